@@ -1,0 +1,47 @@
+//! The framework under pbd2d: a registry of named systems and components, scenes and schedules
+//! read from RON, a runner that threads and times systems, and snapshots. It knows no physics.
+//!
+//! Depend on the `pbd2d` crate. Only what that crate re-exports is a stable interface.
+
+mod action;
+pub mod check;
+mod color;
+mod error;
+pub mod limits;
+mod named;
+mod output;
+mod params;
+mod profile;
+mod registry;
+mod runner;
+mod scene;
+mod schedule;
+mod simulation;
+mod sketch;
+mod snapshot;
+mod step;
+mod system;
+mod text;
+mod world;
+
+pub use action::{Action, Moment, Remove, Switch};
+pub use check::Value;
+pub use color::Color;
+pub use error::{Error, ErrorKind, Location, Result, Warning};
+pub use named::Named;
+pub use output::OutputFile;
+pub use params::{Description, Field, IntoField, Params};
+pub use profile::{Profile, Span, SystemTime};
+pub use registry::Registry;
+pub use runner::{Bodies, Parts, Watched, Without, Workload};
+pub use scene::{Blueprint, Build, Component, Copies, Document, Phase, Scene};
+pub use schedule::{Schedule, Stage};
+pub use simulation::Simulation;
+pub use sketch::{Mark, Sketch};
+pub use snapshot::{Snapshot, State};
+pub use step::{Step, Timing};
+pub use system::{BodySystem, IntoSystem, Role, System};
+pub use world::{Asleep, Id, Remap, Removed, Spawned, World};
+
+#[doc(hidden)]
+pub use params::write_ron;

@@ -1,0 +1,242 @@
+//! The names that files can use.
+
+use std::{collections::BTreeMap, marker::PhantomData, sync::Arc};
+
+use serde::de::DeserializeOwned;
+
+use crate::{
+    Action, Asleep, Component, Description, Error, Id, IntoSystem, Params, Remove, Result, Role,
+    Schedule, State, Switch, Timing, Value, Watched, Workload, World,
+    action::AnyAction,
+    runner::{AnyWatch, Watch},
+    scene::{AnyComponent, AnySetting},
+    snapshot::StateType,
+    system::AnySystem,
+    text::{Call, Node},
+};
+
+/// A registered parameter struct, and how to read it as a `T`.
+pub(crate) struct Entry<T: ?Sized> {
+    pub description: Description,
+    required: Vec<&'static str>,
+    read: fn(&Call, &[&str]) -> Result<Arc<T>>,
+}
+
+impl<T: ?Sized> Entry<T> {
+    fn new<P: Params>(read: fn(&Call, &[&str]) -> Result<Arc<T>>) -> Arc<Self> {
+        let description = Description::of::<P>();
+        let required = description.fields.iter().filter(|field| field.required);
+        Arc::new(Self { required: required.map(|field| field.name).collect(), description, read })
+    }
+
+    pub fn field_names(&self) -> Vec<&'static str> {
+        self.description.fields.iter().map(|field| field.name).collect()
+    }
+
+    pub fn read(&self, call: &Call) -> Result<Arc<T>> {
+        (self.read)(call, &self.required)
+    }
+}
+
+type Table<T> = BTreeMap<&'static str, Arc<Entry<T>>>;
+pub(crate) type ReadSection = fn(&Node) -> Result<Arc<dyn AnySetting>>;
+type Hook = fn(&mut World, Id);
+
+#[derive(Clone, Default)]
+struct Tables {
+    systems: Table<dyn AnySystem>,
+    roles: BTreeMap<&'static str, Role>,
+    components: Table<dyn AnyComponent>,
+    actions: Table<dyn AnyAction>,
+    settings: Table<dyn AnySetting>,
+    sections: BTreeMap<&'static str, ReadSection>,
+    defaults: Vec<Arc<dyn AnySetting>>,
+    states: BTreeMap<&'static str, StateType>,
+    watches: Vec<Arc<dyn AnyWatch>>,
+    derivations: Vec<Hook>,
+    removal_hooks: Vec<Hook>,
+    standard: Schedule,
+}
+
+/// The systems, components, actions and settings that files can name, and the state that snapshots
+/// keep. It is cheap to clone.
+///
+/// Start from `pbd2d::registry()` and add your own. Registering a name again replaces it.
+#[derive(Clone)]
+pub struct Registry(Arc<Tables>);
+
+impl Default for Registry {
+    /// A registry without any physics.
+    fn default() -> Self {
+        let mut registry = Self(Arc::default());
+        registry.add_settings::<Timing>().add_action::<Switch>().add_action::<Remove>();
+        registry.add_state::<Workload>().add_state::<Asleep>();
+        registry
+    }
+}
+
+impl Registry {
+    fn tables(&mut self) -> &mut Tables {
+        Arc::make_mut(&mut self.0)
+    }
+
+    /// Lets schedules list the system `T`. Call it as `add_system::<Wind, _>()`.
+    pub fn add_system<T: IntoSystem<Kind>, Kind>(&mut self) -> &mut Self {
+        let entry = Entry::new::<T>(|call, required| Ok(call.parse::<T>(required)?.erase()));
+        self.tables().systems.insert(T::NAME, entry);
+        self.tables().roles.insert(T::NAME, T::default().erase().role());
+        self
+    }
+
+    /// Lets entities list the component `T`.
+    pub fn add_component<T: Component>(&mut self) -> &mut Self {
+        let entry = Entry::new::<T>(|call, required| Ok(Arc::new(call.parse::<T>(required)?) as _));
+        self.tables().components.insert(T::NAME, entry);
+        self
+    }
+
+    /// Lets scenes list the action `T`.
+    pub fn add_action<T: Action>(&mut self) -> &mut Self {
+        let entry = Entry::new::<T>(|call, required| Ok(Arc::new(call.parse::<T>(required)?) as _));
+        self.tables().actions.insert(T::NAME, entry);
+        self
+    }
+
+    /// Adds the fields of `T` to a scene's `settings`. They become a resource of type `T`.
+    pub fn add_settings<T: Params>(&mut self) -> &mut Self {
+        let entry = Entry::new::<T>(|call, required| Ok(Arc::new(call.parse::<T>(required)?) as _));
+        self.tables().settings.insert(T::NAME, entry);
+        self.tables().defaults.push(Arc::new(T::default()));
+        self
+    }
+
+    /// Adds the field `key` to scenes. Its value becomes a resource of type `T`.
+    pub fn add_section<T>(&mut self, key: &'static str) -> &mut Self
+    where
+        T: Value + Clone + Default + DeserializeOwned + hecs::Component,
+    {
+        self.tables().sections.insert(key, |node| {
+            let value: T = node.parse()?;
+            value.check().map_err(|error| node.blame(error))?;
+            Ok(Arc::new(value))
+        });
+        self.tables().defaults.push(Arc::new(T::default()));
+        self
+    }
+
+    /// Makes snapshots keep every component and resource of type `T`.
+    pub fn add_state<T: State>(&mut self) -> &mut Self {
+        self.tables().states.insert(T::NAME, StateType::of::<T>());
+        self
+    }
+
+    /// Makes a step fail when a component of type `T` stops being finite.
+    pub fn watch<T: Watched>(&mut self) -> &mut Self {
+        self.tables().watches.push(Arc::new(Watch::<T>(PhantomData)));
+        self
+    }
+
+    /// Calls `derive` for each entity that was built or restored. It should bring caches, which
+    /// snapshots leave out, into line with the entity's saved components.
+    pub fn on_built(&mut self, derive: fn(&mut World, Id)) -> &mut Self {
+        self.tables().derivations.push(derive);
+        self
+    }
+
+    /// Calls `forget` with the id of each removed entity, to clear what refers to it.
+    pub fn on_removed(&mut self, forget: fn(&mut World, Id)) -> &mut Self {
+        self.tables().removal_hooks.push(forget);
+        self
+    }
+
+    /// The schedule of scenes that give none.
+    pub fn standard_schedule(&self) -> &Schedule {
+        &self.0.standard
+    }
+
+    /// Changes the schedule of scenes that give none.
+    pub fn standard_schedule_mut(&mut self) -> &mut Schedule {
+        &mut self.tables().standard
+    }
+
+    /// The registered systems, by name.
+    pub fn systems(&self) -> impl Iterator<Item = &Description> {
+        describe(&self.0.systems)
+    }
+
+    /// The registered components, by name.
+    pub fn components(&self) -> impl Iterator<Item = &Description> {
+        describe(&self.0.components)
+    }
+
+    /// The registered actions, by name.
+    pub fn actions(&self) -> impl Iterator<Item = &Description> {
+        describe(&self.0.actions)
+    }
+
+    /// The structs whose fields make up a scene's `settings`.
+    pub fn settings(&self) -> impl Iterator<Item = &Description> {
+        describe(&self.0.settings)
+    }
+
+    pub(crate) fn system_named(&self, name: &str) -> Result<&Entry<dyn AnySystem>> {
+        look_up(&self.0.systems, "system", name, &["Repeat"])
+    }
+
+    pub(crate) fn component_named(&self, name: &str) -> Result<&Entry<dyn AnyComponent>> {
+        look_up(&self.0.components, "component", name, &["Copies", "Group", "Template"])
+    }
+
+    pub(crate) fn action_named(&self, name: &str) -> Result<&Entry<dyn AnyAction>> {
+        look_up(&self.0.actions, "action", name, &[])
+    }
+
+    /// The systems that serve `component`.
+    pub(crate) fn servers(&self, component: &str) -> impl Iterator<Item = &'static str> {
+        let roles = self.0.roles.iter();
+        roles.filter(move |(_, role)| role.serves.contains(&component)).map(|(name, _)| *name)
+    }
+
+    pub(crate) fn setting_entries(&self) -> impl Iterator<Item = &Entry<dyn AnySetting>> {
+        self.0.settings.values().map(|entry| &**entry)
+    }
+
+    pub(crate) fn sections(&self) -> impl Iterator<Item = (&'static str, ReadSection)> {
+        self.0.sections.iter().map(|(key, read)| (*key, *read))
+    }
+
+    pub(crate) fn defaults(&self) -> &[Arc<dyn AnySetting>] {
+        &self.0.defaults
+    }
+
+    pub(crate) fn states(&self) -> impl Iterator<Item = &StateType> {
+        self.0.states.values()
+    }
+
+    pub(crate) fn watches(&self) -> impl Iterator<Item = &dyn AnyWatch> {
+        self.0.watches.iter().map(|watch| &**watch)
+    }
+
+    pub(crate) fn derivations(&self) -> impl Iterator<Item = Hook> {
+        self.0.derivations.iter().copied()
+    }
+
+    pub(crate) fn removal_hooks(&self) -> impl Iterator<Item = Hook> {
+        self.0.removal_hooks.iter().copied()
+    }
+}
+
+fn describe<T: ?Sized>(table: &Table<T>) -> impl Iterator<Item = &Description> {
+    table.values().map(|entry| &entry.description)
+}
+
+/// `keywords` are names that the loader handles itself, offered when they are the nearest.
+fn look_up<'a, T: ?Sized>(
+    table: &'a Table<T>,
+    what: &str,
+    name: &str,
+    keywords: &[&'static str],
+) -> Result<&'a Entry<T>> {
+    let unknown = || Error::unknown(what, name, table.keys().chain(keywords).copied());
+    table.get(name).map(|entry| &**entry).ok_or_else(unknown)
+}

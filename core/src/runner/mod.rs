@@ -1,0 +1,214 @@
+//! Runs one frame of a schedule: on which threads, in which sweeps, and how long each call took.
+
+mod columns;
+mod watch;
+
+use std::{collections::BTreeSet, sync::Arc, time::Instant};
+
+pub use columns::{Bodies, Chunk, Column, Parts, Without, Workload};
+pub(crate) use columns::{Pass, aliased};
+pub use watch::Watched;
+pub(crate) use watch::{AnyWatch, Watch};
+
+use crate::{
+    Error, ErrorKind, Id, Profile, Result, Schedule, Stage, Step, World, system::AnySystem,
+};
+use watch::Findings;
+
+/// The part of a body system that the runner calls for each chunk.
+pub trait BodyWork: Sync {
+    fn columns(&self, visit: &mut dyn FnMut(Column));
+    fn run(&self, chunk: &mut Chunk<'_>, step: &Step);
+}
+
+/// A place in a stage, with repeats written out.
+struct Slot {
+    system: Arc<dyn AnySystem>,
+    stage: Stage,
+    pass: u32,
+    passes: u32,
+    idle: bool,
+}
+
+/// One thing to do in a frame.
+#[derive(Clone, Copy)]
+enum Task {
+    Call {
+        slot: usize,
+        step: Step,
+    },
+    /// Checks that the state is finite, blaming a slot if it is not.
+    Check {
+        after: Option<usize>,
+    },
+}
+
+#[derive(Default)]
+pub(crate) struct Runner {
+    slots: Vec<Slot>,
+    tasks: Vec<Task>,
+    pass: Pass,
+    findings: Findings,
+    /// Numbers have grown so large that every call is followed by a check.
+    wary: bool,
+}
+
+impl Runner {
+    pub fn plan(&mut self, schedule: &Schedule, switched_off: &BTreeSet<String>) {
+        self.slots.clear();
+        for stage in Stage::ALL {
+            let first = self.slots.len();
+            let mut counts = std::collections::HashMap::<&str, u32>::new();
+            for listed in schedule.calls(stage) {
+                let system = listed.system.clone();
+                if !switched_off.contains(system.name()) {
+                    let count = counts.entry(system.name()).or_default();
+                    self.slots.push(Slot { system, stage, pass: *count, passes: 0, idle: false });
+                    *count += 1;
+                }
+            }
+            for slot in &mut self.slots[first..] {
+                slot.passes = counts[slot.system.name()];
+            }
+        }
+    }
+
+    /// Checks state that was changed from outside, so that no system is blamed for it.
+    pub fn inspect(&mut self, world: &mut World, threaded: bool) -> Result<()> {
+        self.tasks.clear();
+        self.tasks.push(Task::Check { after: None });
+        self.sweep(world, 0..1, threaded);
+        self.wary = self.findings.take_huge();
+        match self.findings.take_fault() {
+            Some((_, body)) => Err(diverged(world, body, "before the first system ran")),
+            None => Ok(()),
+        }
+    }
+
+    pub fn run_frame(
+        &mut self,
+        world: &mut World,
+        threaded: bool,
+        mut profile: Option<&mut Profile>,
+    ) -> Result<()> {
+        self.list_tasks(world, threaded, profile.is_some());
+        let mut first = 0;
+        while first < self.tasks.len() {
+            // A profile needs each call on its own. That changes the time taken, never the result.
+            let sweepable = self.tasks[first..].iter().take_while(|task| self.is_per_body(task));
+            let count = if profile.is_some() { 1 } else { sweepable.count().max(1) };
+            let started = profile.is_some().then(Instant::now);
+            self.run_tasks(world, first..first + count, threaded);
+            if let (Some(profile), Some(started), Task::Call { slot, .. }) =
+                (profile.as_deref_mut(), started, self.tasks[first])
+            {
+                profile.record(self.slots[slot].system.name(), self.slots[slot].stage, started);
+            }
+            if let Some((task, body)) = self.findings.take_fault() {
+                return Err(self.blame(world, task, body));
+            }
+            first += count;
+        }
+        self.wary = self.findings.take_huge();
+        Ok(())
+    }
+
+    fn list_tasks(&mut self, world: &World, threaded: bool, with_idle: bool) {
+        for slot in &mut self.slots {
+            slot.idle = slot.system.is_idle(world);
+        }
+        self.tasks.clear();
+        let (frame, rate) = (world.frame(), world.timing().rate);
+        for stage in Stage::ALL {
+            let substeps = if stage == Stage::Substep { world.timing().substeps } else { 1 };
+            for substep in 0..substeps {
+                for (index, slot) in self.slots.iter().enumerate() {
+                    if slot.stage != stage || (slot.idle && !with_idle) {
+                        continue;
+                    }
+                    let Slot { pass, passes, .. } = *slot;
+                    let step =
+                        Step { frame, rate, stage, substep, substeps, pass, passes, threaded };
+                    self.tasks.push(Task::Call { slot: index, step });
+                    if !slot.idle && (self.wary || !slot.system.role().keeps_finite) {
+                        self.tasks.push(Task::Check { after: Some(index) });
+                    }
+                }
+            }
+        }
+        self.tasks.push(Task::Check { after: None });
+    }
+
+    fn is_per_body(&self, task: &Task) -> bool {
+        match *task {
+            Task::Call { slot, .. } => self.slots[slot].system.body_work().is_some(),
+            Task::Check { .. } => true,
+        }
+    }
+
+    /// Runs one call of a world system, or any number of tasks that treat bodies one by one.
+    fn run_tasks(&mut self, world: &mut World, tasks: std::ops::Range<usize>, threaded: bool) {
+        for task in &self.tasks[tasks.clone()] {
+            if let Task::Call { slot, step } = task {
+                if self.slots[*slot].idle {
+                    return;
+                }
+                self.slots[*slot].system.run_on_world(world, step);
+            }
+        }
+        if self.is_per_body(&self.tasks[tasks.start]) {
+            self.sweep(world, tasks, threaded);
+        }
+    }
+
+    fn sweep(&mut self, world: &mut World, tasks: std::ops::Range<usize>, threaded: bool) {
+        let registry = world.registry().clone();
+        let Self { slots, pass, findings, .. } = self;
+        let mut include = |column| pass.include(column);
+        for task in &self.tasks[tasks.clone()] {
+            match *task {
+                Task::Call { slot, .. } => {
+                    slots[slot].system.body_work().inspect(|work| work.columns(&mut include));
+                }
+                Task::Check { .. } => {
+                    registry.watches().for_each(|watch| watch.columns(&mut include))
+                }
+            }
+        }
+        pass.run(world, threaded, |chunk| {
+            for index in tasks.clone() {
+                match &self.tasks[index] {
+                    Task::Call { slot, step } => {
+                        slots[*slot].system.body_work().inspect(|work| work.run(chunk, step));
+                    }
+                    Task::Check { .. } => {
+                        registry.watches().for_each(|watch| watch.check(chunk, index, findings));
+                    }
+                }
+            }
+        });
+    }
+
+    fn blame(&self, world: &World, task: usize, body: Id) -> Error {
+        let name = |slot: &Slot| slot.system.name();
+        let culprit = match self.tasks[task] {
+            Task::Check { after: Some(slot) } => {
+                format!("in the system {}", name(&self.slots[slot]))
+            }
+            _ => {
+                let ran: BTreeSet<_> =
+                    self.slots.iter().filter(|slot| !slot.idle).map(name).collect();
+                format!("in one of the systems {}", Vec::from_iter(ran).join(", "))
+            }
+        };
+        diverged(world, body, &culprit)
+    }
+}
+
+fn diverged(world: &World, body: Id, when: &str) -> Error {
+    let (frame, body) = (world.frame() + 1, world.name(body).unwrap_or_default());
+    Error::new(
+        ErrorKind::Diverged,
+        format!("frame {frame}: body {body:?} stopped being finite {when}"),
+    )
+}

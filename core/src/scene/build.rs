@@ -1,0 +1,142 @@
+//! Turns blueprints into entities: checks them, counts them, names them, then builds in phases.
+
+use std::collections::HashMap;
+
+use glam::DVec2;
+
+use super::{
+    Blueprint, Build, Copies, Phase,
+    blueprint::{Child, Part},
+    component::Shared,
+};
+use crate::{Error, Id, Result, Value, World, check, limits, world::Member};
+
+impl World {
+    /// Adds an entity while running, and returns its id, or that of its first copy.
+    ///
+    /// If the blueprint is wrong or the name is taken, the world stays as it was.
+    pub fn spawn(&mut self, name: &str, blueprint: &Blueprint) -> Result<Id> {
+        let created = members(self, &Blueprint::new().with_member(name, blueprint.clone()))?;
+        self.announce(&created);
+        Ok(created[0])
+    }
+}
+
+/// Builds the members of `group` at the top of the world.
+pub(super) fn members(world: &mut World, group: &Blueprint) -> Result<Vec<Id>> {
+    let present = Size { entities: world.ids().len() as u64, points: world.workload() };
+    measure_members(group, present, 0)?;
+    let remarks = world.remarks.clone();
+    let built = world.transaction(|world, created| {
+        let mut blueprints = Vec::new();
+        create_members(world, group, None, created, &mut blueprints)?;
+        build_components(world, created, &blueprints)
+    });
+    built.inspect_err(|_| world.remarks = remarks)
+}
+
+#[derive(Clone, Copy)]
+struct Size {
+    entities: u64,
+    points: u64,
+}
+
+impl Size {
+    fn within_limits(self) -> Result<Self> {
+        let counts = [
+            (self.points, limits::POINTS, "points"),
+            (self.entities, limits::ENTITIES, "entities"),
+        ];
+        match counts.into_iter().find(|(count, limit, _)| count > limit) {
+            Some((count, limit, what)) => Err(Error::input(format!(
+                "this makes {count} {what}, more than the limit of {limit}"
+            ))),
+            None => Ok(self),
+        }
+    }
+}
+
+/// Checks the members of `group`, and adds their size to `size`.
+fn measure_members(group: &Blueprint, mut size: Size, depth: usize) -> Result<Size> {
+    let rule = format_args!("groups must not nest deeper than {}", limits::NESTING);
+    check::require(depth <= limits::NESTING, rule, &depth)?;
+    for child in &group.children {
+        let about = |error| child.blame(error).about(format!("entity {:?}", child.name));
+        let one = measure(child, depth).map_err(about)?;
+        let copies = child.blueprint.copies.as_ref().map_or(1, Copies::total);
+        size.entities = size.entities.saturating_add(one.entities.saturating_mul(copies));
+        size.points = size.points.saturating_add(one.points.saturating_mul(copies));
+        size.within_limits().map_err(about)?;
+    }
+    Ok(size)
+}
+
+fn measure(child: &Child, depth: usize) -> Result<Size> {
+    check::require(!child.name.is_empty(), "a name must not be empty", &child.name)?;
+    child.blueprint.copies.check().map_err(|error| error.about("Copies"))?;
+    let mut size = Size { entities: 1, points: 0 };
+    for part in &child.blueprint.parts {
+        part.component.check().map_err(|error| part.blame(error))?;
+        size.points = size.points.saturating_add(part.component.point_count());
+        size.within_limits().map_err(|error| part.blame(error))?;
+    }
+    measure_members(&child.blueprint, size, depth + 1)
+}
+
+fn create_members<'a>(
+    world: &mut World,
+    group: &'a Blueprint,
+    parent: Option<Id>,
+    created: &mut Vec<Id>,
+    blueprints: &mut Vec<&'a Blueprint>,
+) -> Result<()> {
+    let prefix =
+        parent.and_then(|id| world.name(id)).map_or(String::new(), |name| format!("{name}/"));
+    for child in &group.children {
+        let mut create = |name: String, offset| {
+            let member = Member { name: name.into(), parent, offset };
+            let id = world.create(member).map_err(|error| child.blame(error))?;
+            created.push(id);
+            blueprints.push(&child.blueprint);
+            create_members(world, &child.blueprint, Some(id), created, blueprints)
+        };
+        match &child.blueprint.copies {
+            None => create(format!("{prefix}{}", child.name), DVec2::ZERO)?,
+            Some(copies) => copies.offsets().zip(1_u64..).try_for_each(|(offset, number)| {
+                create(format!("{prefix}{}#{number}", child.name), offset)
+            })?,
+        }
+    }
+    Ok(())
+}
+
+fn build_components(world: &mut World, ids: &[Id], blueprints: &[&Blueprint]) -> Result<()> {
+    for phase in [Phase::Placement, Phase::Geometry, Phase::Constraints, Phase::Links] {
+        let mut shared: HashMap<*const Part, Shared> = HashMap::new();
+        for (&id, blueprint) in ids.iter().zip(blueprints) {
+            let mut parts: Vec<_> = blueprint.parts.iter().collect();
+            parts.retain(|part| part.component.phase() == phase);
+            // The order in the file must not matter, even within a phase.
+            parts.sort_by_key(|part| part.component.name());
+            for part in parts {
+                build_part(world, id, part, shared.entry(part).or_default())?;
+            }
+        }
+    }
+    Ok(())
+}
+
+fn build_part(world: &mut World, id: Id, part: &Part, shared: &mut Shared) -> Result<()> {
+    let needs = vec![part.component.name()];
+    let mut build = Build { world, id, shared, doubts: Vec::new(), needs };
+    let outcome = part.component.build(&mut build);
+    let Build { doubts, needs, .. } = build;
+
+    let roster = world.roster.clone();
+    let name = roster.get(id).map_or("", |member| &member.name);
+    let blame = |error| part.blame(error).about(format!("entity {name:?}"));
+    outcome.map_err(blame)?;
+    doubts.into_iter().for_each(|doubt| world.remarks.doubt(|| blame(doubt)));
+    needs.into_iter().for_each(|feature| world.remarks.need(feature, blame));
+    Ok(())
+}

@@ -1,0 +1,150 @@
+//! Components as scenes describe them, and how they become data in the world.
+
+use std::{any::Any, collections::HashMap};
+
+use hecs::Ref;
+
+use crate::{Error, Id, Params, Result, World};
+
+/// When a component is built. Each phase is finished for all entities before the next begins, which
+/// is why neither the order of components nor forward references matter.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
+pub enum Phase {
+    /// Frames of reference.
+    Placement,
+    /// Points, meshes and masses.
+    Geometry,
+    /// What a body has on its own.
+    Constraints,
+    /// What refers to other entities.
+    Links,
+}
+
+/// What a scene says about one aspect of an entity.
+///
+/// Building it adds hecs components to the entity. Register those that decide the future as
+/// [`State`](crate::State).
+pub trait Component: Params {
+    /// When it is built.
+    const PHASE: Phase = Phase::Constraints;
+    /// Whether an entity may list it more than once.
+    const REPEATABLE: bool = false;
+
+    /// Adds the component's data to the entity being built.
+    fn build(&self, entity: &mut Build<'_>) -> Result<()>;
+
+    /// About how many points it creates, so that a scene past the limit is refused beforehand.
+    fn point_count(&self) -> u64 {
+        0
+    }
+}
+
+pub(crate) trait AnyComponent: Send + Sync {
+    fn name(&self) -> &'static str;
+    fn phase(&self) -> Phase;
+    fn is_repeatable(&self) -> bool;
+    fn check(&self) -> Result<()>;
+    fn build(&self, entity: &mut Build<'_>) -> Result<()>;
+    fn point_count(&self) -> u64;
+}
+
+impl<T: Component> AnyComponent for T {
+    fn name(&self) -> &'static str {
+        T::NAME
+    }
+
+    fn phase(&self) -> Phase {
+        T::PHASE
+    }
+
+    fn is_repeatable(&self) -> bool {
+        T::REPEATABLE
+    }
+
+    fn check(&self) -> Result<()> {
+        crate::Value::check(self)
+    }
+
+    fn build(&self, entity: &mut Build<'_>) -> Result<()> {
+        Component::build(self, entity)
+    }
+
+    fn point_count(&self) -> u64 {
+        Component::point_count(self)
+    }
+}
+
+/// What [`Build::shared`] has made for one component of one blueprint, by type.
+pub(super) type Shared = HashMap<std::any::TypeId, Box<dyn Any>>;
+
+/// The entity that a [`Component`] is being built on.
+pub struct Build<'a> {
+    pub(super) world: &'a mut World,
+    pub(super) id: Id,
+    pub(super) shared: &'a mut Shared,
+    pub(super) doubts: Vec<Error>,
+    pub(super) needs: Vec<&'static str>,
+}
+
+impl Build<'_> {
+    /// The entity's id.
+    pub fn id(&self) -> Id {
+        self.id
+    }
+
+    /// The world, with every earlier phase built.
+    pub fn world(&self) -> &World {
+        self.world
+    }
+
+    /// Reads a component that an earlier phase added to the entity.
+    pub fn get<T: hecs::Component>(&self) -> Option<Ref<'_, T>> {
+        self.world.get(self.id)
+    }
+
+    /// Changes a component that the entity has already.
+    pub fn get_mut<T: hecs::Component>(&mut self) -> Option<&mut T> {
+        self.world.get_mut(self.id)
+    }
+
+    /// Adds or replaces a component.
+    pub fn insert(&mut self, component: impl hecs::Component) {
+        self.world.insert(self.id, (component,));
+    }
+
+    /// The entity that `name` means here: one in the nearest enclosing group that has it, or else
+    /// one at the top of the scene.
+    pub fn find(&self, name: &str) -> Result<Id> {
+        let world = &*self.world;
+        let mut scopes = std::iter::successors(Some(self.id), |id| world.parent(*id));
+        let within = |scope| world.roster.id(&format!("{}/{name}", world.name(scope)?));
+        scopes.find_map(within).map_or_else(|| world.find(name), Ok)
+    }
+
+    /// Makes a value once for all copies of this entity, so that they can share it through an `Arc`.
+    /// It must not depend on where the copy stands.
+    pub fn shared<T: Clone + 'static>(
+        &mut self,
+        make: impl FnOnce(&Self) -> Result<T>,
+    ) -> Result<T> {
+        let key = std::any::TypeId::of::<T>();
+        if let Some(made) = self.shared.get(&key).and_then(|made| made.downcast_ref::<T>()) {
+            return Ok(made.clone());
+        }
+        let made = make(self)?;
+        self.shared.insert(key, Box::new(made.clone()));
+        Ok(made)
+    }
+
+    /// Reports a probable mistake that does not stop the build.
+    pub fn warn(&mut self, doubt: Error) {
+        self.doubts.push(doubt);
+    }
+
+    /// Asks for a warning unless a listed system [serves](crate::Role::serves) `feature`. The
+    /// component's own name is always asked for.
+    pub fn needs(&mut self, feature: &'static str) {
+        self.needs.push(feature);
+    }
+}

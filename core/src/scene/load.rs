@@ -1,0 +1,156 @@
+//! Scenes from RON.
+
+use std::{
+    collections::HashSet,
+    path::{Path, PathBuf},
+};
+
+use super::{Scene, templates::Templates};
+use crate::{
+    Registry, Result, Schedule,
+    action::Timed,
+    check,
+    text::{self, Call, Includes, Node, Source},
+};
+
+const FIELDS: [&str; 10] = [
+    "version",
+    "title",
+    "caption",
+    "frames",
+    "settings",
+    "schedule",
+    "include",
+    "templates",
+    "entities",
+    "actions",
+];
+
+/// A file that holds either a scene or a schedule.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub enum Document {
+    /// The file begins with `Scene`.
+    Scene(Box<Scene>),
+    /// The file begins with `Schedule`, `Standard` or `File`.
+    Schedule(Schedule),
+}
+
+impl Document {
+    /// Reads a file as whichever of the two it says it is.
+    pub fn load(path: impl AsRef<Path>, registry: &Registry) -> Result<Self> {
+        let path = path.as_ref();
+        let (root, mut includes) = (Source::read(path)?, Includes::starting_at(path));
+        if ["Schedule", "Standard", "File"].iter().any(|name| root.text().starts_with(name)) {
+            return Schedule::read(&root, registry, &mut includes).map(Self::Schedule);
+        }
+        read_scene(&root, registry, &mut includes).map(|scene| Self::Scene(Box::new(scene)))
+    }
+}
+
+impl Scene {
+    /// Reads a scene from a file, in UTF-8 or UTF-16. Paths inside it are relative to the file.
+    pub fn load(path: impl AsRef<Path>, registry: &Registry) -> Result<Self> {
+        let path = path.as_ref();
+        read_scene(&Source::read(path)?, registry, &mut Includes::starting_at(path))
+    }
+
+    /// Reads a scene from text. Errors give `name` as the file, and paths inside it are relative to
+    /// the working directory.
+    pub fn from_ron(name: &str, text: &str, registry: &Registry) -> Result<Self> {
+        read_scene(&Source::from_text(name, text)?, registry, &mut Includes::default())
+    }
+}
+
+fn open(root: &Node) -> Result<Call> {
+    let mut call = Call::read(root)?;
+    call.expect_name("Scene")?;
+    text::take_version(&mut call)?;
+    Ok(call)
+}
+
+fn read_scene(root: &Node, registry: &Registry, includes: &mut Includes) -> Result<Scene> {
+    let mut call = open(root)?;
+    let sections = registry.sections().map(|(key, _)| key);
+    call.allow_only(&FIELDS.into_iter().chain(sections).collect::<Vec<_>>())?;
+
+    let mut scene = Scene::new();
+    scene.title = call.take_value("title")?.unwrap_or_default();
+    scene.caption = call.take_value("caption")?.unwrap_or_default();
+    scene.frames = call.take_value("frames")?.unwrap_or(scene.frames);
+    if let Some(settings) = call.take("settings") {
+        read_settings(&settings, registry, &mut scene)
+            .map_err(|error| error.in_field("settings"))?;
+    }
+    for (key, read) in registry.sections() {
+        if let Some(section) = call.take(key) {
+            scene.settings.push(read(&section).map_err(|error| error.in_field(key))?);
+        }
+    }
+    if let Some(schedule) = call.take("schedule") {
+        scene.schedule = Some(Schedule::read(&schedule, registry, includes)?);
+    }
+
+    let mut parts =
+        Parts { templates: Templates::new(registry), groups: Vec::new(), seen: HashSet::new() };
+    parts.gather(&mut call, includes)?;
+    scene.root = parts.templates.write_out(&parts.groups)?.parse(registry)?;
+
+    if let Some(actions) = call.take("actions") {
+        let read = |node| read_action(Call::read(node)?, registry);
+        scene.actions = actions.list()?.iter().map(read).collect::<Result<_>>()?;
+    }
+    scene.origin = Some(call);
+    Ok(scene)
+}
+
+/// Deals the fields of `settings` out to the registered structs that own them.
+fn read_settings(node: &Node, registry: &Registry, scene: &mut Scene) -> Result<()> {
+    let call = Call::read(node)?;
+    let known: Vec<_> = registry.setting_entries().flat_map(|entry| entry.field_names()).collect();
+    call.allow_only(&known)?;
+    for entry in registry.setting_entries() {
+        scene.settings.push(entry.read(&call.select(&entry.field_names()))?);
+    }
+    Ok(())
+}
+
+fn read_action(mut call: Call, registry: &Registry) -> Result<Timed> {
+    let entry = registry.action_named(call.name()).map_err(|error| call.blame(error))?;
+    call.allow_only(&[&["time", "duration"], &entry.field_names()[..]].concat())?;
+    let time = call.take_checked("time", check::non_negative)?.unwrap_or(0.0);
+    let duration = call.take_checked("duration", check::non_negative)?.unwrap_or(0.0);
+    let action = entry.read(&call).map_err(|error| error.about(call.name()))?;
+    Ok(Timed { time, duration, action, origin: Some(call) })
+}
+
+/// The templates and entities of a scene and of the files that it includes.
+struct Parts<'a> {
+    templates: Templates<'a>,
+    groups: Vec<Node>,
+    /// A file that is reached in two ways counts once.
+    seen: HashSet<PathBuf>,
+}
+
+impl Parts<'_> {
+    fn gather(&mut self, scene: &mut Call, includes: &mut Includes) -> Result<()> {
+        for file in scene.take("include").map_or(Ok(Vec::new()), |files| files.list())? {
+            let path =
+                Call::file_path(&file)?.ok_or_else(|| file.error("expected File(\"path\")"))?;
+            includes.follow(&path, |includes, root, identity| {
+                if !self.seen.insert(identity.to_owned()) {
+                    return Ok(());
+                }
+                let mut included = open(&root)?;
+                let allowed = included.allow_only(&["include", "templates", "entities"]);
+                allowed.map_err(|error| error.about("in an included scene"))?;
+                self.gather(&mut included, includes)
+            })?;
+        }
+        if let Some(templates) = scene.take("templates") {
+            self.templates.add(&templates)?;
+        }
+        self.groups.extend(scene.take("entities"));
+        Ok(())
+    }
+}

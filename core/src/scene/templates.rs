@@ -1,0 +1,225 @@
+//! Templates, written out while entities are still text, so that single fields can be overridden.
+
+use std::{collections::HashMap, rc::Rc};
+
+use super::{
+    Blueprint, Copies,
+    blueprint::{Child, Part},
+};
+use crate::{
+    Error, Registry, Result, limits,
+    text::{Call, Node},
+};
+
+/// An entity whose components are not yet parsed.
+#[derive(Clone, Default)]
+pub(super) struct Draft {
+    calls: Vec<Call>,
+    members: Vec<(String, Node, Rc<Draft>)>,
+    /// Its entities, the bytes of their text and the depth of its groups, all written out.
+    /// Templates that use each other can multiply these without taking any memory yet.
+    entities: u64,
+    bytes: u64,
+    depth: usize,
+}
+
+impl Draft {
+    fn new(calls: Vec<Call>, members: Vec<(String, Node, Rc<Draft>)>, at: &Node) -> Result<Self> {
+        let inner = || members.iter().map(|(_, _, member)| member);
+        let entities = inner().map(|member| 1 + member.entities).sum();
+        let bytes = calls.iter().map(Call::bytes).chain(inner().map(|member| member.bytes)).sum();
+        let depth = inner().map(|member| 1 + member.depth).max().unwrap_or(0);
+        let excess = if entities > limits::ENTITIES {
+            format!("{} entities", limits::ENTITIES)
+        } else if bytes > limits::FILE_BYTES {
+            format!("{} MiB of text", limits::FILE_BYTES >> 20)
+        } else if depth > limits::NESTING {
+            format!("{} nested groups", limits::NESTING)
+        } else {
+            return Ok(Self { calls, members, entities, bytes, depth });
+        };
+        Err(at.error(format!("with its templates written out, this passes the limit of {excess}")))
+    }
+
+    /// This draft laid over `base`: components merge field by field, and members by name.
+    fn over(&self, base: &Self, at: &Node) -> Result<Self> {
+        let mut calls = base.calls.clone();
+        let mut unmatched: HashMap<&str, Vec<usize>> = HashMap::new();
+        for (index, call) in base.calls.iter().enumerate().rev() {
+            unmatched.entry(call.name()).or_default().push(index);
+        }
+        for call in &self.calls {
+            match unmatched.get_mut(call.name()).and_then(Vec::pop) {
+                Some(index) => calls[index] = call.clone().over(&base.calls[index]),
+                None => calls.push(call.clone()),
+            }
+        }
+
+        let mut members = base.members.clone();
+        let places: HashMap<_, _> = base.members.iter().map(|(name, ..)| name).zip(0..).collect();
+        for (name, key, member) in &self.members {
+            match places.get(name) {
+                Some(&index) => {
+                    members[index].2 = Rc::new(member.over(&base.members[index].2, key)?)
+                }
+                None => members.push((name.clone(), key.clone(), member.clone())),
+            }
+        }
+        Self::new(calls, members, at)
+    }
+
+    pub fn parse(&self, registry: &Registry) -> Result<Blueprint> {
+        let mut blueprint = Blueprint::new();
+        let mut seen = std::collections::HashSet::new();
+        for call in &self.calls {
+            let repeated = !seen.insert(call.name());
+            let about = |error: Error| error.about(call.name());
+            let repeatable = if call.name() == "Copies" {
+                blueprint.copies = Some(call.parse::<Copies>(&["count", "pitch"]).map_err(about)?);
+                false
+            } else {
+                let entry =
+                    registry.component_named(call.name()).map_err(|error| call.blame(error))?;
+                let component = entry.read(call).map_err(about)?;
+                let repeatable = component.is_repeatable();
+                blueprint.parts.push(Part { component, origin: Some(call.clone()) });
+                repeatable
+            };
+            if repeated && !repeatable {
+                return Err(call.error(format!("the component {} is repeated", call.name())));
+            }
+        }
+        for (name, key, member) in &self.members {
+            let parsed =
+                member.parse(registry).map_err(|error| error.about(format!("entity {name:?}")));
+            blueprint.children.push(Child {
+                name: name.clone(),
+                origin: Some(key.clone()),
+                blueprint: parsed?,
+            });
+        }
+        Ok(blueprint)
+    }
+
+    /// Checks what can be checked of a template that may leave required fields to its users.
+    fn check_names(&self, registry: &Registry) -> Result<()> {
+        self.calls.iter().filter(|call| call.name() != "Copies").try_for_each(|call| {
+            let entry = registry.component_named(call.name()).map_err(|error| call.blame(error))?;
+            call.allow_only(&entry.field_names())
+        })
+    }
+}
+
+/// The templates of a scene and of the files that it includes.
+pub(super) struct Templates<'a> {
+    registry: &'a Registry,
+    texts: HashMap<String, Node>,
+    order: Vec<String>,
+    drafts: HashMap<String, Rc<Draft>>,
+    /// The templates being written out, innermost last.
+    open: Vec<String>,
+    /// How deep the recursion is, through groups and templates alike.
+    depth: usize,
+}
+
+impl<'a> Templates<'a> {
+    pub fn new(registry: &'a Registry) -> Self {
+        let (texts, drafts) = Default::default();
+        Self { registry, texts, order: Vec::new(), drafts, open: Vec::new(), depth: 0 }
+    }
+
+    pub fn add(&mut self, templates: &Node) -> Result<()> {
+        for (name, key, list) in templates.entries()? {
+            if self.texts.insert(name.clone(), list).is_some() {
+                return Err(key.error(format!("the template name {name:?} is repeated")));
+            }
+            self.order.push(name);
+        }
+        Ok(())
+    }
+
+    /// The entities of the maps `groups`, as the members of one draft.
+    pub fn write_out(mut self, groups: &[Node]) -> Result<Draft> {
+        for name in self.order.clone() {
+            let text = self.texts[&name].clone();
+            self.template(&name, &text)?;
+        }
+        let mut members = Vec::new();
+        for group in groups {
+            members.extend(self.members(group)?);
+        }
+        groups.last().map_or(Ok(Draft::default()), |last| Draft::new(Vec::new(), members, last))
+    }
+
+    fn template(&mut self, name: &str, at: &Node) -> Result<Rc<Draft>> {
+        if let Some(draft) = self.drafts.get(name) {
+            return Ok(draft.clone());
+        }
+        let unknown = || Error::unknown("template", name, self.order.iter().map(String::as_str));
+        let text = self.texts.get(name).ok_or_else(|| at.blame(unknown()))?.clone();
+        if self.open.iter().any(|open| open == name) {
+            return Err(at.error(format!("the template {name:?} uses itself")));
+        }
+        self.open.push(name.to_owned());
+        let draft = self.entity(&text)?;
+        self.open.pop();
+        self.drafts.insert(name.to_owned(), draft.clone());
+        Ok(draft)
+    }
+
+    fn members(&mut self, group: &Node) -> Result<Vec<(String, Node, Rc<Draft>)>> {
+        let (mut members, mut bytes) = (Vec::new(), 0);
+        for (name, key, list) in group.entries()? {
+            let draft = self.entity(&list)?;
+            bytes += draft.bytes;
+            members.push((name, key, draft));
+            if bytes > limits::FILE_BYTES {
+                // Enough for the draft that these become to be refused.
+                break;
+            }
+        }
+        Ok(members)
+    }
+
+    fn entity(&mut self, list: &Node) -> Result<Rc<Draft>> {
+        self.depth += 1;
+        if self.depth > limits::NESTING {
+            let limit = limits::NESTING;
+            return Err(
+                list.error(format!("templates and groups nest deeper than the limit of {limit}"))
+            );
+        }
+        let (mut calls, mut members, mut base) = (Vec::new(), None, None);
+        for node in list.list()? {
+            let mut call = Call::read(&node)?;
+            let repeated = match call.name() {
+                "Template" => {
+                    call.allow_only(&["name"])?;
+                    let name = call.take_required("name")?;
+                    base.replace(self.template(&name.parse::<String>()?, &name)?).is_some()
+                }
+                "Group" => {
+                    call.allow_only(&["entities"])?;
+                    members.replace(self.members(&call.take_required("entities")?)?).is_some()
+                }
+                _ => {
+                    calls.push(call);
+                    continue;
+                }
+            };
+            if repeated {
+                return Err(call.error(format!("the component {} is repeated", call.name())));
+            }
+        }
+        self.depth -= 1;
+
+        let own = Draft::new(calls, members.unwrap_or_default(), list)?;
+        if !self.open.is_empty() {
+            own.check_names(self.registry)?;
+        }
+        Ok(Rc::new(match base {
+            Some(base) => own.over(&base, list)?,
+            None => own,
+        }))
+    }
+}

@@ -1,0 +1,180 @@
+//! Schedules: which systems run, in which order.
+
+mod review;
+mod text;
+
+use std::{fmt, sync::Arc};
+
+use crate::{Error, IntoSystem, Result, system::AnySystem, text::Call};
+
+/// A part of the frame.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Stage {
+    /// Runs once, first.
+    FrameStart,
+    /// Runs once for each substep.
+    Substep,
+    /// Runs once, last.
+    FrameEnd,
+}
+
+impl Stage {
+    /// The stages in the order in which they run.
+    pub const ALL: [Self; 3] = [Self::FrameStart, Self::Substep, Self::FrameEnd];
+
+    /// Its name in RON.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::FrameStart => "frame_start",
+            Self::Substep => "substep",
+            Self::FrameEnd => "frame_end",
+        }
+    }
+}
+
+/// A system in a schedule, with the place where a file listed it.
+#[derive(Clone)]
+pub(crate) struct Listed {
+    pub system: Arc<dyn AnySystem>,
+    origin: Option<Call>,
+}
+
+#[derive(Clone)]
+enum Item {
+    System(Listed),
+    Repeat { times: u32, items: Vec<Item> },
+}
+
+impl Item {
+    fn of<Kind>(system: impl IntoSystem<Kind>) -> Self {
+        Self::System(Listed { system: system.erase(), origin: None })
+    }
+
+    fn is(&self, name: &str) -> bool {
+        matches!(self, Self::System(listed) if listed.system.name() == name)
+    }
+}
+
+/// Three ordered lists of systems. It runs exactly what it lists, in that order.
+///
+/// Its `Display` form is RON.
+#[derive(Clone, Default)]
+pub struct Schedule {
+    stages: [Vec<Item>; 3],
+}
+
+impl Schedule {
+    /// A schedule that does nothing.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Adds a system at the end of a stage.
+    #[must_use]
+    pub fn with<Kind>(mut self, stage: Stage, system: impl IntoSystem<Kind>) -> Self {
+        self.stages[stage as usize].push(Item::of(system));
+        self
+    }
+
+    /// Adds each stage of `systems` at the end of the same stage here, to be run `times` times over.
+    #[must_use]
+    pub fn with_repeat(mut self, times: u32, systems: Schedule) -> Self {
+        for (stage, items) in self.stages.iter_mut().zip(systems.stages) {
+            if !items.is_empty() {
+                stage.push(Item::Repeat { times, items });
+            }
+        }
+        self
+    }
+
+    /// Inserts `system` before the first system called `name`.
+    pub fn insert_before<Kind>(&mut self, name: &str, system: impl IntoSystem<Kind>) -> Result<()> {
+        self.splice(name, false, vec![Item::of(system)])
+    }
+
+    /// Inserts `system` after the first system called `name`.
+    pub fn insert_after<Kind>(&mut self, name: &str, system: impl IntoSystem<Kind>) -> Result<()> {
+        self.splice(name, true, vec![Item::of(system)])
+    }
+
+    fn splice(&mut self, name: &str, after: bool, mut new: Vec<Item>) -> Result<()> {
+        fn splice_in(items: &mut Vec<Item>, name: &str, after: bool, new: &mut Vec<Item>) -> bool {
+            (0..items.len()).any(|index| match &mut items[index] {
+                Item::Repeat { items, .. } => splice_in(items, name, after, new),
+                item if item.is(name) => {
+                    let at = index + usize::from(after);
+                    items.splice(at..at, new.drain(..));
+                    true
+                }
+                Item::System(_) => false,
+            })
+        }
+        self.expect(name)?;
+        self.stages.iter_mut().any(|items| splice_in(items, name, after, &mut new));
+        Ok(())
+    }
+
+    /// Removes every system called `name`.
+    pub fn remove(&mut self, name: &str) -> Result<()> {
+        fn remove_from(items: &mut Vec<Item>, name: &str) {
+            items.retain_mut(|item| match item {
+                Item::Repeat { items, .. } => {
+                    remove_from(items, name);
+                    !items.is_empty()
+                }
+                Item::System(_) => !item.is(name),
+            });
+        }
+        self.expect(name)?;
+        self.stages.iter_mut().for_each(|items| remove_from(items, name));
+        Ok(())
+    }
+
+    /// Whether it lists a system called `name`.
+    pub fn contains(&self, name: &str) -> bool {
+        self.names().any(|listed| listed == name)
+    }
+
+    /// The names of its systems as they are listed, without writing repeats out.
+    pub fn names(&self) -> impl Iterator<Item = &'static str> {
+        self.listed().map(|(_, listed)| listed.system.name())
+    }
+
+    pub(crate) fn expect(&self, name: &str) -> Result<()> {
+        if self.contains(name) {
+            return Ok(());
+        }
+        Err(Error::unknown("system in the schedule", name, self.names()))
+    }
+
+    /// Every listed system once, in order.
+    pub(crate) fn listed(&self) -> impl Iterator<Item = (Stage, &Listed)> {
+        let in_stage = |stage| {
+            flatten(&self.stages[stage as usize], false)
+                .into_iter()
+                .map(move |listed| (stage, listed))
+        };
+        Stage::ALL.into_iter().flat_map(in_stage)
+    }
+
+    /// The calls of a stage, with repeats written out. The schedule must have passed its check.
+    pub(crate) fn calls(&self, stage: Stage) -> Vec<&Listed> {
+        flatten(&self.stages[stage as usize], true)
+    }
+}
+
+fn flatten(items: &[Item], repeated: bool) -> Vec<&Listed> {
+    let expanded = items.iter().flat_map(|item| match item {
+        Item::System(listed) => vec![listed],
+        Item::Repeat { times, items } => {
+            flatten(items, repeated).repeat(if repeated { *times as usize } else { 1 })
+        }
+    });
+    expanded.collect()
+}
+
+impl fmt::Debug for Schedule {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}

@@ -1,0 +1,125 @@
+//! Schedules as RON.
+
+use std::{fmt, path::Path};
+
+use super::{Item, Listed, Schedule, Stage, review};
+use crate::{
+    Error, Registry, Result, check, limits,
+    text::{self, Call, Includes, Node, Source},
+};
+
+impl Schedule {
+    /// Reads a schedule from a file.
+    pub fn load(path: impl AsRef<Path>, registry: &Registry) -> Result<Self> {
+        let path = path.as_ref();
+        Self::read(&Source::read(path)?, registry, &mut Includes::starting_at(path))
+    }
+
+    /// Reads a schedule from text. Errors give `name` as the file.
+    pub fn from_ron(name: &str, text: &str, registry: &Registry) -> Result<Self> {
+        Self::read(&Source::from_text(name, text)?, registry, &mut Includes::default())
+    }
+
+    /// Reads `Schedule(…)`, `Standard(…)` or `File("…")`.
+    pub(crate) fn read(node: &Node, registry: &Registry, includes: &mut Includes) -> Result<Self> {
+        if let Some(path) = Call::file_path(node)? {
+            return includes
+                .follow(&path, |includes, root, _| Self::read(&root, registry, includes));
+        }
+        let mut call = Call::read(node)?;
+        text::take_version(&mut call)?;
+        let schedule = match call.name() {
+            "Schedule" | "" => read_stages(&mut call, registry)?,
+            "Standard" => read_changes(&mut call, registry)?,
+            other => {
+                let known = ["Schedule", "Standard", "File"];
+                return Err(call.blame(Error::unknown("kind of schedule", other, known)));
+            }
+        };
+        schedule.check(1).map_err(|error| call.blame(error))?;
+        Ok(schedule)
+    }
+}
+
+fn read_stages(call: &mut Call, registry: &Registry) -> Result<Schedule> {
+    call.allow_only(&["version", "frame_start", "substep", "frame_end"])?;
+    let mut schedule = Schedule::new();
+    for stage in Stage::ALL {
+        if let Some(list) = call.take(stage.name()) {
+            schedule.stages[stage as usize] = read_items(&list, registry)?;
+        }
+    }
+    Ok(schedule)
+}
+
+/// The standard schedule, with systems added and left out.
+fn read_changes(call: &mut Call, registry: &Registry) -> Result<Schedule> {
+    call.allow_only(&["version", "before", "after", "without"])?;
+    let mut schedule = registry.standard_schedule().clone();
+    for (field, after) in [("before", false), ("after", true)] {
+        let Some(additions) = call.take(field) else { continue };
+        for (name, key, list) in additions.entries()? {
+            let items = read_items(&list, registry)?;
+            schedule.splice(&name, after, items).map_err(|error| key.blame(error))?;
+        }
+    }
+    if let Some(names) = call.take("without") {
+        for name in names.list()? {
+            schedule.remove(&name.parse::<String>()?).map_err(|error| name.blame(error))?;
+        }
+    }
+    Ok(schedule)
+}
+
+fn read_items(list: &Node, registry: &Registry) -> Result<Vec<Item>> {
+    let nodes = list.list()?;
+    review::check_calls(nodes.len() as u64).map_err(|error| list.blame(error))?;
+    nodes.iter().map(|node| read_item(Call::read(node)?, registry)).collect()
+}
+
+fn read_item(mut call: Call, registry: &Registry) -> Result<Item> {
+    if call.name() != "Repeat" {
+        let entry = registry.system_named(call.name()).map_err(|error| call.blame(error))?;
+        let system = entry.read(&call).map_err(|error| error.about(call.name()))?;
+        return Ok(Item::System(Listed { system, origin: Some(call) }));
+    }
+    call.allow_only(&["times", "systems"])?;
+    let times = call.take_checked("times", check::between(1, limits::CALLS_PER_STAGE as u32))?;
+    let times = times.ok_or_else(|| call.error("Repeat needs the field `times`"))?;
+    let repeat =
+        Item::Repeat { times, items: read_items(&call.take_required("systems")?, registry)? };
+    review::count_calls(std::slice::from_ref(&repeat), 0).map_err(|error| call.blame(error))?;
+    Ok(repeat)
+}
+
+impl fmt::Display for Schedule {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        writeln!(f, "Schedule(")?;
+        for (stage, items) in Stage::ALL.into_iter().zip(&self.stages) {
+            write!(f, "    {}: ", stage.name())?;
+            write_items(f, items, 4)?;
+            writeln!(f, ",")?;
+        }
+        write!(f, ")")
+    }
+}
+
+fn write_items(f: &mut fmt::Formatter<'_>, items: &[Item], indent: usize) -> fmt::Result {
+    if items.is_empty() {
+        return write!(f, "[]");
+    }
+    writeln!(f, "[")?;
+    for item in items {
+        write!(f, "{:indent$}    ", "")?;
+        match item {
+            Item::System(listed) => write!(f, "{}", listed.system.to_ron())?,
+            Item::Repeat { times, items } => {
+                write!(f, "Repeat(times: {times}, systems: ")?;
+                write_items(f, items, indent + 4)?;
+                write!(f, ")")?;
+            }
+        }
+        writeln!(f, ",")?;
+    }
+    write!(f, "{:indent$}]", "")
+}

@@ -1,0 +1,184 @@
+//! Components and resources that snapshots keep.
+
+use std::{any::Any, collections::HashSet, sync::Arc};
+
+use serde::{Serialize, de::DeserializeOwned};
+
+use crate::{Error, Id, Remap, Result, World};
+
+/// A component or resource that decides the future, and so belongs in snapshots.
+///
+/// A snapshot clones it, so put large data that rarely changes behind an `Arc`. Files hold it with
+/// its field names: a new field with `#[serde(default)]` needs no new version.
+pub trait State: Clone + Serialize + DeserializeOwned + Send + Sync + 'static {
+    /// What files call it. It must never change.
+    const NAME: &'static str;
+    /// Raised when old files need [`State::migrate`].
+    const VERSION: u32 = 1;
+
+    /// Reads one value as an older `version` wrote it, in MessagePack.
+    fn migrate(version: u32, _bytes: &[u8]) -> Result<Self> {
+        Err(Error::input(format!("version {version} cannot be read")))
+    }
+
+    /// Checks a value read from a file against the rest of the world, so that a wrong index is an
+    /// error now and not a panic later. `owner` is `None` for a resource.
+    fn verify(&self, _world: &World, _owner: Option<Id>) -> Result<()> {
+        Ok(())
+    }
+
+    /// The component for one piece of an entity that is split. `None` refuses the split.
+    #[doc(hidden)]
+    fn remap(&self, _piece: &Remap) -> Option<Self> {
+        None
+    }
+}
+
+/// A value as a file holds it, with the entity that owns it.
+pub(crate) type Encoded = (Option<Id>, serde_bytes::ByteBuf);
+
+/// Every value of one type at one moment.
+pub(crate) trait Saved: Any + Send + Sync {
+    fn name(&self) -> &'static str;
+    fn version(&self) -> u32;
+    fn encode(&self) -> Result<Vec<Encoded>>;
+    fn verify(&self, world: &World) -> Result<()>;
+}
+
+struct Values<T> {
+    components: Vec<(Id, T)>,
+    resource: Option<T>,
+}
+
+impl<T> Values<T> {
+    fn iter(&self) -> impl Iterator<Item = (Option<Id>, &T)> {
+        let components = self.components.iter().map(|(id, value)| (Some(*id), value));
+        self.resource.iter().map(|value| (None, value)).chain(components)
+    }
+}
+
+impl<T: State> Saved for Values<T> {
+    fn name(&self) -> &'static str {
+        T::NAME
+    }
+
+    fn version(&self) -> u32 {
+        T::VERSION
+    }
+
+    fn encode(&self) -> Result<Vec<Encoded>> {
+        let encode = |(owner, value)| match rmp_serde::to_vec_named(value) {
+            Ok(bytes) => Ok((owner, bytes.into())),
+            Err(cause) => Err(Error::input(format!("cannot save {}: {cause}", T::NAME))),
+        };
+        let mut encoded = self.iter().map(encode).collect::<Result<Vec<Encoded>>>()?;
+        encoded.sort_by_key(|(owner, _)| *owner);
+        Ok(encoded)
+    }
+
+    fn verify(&self, world: &World) -> Result<()> {
+        self.iter().try_for_each(|(owner, value)| {
+            if owner.is_some_and(|id| world.name(id).is_none()) {
+                return Err(Error::input("it belongs to no entity"));
+            }
+            value.verify(world, owner)
+        })
+    }
+}
+
+type Decode = fn(u32, &[Encoded]) -> Result<Arc<dyn Saved>>;
+
+/// What can be done with a registered [`State`] type.
+#[derive(Clone)]
+pub(crate) struct StateType {
+    pub name: &'static str,
+    pub save: fn(&World) -> Option<Arc<dyn Saved>>,
+    /// Makes the world hold exactly the saved values of this type.
+    pub restore: fn(&mut World, Option<&dyn Saved>),
+    pub decode: Decode,
+    pub remap: fn(&World, Id, &Remap, &mut hecs::EntityBuilder) -> Result<()>,
+}
+
+impl StateType {
+    pub fn of<T: State>() -> Self {
+        Self {
+            name: T::NAME,
+            save: save::<T>,
+            restore: restore::<T>,
+            decode: decode::<T>,
+            remap: remap::<T>,
+        }
+    }
+}
+
+fn save<T: State>(world: &World) -> Option<Arc<dyn Saved>> {
+    let mut query = world.ecs().query::<(&Id, &T)>();
+    let components: Vec<_> = query.iter().map(|(id, value)| (*id, value.clone())).collect();
+    let resource = world.resource::<T>().map(|value| T::clone(&value));
+    let any = resource.is_some() || !components.is_empty();
+    any.then(|| Arc::new(Values { components, resource }) as _)
+}
+
+fn restore<T: State>(world: &mut World, saved: Option<&dyn Saved>) {
+    let values = saved.and_then(|saved| (saved as &dyn Any).downcast_ref::<Values<T>>());
+    match values.and_then(|values| values.resource.clone()) {
+        Some(resource) => world.insert_resource(resource),
+        None => world.remove_resource::<T>(),
+    }
+
+    let components = values.map_or(&[][..], |values| &values.components);
+    // Usually nothing has moved since the save, and the query meets the entities in the same order.
+    let mut matched = 0;
+    for ((id, value), (saved_id, saved)) in
+        world.ecs_mut().query_mut::<(&Id, &mut T)>().into_iter().zip(components)
+    {
+        if id != saved_id {
+            break;
+        }
+        value.clone_from(saved);
+        matched += 1;
+    }
+    for (id, saved) in &components[matched..] {
+        world.insert(*id, (saved.clone(),));
+    }
+
+    let holders = world.ecs_mut().query_mut::<&Id>().with::<&T>().into_iter();
+    if holders.len() > components.len() {
+        let kept: HashSet<_> = components.iter().map(|(id, _)| id).collect();
+        let newcomers: Vec<Id> = holders.filter(|id| !kept.contains(id)).copied().collect();
+        for id in newcomers {
+            world.take::<T>(id);
+        }
+    }
+}
+
+fn decode<T: State>(version: u32, encoded: &[Encoded]) -> Result<Arc<dyn Saved>> {
+    if version > T::VERSION {
+        return Err(Error::input(format!("version {version} comes from a newer release")));
+    }
+    let mut values = Values { components: Vec::new(), resource: None };
+    for (owner, bytes) in encoded {
+        let value = if version < T::VERSION {
+            T::migrate(version, bytes)?
+        } else {
+            rmp_serde::from_slice(bytes).map_err(|cause| Error::input(cause.to_string()))?
+        };
+        match owner {
+            Some(id) => values.components.push((*id, value)),
+            None => values.resource = Some(value),
+        }
+    }
+    Ok(Arc::new(values))
+}
+
+fn remap<T: State>(
+    world: &World,
+    id: Id,
+    piece: &Remap,
+    into: &mut hecs::EntityBuilder,
+) -> Result<()> {
+    let Some(whole) = world.get::<T>(id) else { return Ok(()) };
+    let refusal = || Error::input(format!("its component {} cannot follow a split", T::NAME));
+    into.add(whole.remap(piece).ok_or_else(refusal)?);
+    Ok(())
+}

@@ -1,0 +1,112 @@
+//! Time: how a scene divides it, and where in a frame a system call stands.
+
+use crate::{Stage, check, limits, params};
+
+params! {
+    /// How time is divided. A scene gives these fields under `settings`.
+    pub struct Timing {
+        /// Frames a second.
+        rate: f64 = 60.0 => rate,
+        /// Substeps in a frame. More make bodies stiffer and cost in proportion; 4 to 32 is usual.
+        substeps: u32 = 8 => check::between(1, limits::SUBSTEPS),
+    }
+}
+
+fn rate(rate: &f64) -> crate::Result<()> {
+    let (least, most) = (1.0 / limits::RATE, limits::RATE);
+    check::positive(rate)?;
+    check::require(
+        (least..=most).contains(rate),
+        format_args!("must be from {least} to {most}"),
+        rate,
+    )
+}
+
+/// Where in time one call of a system stands.
+#[derive(Clone, Copy, Debug)]
+pub struct Step {
+    pub(crate) frame: u64,
+    pub(crate) rate: f64,
+    pub(crate) stage: Stage,
+    pub(crate) substep: u32,
+    pub(crate) substeps: u32,
+    pub(crate) pass: u32,
+    pub(crate) passes: u32,
+    pub(crate) threaded: bool,
+}
+
+impl Step {
+    /// The seconds that this call covers: a substep, or a whole frame in the other two stages.
+    #[inline]
+    pub fn dt(&self) -> f64 {
+        1.0 / self.inverse_dt()
+    }
+
+    /// 1/dt, which turns a distance moved into a velocity.
+    #[inline]
+    pub fn inverse_dt(&self) -> f64 {
+        self.rate * f64::from(self.substeps)
+    }
+
+    /// 1/dt², which scales a compliance for the solver.
+    #[inline]
+    pub fn inverse_dt_squared(&self) -> f64 {
+        self.inverse_dt() * self.inverse_dt()
+    }
+
+    /// The seconds that the whole frame covers.
+    #[inline]
+    pub fn frame_dt(&self) -> f64 {
+        1.0 / self.rate
+    }
+
+    /// The simulated time at which this call's substep begins, in seconds.
+    pub fn start_time(&self) -> f64 {
+        self.time_after(self.substep)
+    }
+
+    /// The simulated time at which this call's substep ends, in seconds.
+    pub fn end_time(&self) -> f64 {
+        self.time_after(self.substep + 1)
+    }
+
+    fn time_after(&self, substeps: u32) -> f64 {
+        (self.frame as f64 + f64::from(substeps) / f64::from(self.substeps)) / self.rate
+    }
+
+    /// The stage that made this call.
+    pub fn stage(&self) -> Stage {
+        self.stage
+    }
+
+    /// Which substep of the frame this is, from 0. The other two stages count as one substep.
+    #[inline]
+    pub fn substep(&self) -> u32 {
+        self.substep
+    }
+
+    /// The substeps left in this frame, this one included.
+    #[inline]
+    pub fn substeps_left(&self) -> u32 {
+        self.substeps - self.substep
+    }
+
+    /// How often this system has run already in this substep.
+    #[inline]
+    pub fn pass(&self) -> u32 {
+        self.pass
+    }
+
+    /// How often this system runs in each substep.
+    #[inline]
+    pub fn passes(&self) -> u32 {
+        self.passes
+    }
+
+    /// Whether the scene is large enough for rayon to pay. If so, the call is made inside the
+    /// simulation's thread pool. Results must not depend on it.
+    #[inline]
+    pub fn threaded(&self) -> bool {
+        self.threaded
+    }
+}

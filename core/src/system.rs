@@ -1,0 +1,227 @@
+//! Systems: the logic that a schedule lists.
+
+use std::sync::Arc;
+
+use crate::{
+    Bodies, Params, Parts, Result, Sketch, Stage, Step, World,
+    params::write_call,
+    runner::{BodyWork, Chunk, Column},
+};
+
+/// A system with the whole world at its disposal.
+///
+/// A system is only its parameters. What decides the future belongs in a saved component or
+/// resource, and scratch space in an unsaved one.
+pub trait System: Params {
+    /// Where it belongs in a schedule, and what it serves.
+    const ROLE: Role = Role::new();
+
+    /// Does the system's work for one call.
+    fn run(&self, world: &mut World, step: &Step);
+
+    /// Whether it has nothing to do in the frame about to begin. Skipping it lets the body systems
+    /// on either side run back to back.
+    fn is_idle(&self, _world: &World) -> bool {
+        false
+    }
+
+    /// Shows what it acts on, in the viewer and in pictures.
+    fn draw(&self, _world: &World, _sketch: &mut Sketch) {}
+}
+
+/// A system that treats each body on its own.
+///
+/// The runner spreads the bodies over threads, skips those that are asleep, and runs neighbouring
+/// body systems back to back on a few bodies while those are in the cache.
+pub trait BodySystem: Params {
+    /// The components it takes from each body, such as `(&'static mut Points, &'static Mesh)`.
+    /// Entities that lack one are passed over.
+    type Parts: Parts;
+
+    /// Where it belongs in a schedule, and what it serves.
+    const ROLE: Role = Role::new();
+
+    /// Does the work of one call for some of the bodies, which come in no fixed order.
+    fn run(&self, bodies: Bodies<'_, Self::Parts>, step: &Step);
+
+    /// Gathers what the bodies will need into a resource. It may be called for several substeps
+    /// of a frame before the first of them is run, so it must not read what body systems write.
+    fn prepare(&self, _world: &mut World, _step: &Step) {}
+
+    /// Whether it has nothing to do in the frame about to begin. A system that no body matches is
+    /// skipped anyway.
+    fn is_idle(&self, _world: &World) -> bool {
+        false
+    }
+
+    /// Shows what it acts on, in the viewer and in pictures.
+    fn draw(&self, _world: &World, _sketch: &mut Sketch) {}
+}
+
+/// What a schedule is checked against. Breaking a rule is a warning, not an error.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Role {
+    pub(crate) stages: &'static [Stage],
+    pub(crate) serves: &'static [&'static str],
+    pub(crate) needs: &'static [&'static str],
+    pub(crate) after: &'static [&'static str],
+    pub(crate) before: &'static [&'static str],
+    pub(crate) keeps_finite: bool,
+}
+
+impl Role {
+    /// No rules.
+    pub const fn new() -> Self {
+        Self { stages: &[], serves: &[], needs: &[], after: &[], before: &[], keeps_finite: false }
+    }
+
+    /// A system that moves points: it belongs in the substep, between `StepStart` and `StepEnd`.
+    pub const fn solver() -> Self {
+        Self::new().stages(&[Stage::Substep]).after(&["StepStart"]).before(&["StepEnd"])
+    }
+
+    /// The stages in which it makes sense.
+    #[must_use]
+    pub const fn stages(mut self, stages: &'static [Stage]) -> Self {
+        self.stages = stages;
+        self
+    }
+
+    /// The components that it gives effect to.
+    #[must_use]
+    pub const fn serves(mut self, components: &'static [&'static str]) -> Self {
+        self.serves = components;
+        self
+    }
+
+    /// The systems without which it does nothing useful.
+    #[must_use]
+    pub const fn needs(mut self, systems: &'static [&'static str]) -> Self {
+        self.needs = systems;
+        self
+    }
+
+    /// The systems that should run before it, if they are listed.
+    #[must_use]
+    pub const fn after(mut self, systems: &'static [&'static str]) -> Self {
+        self.after = systems;
+        self
+    }
+
+    /// The systems that should run after it, if they are listed.
+    #[must_use]
+    pub const fn before(mut self, systems: &'static [&'static str]) -> Self {
+        self.before = systems;
+        self
+    }
+
+    /// Promises that it turns moderate numbers into finite ones. The runner then checks the state
+    /// after each of its calls only once numbers have grown huge, rather than always.
+    #[must_use]
+    pub const fn keeps_finite(mut self) -> Self {
+        self.keeps_finite = true;
+        self
+    }
+}
+
+/// A system of either kind, with its type erased.
+pub trait AnySystem: Send + Sync {
+    fn name(&self) -> &'static str;
+    fn role(&self) -> Role;
+    fn check(&self) -> Result<()>;
+    fn to_ron(&self) -> String;
+    fn is_idle(&self, world: &World) -> bool;
+    fn draw(&self, world: &World, sketch: &mut Sketch);
+    /// All of a world system's work, or a body system's preparation.
+    fn run_on_world(&self, world: &mut World, step: &Step);
+    fn body_work(&self) -> Option<&dyn BodyWork>;
+}
+
+/// A [`System`] or a [`BodySystem`]. `Kind` tells them apart and is always inferred.
+pub trait IntoSystem<Kind>: Params {
+    #[doc(hidden)]
+    fn erase(self) -> Arc<dyn AnySystem>;
+}
+
+pub struct OnWorld<T>(T);
+pub struct OnBodies<T>(T);
+
+macro_rules! forward_shared_methods {
+    () => {
+        fn name(&self) -> &'static str {
+            T::NAME
+        }
+
+        fn role(&self) -> Role {
+            T::ROLE
+        }
+
+        fn check(&self) -> Result<()> {
+            self.0.check()
+        }
+
+        fn to_ron(&self) -> String {
+            write_call(&self.0)
+        }
+
+        fn draw(&self, world: &World, sketch: &mut Sketch) {
+            self.0.draw(world, sketch);
+        }
+    };
+}
+
+impl<T: System> IntoSystem<OnWorld<()>> for T {
+    fn erase(self) -> Arc<dyn AnySystem> {
+        Arc::new(OnWorld(self))
+    }
+}
+
+impl<T: System> AnySystem for OnWorld<T> {
+    forward_shared_methods!();
+
+    fn is_idle(&self, world: &World) -> bool {
+        self.0.is_idle(world)
+    }
+
+    fn run_on_world(&self, world: &mut World, step: &Step) {
+        self.0.run(world, step);
+    }
+
+    fn body_work(&self) -> Option<&dyn BodyWork> {
+        None
+    }
+}
+
+impl<T: BodySystem> IntoSystem<OnBodies<()>> for T {
+    fn erase(self) -> Arc<dyn AnySystem> {
+        Arc::new(OnBodies(self))
+    }
+}
+
+impl<T: BodySystem> AnySystem for OnBodies<T> {
+    forward_shared_methods!();
+
+    fn is_idle(&self, world: &World) -> bool {
+        !world.has_awake::<T::Parts>() || self.0.is_idle(world)
+    }
+
+    fn run_on_world(&self, world: &mut World, step: &Step) {
+        self.0.prepare(world, step);
+    }
+
+    fn body_work(&self) -> Option<&dyn BodyWork> {
+        Some(self)
+    }
+}
+
+impl<T: BodySystem> BodyWork for OnBodies<T> {
+    fn columns(&self, visit: &mut dyn FnMut(Column)) {
+        T::Parts::columns(visit);
+    }
+
+    fn run(&self, chunk: &mut Chunk<'_>, step: &Step) {
+        if let Some(bodies) = chunk.bodies() {
+            self.0.run(bodies, step);
+        }
+    }
+}

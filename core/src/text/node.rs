@@ -1,0 +1,218 @@
+//! A stretch of RON text that holds one value.
+
+use std::{collections::HashSet, ops::Range, sync::Arc};
+
+use serde::de::{DeserializeOwned, DeserializeSeed};
+
+use super::{
+    Source, explain,
+    tokens::{Kind, Token, Tokens},
+};
+use crate::{Error, Result, error::Selector, limits};
+
+/// One value in a file. Its brackets are known to be balanced.
+#[derive(Clone, Debug)]
+pub(crate) struct Node {
+    source: Arc<Source>,
+    range: Range<usize>,
+}
+
+/// A value between brackets, and the name or key before its colon if it has one.
+pub(super) struct Item {
+    pub key: Option<Node>,
+    pub value: Node,
+}
+
+impl Node {
+    /// The whole file, less any `#![enable(…)]` lines at its top.
+    pub(super) fn root(source: Arc<Source>) -> Result<Self> {
+        check_brackets(&source)?;
+        let whole = Self { range: 0..source.text.len(), source };
+        let mut tokens = whole.tokens();
+        loop {
+            match tokens.next() {
+                None => return Err(whole.error("the file is empty")),
+                Some(token) if whole.part(token).text() == "#!" => {
+                    tokens.find(|token| token.kind == Kind::Close(b']'));
+                }
+                Some(first) => {
+                    let end = tokens.last().unwrap_or(first).end;
+                    return Ok(whole.slice(first.start..end));
+                }
+            }
+        }
+    }
+
+    pub fn source(&self) -> &Source {
+        &self.source
+    }
+
+    pub fn text(&self) -> &str {
+        &self.source.text[self.range.clone()]
+    }
+
+    pub(super) fn start(&self) -> usize {
+        self.range.start
+    }
+
+    pub(super) fn tokens(&self) -> Tokens<'_> {
+        Tokens::new(&self.source.text, self.range.clone())
+    }
+
+    fn slice(&self, range: Range<usize>) -> Self {
+        Self { source: self.source.clone(), range }
+    }
+
+    pub(super) fn part(&self, token: Token) -> Self {
+        self.slice(token.start..token.end)
+    }
+
+    pub fn error(&self, cause: impl Into<String>) -> Error {
+        self.source.error(self.range.start, cause)
+    }
+
+    /// Locates `error` at the part of this value that its path names.
+    pub fn blame(&self, error: Error) -> Error {
+        error.located(|path| self.find(path).location())
+    }
+
+    pub(super) fn location(&self) -> crate::Location {
+        self.source.location(self.range.start)
+    }
+
+    /// Follows `path` as far as the text spells it out.
+    pub(super) fn find(&self, path: &[Selector]) -> Self {
+        let Some((selector, rest)) = path.split_first() else { return self.clone() };
+        let bracket = self.tokens().find(|token| matches!(token.kind, Kind::Open(_)));
+        let items = bracket.and_then(|bracket| self.items_after(bracket).ok()).unwrap_or_default();
+        let found = items.iter().enumerate().find(|(index, item)| match (selector, &item.key) {
+            (Selector::Index(wanted), _) => index == wanted,
+            (Selector::Field(name), Some(key)) => key.text() == name,
+            (Selector::Key(name), Some(key)) => key.parse::<String>().is_ok_and(|key| key == *name),
+            _ => false,
+        });
+        found.map_or_else(|| self.clone(), |(_, item)| item.value.find(rest))
+    }
+
+    pub fn parse<T: DeserializeOwned>(&self) -> Result<T> {
+        self.parse_seed(std::marker::PhantomData)
+    }
+
+    pub(super) fn parse_seed<'a, S: DeserializeSeed<'a>>(&'a self, seed: S) -> Result<S::Value> {
+        let parsed = super::ron_options().from_str_seed(self.text(), seed);
+        parsed.map_err(|error| explain::ron_error(self, &error))
+    }
+
+    /// The items of `[a, b]`.
+    pub fn list(&self) -> Result<Vec<Node>> {
+        let items = self.items_within(b'[', "expected a list in square brackets: [a, b]")?;
+        let value = |item: Item| match item.key {
+            Some(key) => Err(key.error("a list holds no names or keys; is a bracket missing?")),
+            None => Ok(item.value),
+        };
+        items.into_iter().map(value).collect()
+    }
+
+    /// The name, its place and the value for each entry of `{ "name": value }`, in file order.
+    pub fn entries(&self) -> Result<Vec<(String, Node, Node)>> {
+        let items = self.items_within(b'{', "expected a map in braces: { \"name\": value }")?;
+        let mut seen = HashSet::new();
+        let entry = |Item { key, value }| {
+            let key = key.ok_or_else(|| value.error("expected `\"name\": value`"))?;
+            let name: String = key.parse()?;
+            if !seen.insert(name.clone()) {
+                return Err(key.error(format!("the name {name:?} is repeated")));
+            }
+            Ok((name, key, value))
+        };
+        items.into_iter().map(entry).collect()
+    }
+
+    fn items_within(&self, bracket: u8, otherwise: &str) -> Result<Vec<Item>> {
+        match self.tokens().next() {
+            Some(token) if token.kind == Kind::Open(bracket) => self.items_after(token),
+            _ => Err(self.error(otherwise)),
+        }
+    }
+
+    /// Splits what stands between `bracket` and its partner, which must end this value.
+    pub(super) fn items_after(&self, bracket: Token) -> Result<Vec<Item>> {
+        let mut tokens = Tokens::new(&self.source.text, bracket.end..self.range.end);
+        let mut items = Vec::new();
+        let mut key: Option<Node> = None;
+        let mut value: Option<Range<usize>> = None;
+        let mut depth = 0_usize;
+        for token in tokens.by_ref() {
+            match (token.kind, depth) {
+                (Kind::Colon, 0) if key.is_none() && value.is_some() => {
+                    key = value.take().map(|range| self.slice(range));
+                }
+                (Kind::Comma | Kind::Close(_), 0) => {
+                    let closes = token.kind != Kind::Comma;
+                    match (key.take(), value.take()) {
+                        (key, Some(range)) => items.push(Item { key, value: self.slice(range) }),
+                        (None, None) if closes => {}
+                        _ => return Err(self.part(token).error("a value is missing here")),
+                    }
+                    if closes {
+                        break;
+                    }
+                }
+                (kind, _) => {
+                    depth += usize::from(matches!(kind, Kind::Open(_)));
+                    depth -= usize::from(matches!(kind, Kind::Close(_)));
+                    value.get_or_insert(token.start..token.end).end = token.end;
+                }
+            }
+        }
+        match tokens.next() {
+            Some(extra) => Err(explain::unexpected(&self.part(extra))),
+            None => Ok(items),
+        }
+    }
+}
+
+/// Refuses unbalanced or too deep brackets, so that nothing later meets them.
+fn check_brackets(source: &Source) -> Result<()> {
+    let mut open: Vec<(u8, usize)> = Vec::new();
+    // A missing quote turns the rest of the file inside out, so it is noticed far too late.
+    let mut first_long_string = None;
+    for token in Tokens::new(&source.text, 0..source.text.len()) {
+        let fail = |cause: String| Err(source.error(token.start, cause));
+        match token.kind {
+            Kind::Open(_) if open.len() == limits::NESTING => {
+                return fail(format!("brackets nest deeper than the limit of {}", limits::NESTING));
+            }
+            Kind::Open(bracket) => open.push((bracket, token.start)),
+            Kind::Close(bracket) => match open.pop() {
+                Some((opener, _)) if matches!(&[opener, bracket], b"()" | b"[]" | b"{}") => {}
+                Some((opener, at)) => {
+                    let (opener, bracket) = (char::from(opener), char::from(bracket));
+                    let line = source.location(at).line;
+                    return fail(format!(
+                        "`{bracket}` does not close the `{opener}` on line {line}"
+                    ));
+                }
+                None => return fail(format!("`{}` closes nothing", char::from(bracket))),
+            },
+            Kind::String if source.text[token.start..token.end].contains('\n') => {
+                first_long_string.get_or_insert(token.start);
+            }
+            Kind::Unclosed if source.text[token.start..].starts_with('/') => {
+                return fail("this comment is never closed with `*/`".to_owned());
+            }
+            Kind::Unclosed => {
+                let at = first_long_string.unwrap_or(token.start);
+                let cause = "this string is never closed; a backslash before a quote hides it";
+                return Err(source.error(at, cause));
+            }
+            _ => {}
+        }
+    }
+    match open.pop() {
+        Some((bracket, at)) => {
+            Err(source.error(at, format!("this `{}` is never closed", char::from(bracket))))
+        }
+        None => Ok(()),
+    }
+}

@@ -1,0 +1,147 @@
+//! Reading and decoding text files.
+
+use std::{
+    fs::{self, File},
+    io::Read,
+    path::{Path, PathBuf},
+    sync::Arc,
+};
+
+use super::Node;
+use crate::{Error, Location, Result, limits};
+
+/// The text of one file.
+#[derive(Debug)]
+pub(crate) struct Source {
+    name: String,
+    /// What the paths inside it are relative to.
+    folder: PathBuf,
+    pub text: String,
+}
+
+impl Source {
+    /// Text that has no file. Paths inside it are relative to the working directory.
+    pub fn from_text(name: &str, text: &str) -> Result<Node> {
+        refuse_large(name, text.len() as u64)?;
+        Self::root(name.to_owned(), PathBuf::new(), text.to_owned())
+    }
+
+    pub fn read(path: &Path) -> Result<Node> {
+        let name = path.display().to_string();
+        let unreadable = |cause| Error::input(format!("cannot read {name}: {cause}"));
+        let file = File::open(path).map_err(unreadable)?;
+        refuse_large(&name, file.metadata().map_err(unreadable)?.len())?;
+        // A pipe has no length to check beforehand.
+        let mut bytes = Vec::new();
+        file.take(limits::FILE_BYTES + 1).read_to_end(&mut bytes).map_err(unreadable)?;
+        refuse_large(&name, bytes.len() as u64)?;
+
+        let folder = path.parent().unwrap_or(Path::new("")).to_owned();
+        match decode(bytes) {
+            Ok(text) => Self::root(name, folder, text),
+            Err(text) => {
+                let end = text.len();
+                let cause = "this is not UTF-8 or UTF-16 text; save the file as UTF-8";
+                Err(Self { name, folder, text }.error(end, cause))
+            }
+        }
+    }
+
+    fn root(name: String, folder: PathBuf, mut text: String) -> Result<Node> {
+        text.drain(..text.len() - text.trim_start_matches('\u{feff}').len());
+        if text.contains('\r') {
+            text = text.replace("\r\n", "\n").replace('\r', "\n");
+        }
+        Node::root(Arc::new(Self { name, folder, text }))
+    }
+
+    pub fn location(&self, offset: usize) -> Location {
+        let before = &self.text[..offset];
+        let line_start = before.rfind('\n').map_or(0, |newline| newline + 1);
+        Location {
+            file: self.name.clone(),
+            line: 1 + before.bytes().filter(|byte| *byte == b'\n').count(),
+            column: 1 + before[line_start..].chars().count(),
+        }
+    }
+
+    pub fn error(&self, offset: usize, cause: impl Into<String>) -> Error {
+        Error::input(cause).located(|_| self.location(offset))
+    }
+}
+
+fn refuse_large(name: &str, bytes: u64) -> Result<()> {
+    if bytes <= limits::FILE_BYTES {
+        return Ok(());
+    }
+    let limit = limits::FILE_BYTES >> 20;
+    Err(Error::input(format!("{name}: the file is larger than the limit of {limit} MiB")))
+}
+
+/// Decodes UTF-8, or UTF-16 as Windows writes it. The error holds the text before the fault.
+fn decode(bytes: Vec<u8>) -> Result<String, String> {
+    // Without a byte order mark, UTF-16 shows in the zero half of its first, ASCII, character.
+    let unit: fn([u8; 2]) -> u16 = match bytes[..] {
+        [0xff, 0xfe, ..] | [1..=0xff, 0, ..] => u16::from_le_bytes,
+        [0xfe, 0xff, ..] | [0, 1..=0xff, ..] => u16::from_be_bytes,
+        _ => {
+            return String::from_utf8(bytes).map_err(|error| {
+                let valid = &error.as_bytes()[..error.utf8_error().valid_up_to()];
+                String::from_utf8_lossy(valid).into_owned()
+            });
+        }
+    };
+    let (units, odd_byte) = bytes.as_chunks();
+    let mut text = String::with_capacity(units.len());
+    for character in char::decode_utf16(units.iter().copied().map(unit)) {
+        let Ok(character) = character else { return Err(text) };
+        text.push(character);
+    }
+    if odd_byte.is_empty() { Ok(text) } else { Err(text) }
+}
+
+/// The chain of files being read, to catch files that include each other.
+#[derive(Default)]
+pub(crate) struct Includes {
+    open: Vec<PathBuf>,
+}
+
+impl Includes {
+    pub fn starting_at(path: &Path) -> Self {
+        Self { open: fs::canonicalize(path).into_iter().collect() }
+    }
+
+    /// Opens the file that the string `path` names and passes it to `read`, with its true path.
+    pub fn follow<T>(
+        &mut self,
+        path: &Node,
+        read: impl FnOnce(&mut Self, Node, &Path) -> Result<T>,
+    ) -> Result<T> {
+        let written: String = path.parse()?;
+        if written.contains(char::is_control) {
+            return Err(path.error(format!(
+                "the path {written:?} holds a control character: {}",
+                super::explain::BACKSLASH
+            )));
+        }
+        let file = path.source().folder.join(written.replace('\\', "/"));
+        let identity = fs::canonicalize(&file)
+            .map_err(|cause| path.error(format!("cannot read {}: {cause}", file.display())))?;
+        if !identity.is_file() {
+            return Err(path.error(format!("{} is not a file", file.display())));
+        }
+        if self.open.contains(&identity) {
+            let cause = format!("files include each other in a cycle through {written:?}");
+            return Err(path.error(cause));
+        }
+        if self.open.len() >= limits::NESTING {
+            let cause = format!("files are included deeper than the limit of {}", limits::NESTING);
+            return Err(path.error(cause));
+        }
+        let root = Source::read(&file).map_err(|error| path.blame(error))?;
+        self.open.push(identity.clone());
+        let outcome = read(self, root, &identity);
+        self.open.pop();
+        outcome
+    }
+}

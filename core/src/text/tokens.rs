@@ -1,0 +1,134 @@
+//! Just enough of RON's grammar to find brackets and commas outside strings and comments.
+
+use std::ops::Range;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Kind {
+    Open(u8),
+    Close(u8),
+    Comma,
+    Colon,
+    String,
+    /// A name, a number or anything else that runs up to the next delimiter.
+    Word,
+    /// A string or a block comment that the text ends inside.
+    Unclosed,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Token {
+    pub kind: Kind,
+    pub start: usize,
+    pub end: usize,
+}
+
+/// The tokens in a range of text, without blanks and comments.
+#[derive(Clone)]
+pub(super) struct Tokens<'a> {
+    text: &'a [u8],
+    at: usize,
+}
+
+impl<'a> Tokens<'a> {
+    pub fn new(text: &'a str, range: Range<usize>) -> Self {
+        Self { text: &text.as_bytes()[..range.end], at: range.start }
+    }
+
+    fn rest(&self) -> &'a [u8] {
+        &self.text[self.at..]
+    }
+
+    fn skip_while(&mut self, wanted: impl Fn(&[u8]) -> bool) {
+        while self.at < self.text.len() && wanted(self.rest()) {
+            self.at += 1;
+        }
+    }
+
+    /// Block comments nest. Returns whether this one ends.
+    fn skip_block_comment(&mut self) -> bool {
+        let mut depth = 0_usize;
+        loop {
+            self.skip_while(|rest| !matches!(rest, [b'/', b'*', ..] | [b'*', b'/', ..]));
+            match self.rest() {
+                [] => return false,
+                [b'/', ..] => depth += 1,
+                _ => depth -= 1,
+            }
+            self.at += 2;
+            if depth == 0 {
+                return true;
+            }
+        }
+    }
+
+    fn string(&mut self) -> Kind {
+        self.at += 1;
+        loop {
+            self.skip_while(|rest| !matches!(rest[0], b'"' | b'\\'));
+            match self.rest() {
+                [b'"', ..] => break,
+                [_, _, ..] => self.at += 2,
+                _ => return Kind::Unclosed,
+            }
+        }
+        self.at += 1;
+        Kind::String
+    }
+
+    /// A word, or a raw string such as `r#"…"#`, which begins like one.
+    fn word(&mut self) -> Kind {
+        let start = self.at;
+        self.skip_while(|rest| match rest {
+            [b'/', b'/' | b'*', ..] => false,
+            _ => !rest[0].is_ascii_whitespace() && !b"()[]{},:\"".contains(&rest[0]),
+        });
+        let ([b'r', hashes @ ..], [b'"', ..]) = (&self.text[start..self.at], self.rest()) else {
+            return Kind::Word;
+        };
+        if hashes.iter().any(|byte| *byte != b'#') {
+            return Kind::Word;
+        }
+        self.at += 1;
+        self.skip_while(|rest| rest[0] != b'"' || !rest[1..].starts_with(hashes));
+        if self.rest().is_empty() {
+            return Kind::Unclosed;
+        }
+        self.at += 1 + hashes.len();
+        Kind::String
+    }
+
+    fn punctuation(&mut self, kind: Kind) -> Kind {
+        self.at += 1;
+        kind
+    }
+}
+
+impl Iterator for Tokens<'_> {
+    type Item = Token;
+
+    fn next(&mut self) -> Option<Token> {
+        loop {
+            self.skip_while(|rest| rest[0].is_ascii_whitespace());
+            let start = self.at;
+            let kind = match *self.rest() {
+                [] => return None,
+                [b'/', b'/', ..] => {
+                    self.skip_while(|rest| rest[0] != b'\n');
+                    continue;
+                }
+                [b'/', b'*', ..] if self.skip_block_comment() => continue,
+                [b'/', b'*', ..] => Kind::Unclosed,
+                [bracket @ (b'(' | b'[' | b'{'), ..] => self.punctuation(Kind::Open(bracket)),
+                [bracket @ (b')' | b']' | b'}'), ..] => self.punctuation(Kind::Close(bracket)),
+                [b',', ..] => self.punctuation(Kind::Comma),
+                [b':', ..] => self.punctuation(Kind::Colon),
+                [b'"', ..] => self.string(),
+                _ => self.word(),
+            };
+            if kind == Kind::Unclosed {
+                self.at = self.text.len();
+            }
+            return Some(Token { kind, start, end: self.at });
+        }
+    }
+}

@@ -1,0 +1,321 @@
+//! The world: entities, resources, events and the clock.
+
+mod events;
+mod resources;
+mod roster;
+mod topology;
+
+use std::{collections::HashMap, sync::Arc};
+
+use glam::DVec2;
+use hecs::{Component, Entity, Ref, RefMut};
+use serde::{Deserialize, Serialize};
+
+pub use events::{Removed, Spawned};
+pub(crate) use resources::Resources;
+pub use roster::Id;
+pub(crate) use roster::{Member, Roster};
+pub use topology::Remap;
+
+use crate::{Error, Parts, Registry, Result, State, Timing, Workload, scene::Remarks};
+use events::Events;
+
+/// Marks an entity that body systems pass over. [`World::get_mut`] takes it off.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Asleep;
+
+impl State for Asleep {
+    const NAME: &'static str = "Asleep";
+}
+
+type Edit = Box<dyn FnOnce(&mut World) + Send + Sync>;
+
+/// Everything that is simulated: a hecs world whose entities have stable ids and names, with
+/// resources and events beside it.
+///
+/// Like hecs, it panics if a component or resource is borrowed for writing twice at once.
+pub struct World {
+    ecs: hecs::World,
+    resources: Resources,
+    registry: Registry,
+    /// Shared with snapshots until either changes.
+    pub(crate) roster: Arc<Roster>,
+    entities: HashMap<Id, Entity>,
+    pub(crate) events: Events,
+    deferred: Vec<Edit>,
+    pub(crate) remarks: Remarks,
+    pub(crate) timing: Timing,
+    pub(crate) frame: u64,
+    revision: u64,
+}
+
+impl World {
+    pub(crate) fn new(registry: &Registry) -> Self {
+        Self {
+            ecs: hecs::World::new(),
+            resources: Resources::default(),
+            registry: registry.clone(),
+            roster: Arc::default(),
+            entities: HashMap::new(),
+            events: Events::default(),
+            deferred: Vec::new(),
+            remarks: Remarks::default(),
+            timing: Timing::default(),
+            frame: 0,
+            revision: 0,
+        }
+    }
+
+    /// The frames completed so far.
+    pub fn frame(&self) -> u64 {
+        self.frame
+    }
+
+    /// The simulated seconds at the end of the last completed frame.
+    pub fn time(&self) -> f64 {
+        self.frame as f64 / self.timing.rate
+    }
+
+    /// The frame rate and the substeps.
+    pub fn timing(&self) -> &Timing {
+        &self.timing
+    }
+
+    /// The hecs world, for queries. Their order is not stable: sort by [`Id`] where it matters.
+    pub fn ecs(&self) -> &hecs::World {
+        &self.ecs
+    }
+
+    /// The hecs world, for your own entities and components. Take entities that have an [`Id`] out
+    /// with [`World::remove`], which also clears what refers to them.
+    pub fn ecs_mut(&mut self) -> &mut hecs::World {
+        &mut self.ecs
+    }
+
+    /// Every entity of the scene, in the order of creation.
+    pub fn ids(&self) -> impl ExactSizeIterator<Item = Id> {
+        self.roster.members().map(|(id, _)| id)
+    }
+
+    /// The entity called `name`. The error offers the nearest name that exists.
+    pub fn find(&self, name: &str) -> Result<Id> {
+        let known = || self.roster.members().map(|(_, member)| &*member.name);
+        self.roster.id(name).ok_or_else(|| Error::unknown("entity", name, known()))
+    }
+
+    /// The entity's full name, such as `"cradle#2/ball"`, unless it has been removed.
+    pub fn name(&self, id: Id) -> Option<&str> {
+        Some(&self.roster.get(id)?.name)
+    }
+
+    /// The group that the entity is in.
+    pub fn parent(&self, id: Id) -> Option<Id> {
+        self.roster.get(id)?.parent
+    }
+
+    /// The entity's place on its grid of copies, or zero.
+    #[doc(hidden)]
+    pub fn offset(&self, id: Id) -> DVec2 {
+        self.roster.get(id).map_or(DVec2::ZERO, |member| member.offset)
+    }
+
+    /// The hecs handle of the entity. It changes if a restore has to bring the entity back.
+    pub fn entity(&self, id: Id) -> Option<Entity> {
+        self.entities.get(&id).copied()
+    }
+
+    /// Reads a component of the entity.
+    pub fn get<T: Component>(&self, id: Id) -> Option<Ref<'_, T>> {
+        self.ecs.get::<&T>(self.entity(id)?).ok()
+    }
+
+    /// Changes a component of the entity, and wakes it.
+    pub fn get_mut<T: Component>(&mut self, id: Id) -> Option<&mut T> {
+        self.wake(id);
+        self.ecs.query_one_mut::<&mut T>(self.entity(id)?).ok()
+    }
+
+    /// Adds or replaces components, given as a tuple. Returns whether the entity exists.
+    pub fn insert(&mut self, id: Id, components: impl hecs::DynamicBundle) -> bool {
+        self.revision += 1;
+        self.entity(id).is_some_and(|entity| self.ecs.insert(entity, components).is_ok())
+    }
+
+    /// Takes a component off the entity.
+    pub fn take<T: Component>(&mut self, id: Id) -> Option<T> {
+        let taken = self.ecs.remove_one(self.entity(id)?).ok()?;
+        self.revision += 1;
+        Some(taken)
+    }
+
+    /// Lets body systems see the entity again.
+    pub fn wake(&mut self, id: Id) {
+        if let Some(entity) = self.entity(id) {
+            self.ecs.remove_one::<Asleep>(entity).ok();
+        }
+    }
+
+    /// Removes the entity, the members of its group and whatever refers to them. Returns whether it
+    /// was there.
+    pub fn remove(&mut self, id: Id) -> bool {
+        if self.roster.get(id).is_none() {
+            return false;
+        }
+        let children: Vec<_> = self.roster.children(id).collect();
+        for child in children {
+            self.remove(child);
+        }
+        let Some(member) = self.destroy(id) else { return true };
+        for hook in self.registry.clone().removal_hooks() {
+            hook(self, id);
+        }
+        self.emit(Removed { id, name: member.name.to_string() });
+        true
+    }
+
+    /// A number that changes whenever entities or their sets of components may have, for caches.
+    pub fn revision(&self) -> u64 {
+        self.revision
+    }
+
+    /// Reads a resource, if there is one of this type.
+    pub fn resource<T: Component>(&self) -> Option<Ref<'_, T>> {
+        self.resources.get()
+    }
+
+    /// Changes a resource while other parts of the world are borrowed.
+    pub fn resource_mut<T: Component>(&self) -> Option<RefMut<'_, T>> {
+        self.resources.get_mut()
+    }
+
+    /// Changes a resource, which is first created if there is none.
+    pub fn resource_or_default<T: Component + Default>(&mut self) -> &mut T {
+        self.resources.get_or_default()
+    }
+
+    /// Adds or replaces a resource.
+    pub fn insert_resource<T: Component>(&mut self, value: T) {
+        self.resources.insert(value);
+    }
+
+    /// Lends a resource to `work` together with the rest of the world, where a default value stands
+    /// in for it meanwhile. This suits a system's scratch space.
+    pub fn with_resource<T: Component + Default, R>(
+        &mut self,
+        work: impl FnOnce(&mut Self, &mut T) -> R,
+    ) -> R {
+        let mut value = std::mem::take(self.resource_or_default());
+        let outcome = work(self, &mut value);
+        *self.resource_or_default() = value;
+        outcome
+    }
+
+    /// Records an event of any type.
+    pub fn emit<E: Component>(&mut self, event: E) {
+        self.events.emit(event);
+    }
+
+    /// The events of one type. Read after every step, each event is seen exactly once.
+    pub fn events<E: Component>(&self) -> &[E] {
+        self.events.read()
+    }
+
+    /// Queues an edit for the end of the frame, when no system is under way.
+    pub fn defer(&mut self, edit: impl FnOnce(&mut World) + Send + Sync + 'static) {
+        self.deferred.push(Box::new(edit));
+    }
+
+    /// Whether any entity that is awake has the components `P`.
+    pub fn has_awake<P: Parts>(&self) -> bool {
+        let mut archetypes = self.ecs.archetypes();
+        archetypes.any(|kind| !kind.is_empty() && P::matches(kind) && !kind.has::<Asleep>())
+    }
+
+    pub(crate) fn apply_deferred(&mut self) {
+        for edit in std::mem::take(&mut self.deferred) {
+            edit(self);
+        }
+    }
+
+    pub(crate) fn registry(&self) -> &Registry {
+        &self.registry
+    }
+
+    pub(crate) fn resources(&self) -> &Resources {
+        &self.resources
+    }
+
+    pub(crate) fn remove_resource<T: Component>(&mut self) {
+        self.resources.remove::<T>();
+    }
+
+    /// The points of all bodies.
+    pub(crate) fn workload(&self) -> u64 {
+        self.ecs.query::<&Workload>().iter().map(|load| u64::from(load.0)).sum()
+    }
+
+    pub(crate) fn create(&mut self, member: Member) -> Result<Id> {
+        let id = Arc::make_mut(&mut self.roster).add(member)?;
+        self.entities.insert(id, self.ecs.spawn((id,)));
+        self.revision += 1;
+        Ok(id)
+    }
+
+    fn destroy(&mut self, id: Id) -> Option<Member> {
+        if let Some(entity) = self.entities.remove(&id) {
+            self.ecs.despawn(entity).ok();
+        }
+        self.revision += 1;
+        Arc::make_mut(&mut self.roster).remove(id)
+    }
+
+    /// Runs `work`, which lists the entities it creates. If it fails, they are gone without trace.
+    pub(crate) fn transaction(
+        &mut self,
+        work: impl FnOnce(&mut Self, &mut Vec<Id>) -> Result<()>,
+    ) -> Result<Vec<Id>> {
+        let (next, mut created) = (self.roster.next(), Vec::new());
+        if let Err(error) = work(self, &mut created) {
+            for id in created {
+                self.destroy(id);
+            }
+            Arc::make_mut(&mut self.roster).rewind(next);
+            return Err(error);
+        }
+        self.derive(created.iter().copied());
+        Ok(created)
+    }
+
+    pub(crate) fn announce(&mut self, created: &[Id]) {
+        created.iter().for_each(|&id| self.emit(Spawned { id }));
+    }
+
+    /// Brings the derived components of these entities into line with their saved ones.
+    pub(crate) fn derive(&mut self, ids: impl Iterator<Item = Id>) {
+        let registry = self.registry.clone();
+        for id in ids {
+            registry.derivations().for_each(|derive| derive(self, id));
+        }
+    }
+
+    /// Makes the entities those of `roster`, keeping the ones that are in both.
+    pub(crate) fn adopt(&mut self, roster: &Arc<Roster>) {
+        if !Arc::ptr_eq(&self.roster, roster) {
+            // After a rewind the same id can be given to another entity, so compare the names too.
+            for (id, member) in self.roster.members() {
+                if roster.get(id) != Some(member)
+                    && let Some(entity) = self.entities.remove(&id)
+                {
+                    self.ecs.despawn(entity).ok();
+                }
+            }
+            for (id, _) in roster.members() {
+                self.entities.entry(id).or_insert_with(|| self.ecs.spawn((id,)));
+            }
+            self.roster = roster.clone();
+        }
+        self.events = Events::default();
+        self.deferred.clear();
+        self.revision += 1;
+    }
+}

@@ -1,0 +1,42 @@
+//! Values that exist once in a world.
+
+use hecs::{Component, Entity, Ref, RefMut};
+
+/// One value per type, held as the components of a single entity so that hecs checks the borrows.
+pub(crate) struct Resources {
+    store: hecs::World,
+    holder: Entity,
+}
+
+impl Default for Resources {
+    fn default() -> Self {
+        let mut store = hecs::World::new();
+        let holder = store.spawn(());
+        Self { store, holder }
+    }
+}
+
+impl Resources {
+    pub fn get<T: Component>(&self) -> Option<Ref<'_, T>> {
+        self.store.get::<&T>(self.holder).ok()
+    }
+
+    pub fn get_mut<T: Component>(&self) -> Option<RefMut<'_, T>> {
+        self.store.get::<&mut T>(self.holder).ok()
+    }
+
+    pub fn insert<T: Component>(&mut self, value: T) {
+        self.store.insert_one(self.holder, value).expect("the holder is never despawned");
+    }
+
+    pub fn remove<T: Component>(&mut self) -> Option<T> {
+        self.store.remove_one(self.holder).ok()
+    }
+
+    pub fn get_or_default<T: Component + Default>(&mut self) -> &mut T {
+        if !self.store.satisfies::<&T>(self.holder) {
+            self.insert(T::default());
+        }
+        self.store.query_one_mut::<&mut T>(self.holder).expect("it was just inserted")
+    }
+}

@@ -1,0 +1,111 @@
+//! Who is in the world: ids, names and groups.
+
+use std::{
+    collections::{BTreeMap, BTreeSet, HashMap},
+    sync::Arc,
+};
+
+use glam::DVec2;
+use serde::{Deserialize, Serialize};
+
+use crate::{Error, Result, limits};
+
+/// The stable identity of an entity, and a component on it.
+///
+/// Ids rise in the order of creation and are never reused. Unlike a `hecs::Entity`, an id means the
+/// same after a snapshot is restored, and its order is the one to use where order matters.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(transparent)]
+pub struct Id(u64);
+
+impl Id {
+    /// The id as a number.
+    pub fn to_bits(self) -> u64 {
+        self.0
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Member {
+    pub name: Arc<str>,
+    /// The group that it is in.
+    pub parent: Option<Id>,
+    /// Its place on the grid, if it is a copy.
+    pub offset: DVec2,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Roster {
+    members: BTreeMap<Id, Member>,
+    by_name: HashMap<Arc<str>, Id>,
+    /// Pairs of parent and child.
+    family: BTreeSet<(Id, Id)>,
+    next: u64,
+}
+
+impl Roster {
+    /// Rebuilds a roster from what a snapshot file holds.
+    pub fn from_saved(members: Vec<(Id, Member)>, next: u64) -> Result<Self> {
+        let mut roster = Self::default();
+        for (id, member) in members {
+            let has_parent = member.parent.is_none_or(|parent| roster.get(parent).is_some());
+            if id.0 < roster.next || id.0 >= next || !has_parent {
+                return Err(Error::input("its entities are out of order"));
+            }
+            roster.next = id.0;
+            roster.add(member)?;
+        }
+        roster.next = next;
+        Ok(roster)
+    }
+
+    pub fn next(&self) -> u64 {
+        self.next
+    }
+
+    /// Takes back the ids from `next` on, whose members must be gone.
+    pub fn rewind(&mut self, next: u64) {
+        self.next = next;
+    }
+
+    pub fn add(&mut self, member: Member) -> Result<Id> {
+        if member.name.len() > limits::NAME_BYTES {
+            let limit = limits::NAME_BYTES;
+            return Err(Error::input(format!("a name is longer than the limit of {limit} bytes")));
+        }
+        if self.by_name.contains_key(&member.name) {
+            return Err(Error::input(format!("the name {:?} is repeated", member.name)));
+        }
+        let id = Id(self.next);
+        self.next += 1;
+        self.by_name.insert(member.name.clone(), id);
+        self.family.extend(member.parent.map(|parent| (parent, id)));
+        self.members.insert(id, member);
+        Ok(id)
+    }
+
+    pub fn remove(&mut self, id: Id) -> Option<Member> {
+        let member = self.members.remove(&id)?;
+        self.by_name.remove(&member.name);
+        if let Some(parent) = member.parent {
+            self.family.remove(&(parent, id));
+        }
+        Some(member)
+    }
+
+    pub fn get(&self, id: Id) -> Option<&Member> {
+        self.members.get(&id)
+    }
+
+    pub fn id(&self, name: &str) -> Option<Id> {
+        self.by_name.get(name).copied()
+    }
+
+    pub fn members(&self) -> impl ExactSizeIterator<Item = (Id, &Member)> {
+        self.members.iter().map(|(id, member)| (*id, member))
+    }
+
+    pub fn children(&self, parent: Id) -> impl Iterator<Item = Id> {
+        self.family.range((parent, Id(0))..=(parent, Id(u64::MAX))).map(|(_, child)| *child)
+    }
+}
