@@ -1,0 +1,215 @@
+//! A body's shape at rest, and what follows from it.
+
+use std::sync::{Arc, OnceLock};
+
+use glam::{DVec2, Vec2};
+use pbd2d_core::{Error, Result, State};
+use serde::{Deserialize, Serialize};
+
+use super::{chains, check_index};
+use crate::{
+    collision::{Boundary, TriField},
+    geometry::{double_area, extent, pick},
+};
+
+/// The points, edges and triangles of a body at rest, in its own frame. It is cheap to clone.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(try_from = "Elements", into = "Elements")]
+pub struct RestMesh(Arc<Inner>);
+
+/// A mesh as it is given.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Elements {
+    pub points: Vec<DVec2>,
+    pub edges: Vec<[u32; 2]>,
+    pub triangles: Vec<[u32; 3]>,
+}
+
+#[derive(Debug)]
+struct Inner {
+    elements: Elements,
+    bare_edges: Vec<[u32; 2]>,
+    /// Each external edge, with the body on its left, and the third corner of its triangle.
+    external: Vec<[u32; 3]>,
+    drawing: OnceLock<Drawing>,
+    boundary: OnceLock<Boundary>,
+    tri_field: OnceLock<TriField>,
+}
+
+/// What only renderers ask for.
+#[derive(Debug)]
+pub(crate) struct Drawing {
+    pub uvs: Vec<Vec2>,
+    pub outlines: Vec<Vec<u32>>,
+    pub polylines: Vec<Vec<u32>>,
+}
+
+impl RestMesh {
+    /// The points at rest, in metres, scaled but neither turned nor moved.
+    pub fn positions(&self) -> &[DVec2] {
+        &self.0.elements.points
+    }
+
+    /// Every edge: those that were given, then those that the triangles imply.
+    pub fn edges(&self) -> &[[u32; 2]] {
+        &self.0.elements.edges
+    }
+
+    /// The triangles, counter-clockwise at rest.
+    pub fn triangles(&self) -> &[[u32; 3]] {
+        &self.0.elements.triangles
+    }
+
+    /// The edges that belong to no triangle.
+    pub fn bare_edges(&self) -> &[[u32; 2]] {
+        &self.0.bare_edges
+    }
+
+    /// The edges that belong to exactly one triangle, each with the body on its left.
+    pub fn external_edges(&self) -> impl Iterator<Item = [u32; 2]> + Clone {
+        self.0.external.iter().map(|&[from, to, _]| [from, to])
+    }
+
+    pub(crate) fn external_triangles(&self) -> &[[u32; 3]] {
+        &self.0.external
+    }
+
+    /// What other bodies can touch.
+    #[doc(hidden)]
+    #[inline]
+    pub fn boundary(&self) -> &Boundary {
+        self.0.boundary.get_or_init(|| Boundary::of(self))
+    }
+
+    /// The way out from each place inside.
+    #[doc(hidden)]
+    pub fn tri_field(&self) -> &TriField {
+        self.0.tri_field.get_or_init(|| TriField::of(self))
+    }
+
+    pub(crate) fn drawing(&self) -> &Drawing {
+        self.0.drawing.get_or_init(|| {
+            let (min, max) = extent(self.positions().iter().copied());
+            let size = (max - min).max(DVec2::splat(f64::MIN_POSITIVE));
+            let uv = |at: &DVec2| (DVec2::new(at.x - min.x, max.y - at.y) / size).as_vec2();
+            let count = self.positions().len();
+            let mut polylines = chains::undirected(self.bare_edges(), count);
+            polylines.extend(self.lone_points().map(|point| vec![point]));
+            Drawing {
+                uvs: self.positions().iter().map(uv).collect(),
+                outlines: chains::loops(&Vec::from_iter(self.external_edges()), count),
+                polylines,
+            }
+        })
+    }
+
+    /// The points that belong to no edge.
+    pub(crate) fn lone_points(&self) -> impl Iterator<Item = u32> + use<> {
+        let mut lone = vec![true; self.positions().len()];
+        self.edges().iter().flatten().for_each(|point| lone[*point as usize] = false);
+        (0..).zip(lone).filter_map(|(point, lone)| lone.then_some(point))
+    }
+
+    pub(crate) fn is_same(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
+
+    /// Each triangle gives a third of its mass to each corner, and each bare edge half to each end.
+    pub(crate) fn lumped_masses(&self, density: f64) -> Vec<f64> {
+        let mut masses = vec![0.0; self.positions().len()];
+        for &triangle in self.triangles() {
+            let share = density * double_area(pick(self.positions(), triangle)) / 6.0;
+            triangle.iter().for_each(|corner| masses[*corner as usize] += share);
+        }
+        for &edge in self.bare_edges() {
+            let [from, to] = pick(self.positions(), edge);
+            edge.iter().for_each(|end| masses[*end as usize] += density * from.distance(to) / 2.0);
+        }
+        masses
+    }
+}
+
+impl Elements {
+    /// Refuses indices that are out of range, or repeated within an edge or a triangle.
+    pub fn check_indices(count: usize, edges: &[[u32; 2]], triangles: &[[u32; 3]]) -> Result<()> {
+        check_corners(edges, count).map_err(|error| error.in_field("edges"))?;
+        check_corners(triangles, count).map_err(|error| error.in_field("triangles"))
+    }
+}
+
+pub(crate) fn check_corners<const N: usize>(items: &[[u32; N]], count: usize) -> Result<()> {
+    pbd2d_core::check::each(|corners: &[u32; N]| {
+        corners.iter().enumerate().try_for_each(|(place, point)| {
+            if corners[..place].contains(point) {
+                return Err(Error::input(format!("the point {point} is repeated")).at_index(place));
+            }
+            check_index(*point, count).map_err(|error| error.at_index(place))
+        })
+    })(items)
+}
+
+impl TryFrom<Elements> for RestMesh {
+    type Error = Error;
+
+    fn try_from(mut elements: Elements) -> Result<Self> {
+        let Elements { points, edges, triangles } = &mut elements;
+        pbd2d_core::check::require(!points.is_empty(), "a body needs a point", &points.len())?;
+        Elements::check_indices(points.len(), edges, triangles)?;
+        for triangle in triangles.iter_mut() {
+            if double_area(pick(points, *triangle)) < 0.0 {
+                triangle.swap(1, 2);
+            }
+        }
+
+        // Every mention of an edge is numbered: the given ones, then three for each triangle.
+        let given = edges.len();
+        let side = |mention: usize| {
+            let (corners, first) = (triangles[(mention - given) / 3], (mention - given) % 3);
+            [0, 1, 2].map(|step| corners[(first + step) % 3])
+        };
+        let ends = |mention: usize| {
+            edges.get(mention).copied().unwrap_or_else(|| [side(mention)[0], side(mention)[1]])
+        };
+        let key = |[a, b]: [u32; 2]| u64::from(a.min(b)) << 32 | u64::from(a.max(b));
+        let all = 0..given + 3 * triangles.len();
+        let mut mentions: Vec<_> = all.map(|mention| (key(ends(mention)), mention)).collect();
+        mentions.sort_unstable();
+
+        let (mut implied, mut bare, mut external) = (Vec::new(), Vec::new(), Vec::new());
+        for same in mentions.chunk_by(|a, b| a.0 == b.0) {
+            let (listed, sides) = same.split_at(same.partition_point(|mention| mention.1 < given));
+            match listed {
+                [] => implied.push(sides[0].1),
+                [_] => {}
+                [_, again, ..] => {
+                    return Err(Error::input("this edge is repeated")
+                        .at_index(again.1)
+                        .in_field("edges"));
+                }
+            }
+            match sides {
+                [] => bare.push(listed[0].1),
+                [only] => external.push(only.1),
+                _ => {}
+            }
+        }
+        [&mut implied, &mut bare, &mut external].into_iter().for_each(|list| list.sort_unstable());
+
+        let implied: Vec<_> = implied.into_iter().map(ends).collect();
+        let bare_edges = bare.into_iter().map(ends).collect();
+        let external = external.into_iter().map(side).collect();
+        elements.edges.extend(implied);
+        let (drawing, boundary, tri_field) = Default::default();
+        Ok(Self(Arc::new(Inner { elements, bare_edges, external, drawing, boundary, tri_field })))
+    }
+}
+
+impl From<RestMesh> for Elements {
+    fn from(mesh: RestMesh) -> Self {
+        mesh.0.elements.clone()
+    }
+}
+
+impl State for RestMesh {
+    const NAME: &'static str = "RestMesh";
+}

@@ -1,0 +1,311 @@
+//! The points of a body.
+
+use std::sync::Arc;
+
+use glam::DVec2;
+use pbd2d_core::{Error, Id, Result, State, Watched, World, check};
+use serde::{Deserialize, Serialize};
+
+use super::RestMesh;
+
+/// The positions, velocities and masses of a body's points, as flat arrays in the order of its shape.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(try_from = "Saved", into = "Saved")]
+pub struct Points {
+    positions: Vec<DVec2>,
+    previous: Vec<DVec2>,
+    velocities: Vec<DVec2>,
+    masses: Arc<[f64]>,
+    inverse_masses: Arc<[f64]>,
+    pinned: Vec<u32>,
+    /// Whether the pins were asked for again in this substep. They lapse otherwise, so switching
+    /// `PositionHard` off or taking the locks away can never leave a point stuck.
+    pins_renewed: bool,
+    /// Accelerations for the coming frame only. Empty if there are none.
+    pushes: Vec<DVec2>,
+}
+
+/// The arrays of [`Points`], borrowed all at once for a system to work on.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct PointsMut<'a> {
+    /// Where the points are, in metres.
+    pub positions: &'a mut [DVec2],
+    /// Where they were when the substep began.
+    pub previous: &'a mut [DVec2],
+    /// In m/s. `StepEnd` derives them from the positions.
+    pub velocities: &'a mut [DVec2],
+    /// In kg.
+    pub masses: &'a [f64],
+    /// In 1/kg. Zero for a hard-locked point, which no system may move.
+    pub inverse_masses: &'a [f64],
+    /// The hard-locked points.
+    pub pinned: &'a [u32],
+}
+
+/// Masses with their inverses, which copies of a body share.
+#[derive(Clone)]
+pub(super) struct Masses(Arc<[f64]>, Arc<[f64]>);
+
+impl Masses {
+    pub fn new(masses: Arc<[f64]>) -> Self {
+        let inverses = masses.iter().map(|mass| 1.0 / mass).collect();
+        Self(masses, inverses)
+    }
+}
+
+impl Points {
+    pub(super) fn new(positions: Vec<DVec2>, velocities: Vec<DVec2>, masses: Masses) -> Self {
+        Self {
+            previous: positions.clone(),
+            positions,
+            velocities,
+            masses: masses.0,
+            inverse_masses: masses.1,
+            pinned: Vec::new(),
+            pins_renewed: false,
+            pushes: Vec::new(),
+        }
+    }
+
+    /// Where the points are, in metres.
+    #[inline]
+    pub fn positions(&self) -> &[DVec2] {
+        &self.positions
+    }
+
+    /// Where the points were when the substep began, in metres.
+    #[inline]
+    pub fn previous(&self) -> &[DVec2] {
+        &self.previous
+    }
+
+    /// In m/s.
+    #[inline]
+    pub fn velocities(&self) -> &[DVec2] {
+        &self.velocities
+    }
+
+    /// In kg. A locked point keeps its mass.
+    #[inline]
+    pub fn masses(&self) -> &[f64] {
+        &self.masses
+    }
+
+    /// In 1/kg, and zero for a hard-locked point.
+    #[inline]
+    pub fn inverse_masses(&self) -> &[f64] {
+        &self.inverse_masses
+    }
+
+    /// All the arrays, to change positions and velocities.
+    #[inline]
+    pub fn arrays_mut(&mut self) -> PointsMut<'_> {
+        PointsMut {
+            positions: &mut self.positions,
+            previous: &mut self.previous,
+            velocities: &mut self.velocities,
+            masses: &self.masses,
+            inverse_masses: &self.inverse_masses,
+            pinned: &self.pinned,
+        }
+    }
+
+    /// The mass of the whole body, in kg.
+    pub fn mass(&self) -> f64 {
+        self.masses.iter().sum()
+    }
+
+    /// The centre of mass, in metres.
+    pub fn center(&self) -> DVec2 {
+        self.weighted_sum(&self.positions) / self.mass()
+    }
+
+    /// The velocity of the centre of mass, in m/s.
+    pub fn velocity(&self) -> DVec2 {
+        self.weighted_sum(&self.velocities) / self.mass()
+    }
+
+    fn weighted_sum(&self, values: &[DVec2]) -> DVec2 {
+        values.iter().zip(&*self.masses).map(|(value, mass)| *value * *mass).sum()
+    }
+
+    /// Moves the whole body by `shift` metres at once, without sweeping and at the same velocity.
+    pub fn translate(&mut self, shift: DVec2) {
+        self.positions.iter_mut().chain(&mut self.previous).for_each(|place| *place += shift);
+    }
+
+    /// Gives the body an impulse in N·s, spread so that every point gains the same velocity.
+    pub fn apply_impulse(&mut self, impulse: DVec2) {
+        let gain = impulse / self.mass();
+        self.velocities.iter_mut().for_each(|velocity| *velocity += gain);
+    }
+
+    /// Gives the body an impulse in N·s at `place`, so that it moves and spins as a rigid one would.
+    pub fn apply_impulse_at(&mut self, impulse: DVec2, place: DVec2) {
+        let gain = self.rigid_response(impulse, place);
+        for (velocity, position) in self.velocities.iter_mut().zip(&self.positions) {
+            *velocity += gain(*position);
+        }
+    }
+
+    /// Pushes the body with a force in N throughout the next frame, spread by mass.
+    pub fn apply_force(&mut self, force: DVec2) {
+        self.apply_force_at(force, self.center());
+    }
+
+    /// Pushes the body with a force in N at `place` throughout the next frame, so that it moves and
+    /// spins as a rigid one would.
+    pub fn apply_force_at(&mut self, force: DVec2, place: DVec2) {
+        let acceleration = self.rigid_response(force, place);
+        self.pushes.resize(self.positions.len(), DVec2::ZERO);
+        for (push, position) in self.pushes.iter_mut().zip(&self.positions) {
+            *push += acceleration(*position);
+        }
+    }
+
+    fn rigid_response(&self, load: DVec2, place: DVec2) -> impl Fn(DVec2) -> DVec2 + use<> {
+        let center = self.center();
+        let moments = self.positions.iter().zip(&*self.masses);
+        let inertia: f64 = moments.map(|(at, mass)| mass * at.distance_squared(center)).sum();
+        let spin = if inertia > 0.0 { (place - center).perp_dot(load) / inertia } else { 0.0 };
+        let linear = load / self.mass();
+        move |position| linear + (position - center).perp() * spin
+    }
+
+    /// Adds this frame's forces to the velocities for `dt` seconds, and forgets them if `last`.
+    #[doc(hidden)]
+    #[inline]
+    pub fn spend_pushes(&mut self, dt: f64, last: bool) {
+        for (velocity, push) in self.velocities.iter_mut().zip(&self.pushes) {
+            *velocity += *push * dt;
+        }
+        if last {
+            self.pushes.clear();
+        }
+    }
+
+    /// Makes exactly these points immovable until the end of the substep.
+    #[doc(hidden)]
+    #[inline]
+    pub fn pin(&mut self, points: impl Iterator<Item = u32> + Clone) {
+        if !points.clone().eq(self.pinned.iter().copied()) {
+            self.replace_pins(points);
+        }
+        self.pins_renewed = true;
+    }
+
+    /// Gives their mass back to points whose pins were not renewed in this substep.
+    #[doc(hidden)]
+    #[inline]
+    pub fn expire_pins(&mut self) {
+        if !std::mem::take(&mut self.pins_renewed) && !self.pinned.is_empty() {
+            self.replace_pins(std::iter::empty());
+        }
+    }
+
+    #[cold]
+    fn replace_pins(&mut self, points: impl Iterator<Item = u32>) {
+        let inverses = Arc::make_mut(&mut self.inverse_masses);
+        for point in self.pinned.drain(..) {
+            inverses[point as usize] = 1.0 / self.masses[point as usize];
+        }
+        self.pinned.extend(points);
+        self.pinned.iter().for_each(|point| inverses[*point as usize] = 0.0);
+    }
+
+    /// Refuses an index that is not one of these points.
+    pub fn check_index(&self, point: u32) -> Result<()> {
+        check_index(point, self.positions.len())
+    }
+}
+
+pub(crate) fn check_index(point: u32, count: usize) -> Result<()> {
+    if (point as usize) < count {
+        return Ok(());
+    }
+    Err(Error::input(format!(
+        "the index {point} is out of range: there are {count} points, counted from 0"
+    )))
+}
+
+/// Refuses saved data that names points which the entity `body` lacks.
+pub(crate) fn verify_indices(
+    world: &World,
+    body: Option<Id>,
+    indices: impl IntoIterator<Item = u32>,
+) -> Result<()> {
+    let points = body.and_then(|body| world.get::<Points>(body));
+    let points = points.ok_or_else(|| Error::input("it belongs to no body"))?;
+    indices.into_iter().try_for_each(|index| points.check_index(index))
+}
+
+impl Watched for Points {
+    fn magnitude(&self) -> f64 {
+        // Several running sums keep the additions from waiting for each other.
+        let mut sums = [DVec2::ZERO; 4];
+        for values in [&self.positions, &self.velocities] {
+            let (groups, rest) = values.as_chunks::<4>();
+            for group in groups {
+                sums = std::array::from_fn(|lane| sums[lane] + group[lane].abs());
+            }
+            rest.iter().for_each(|value| sums[0] += value.abs());
+        }
+        sums.into_iter().sum::<DVec2>().element_sum()
+    }
+}
+
+impl State for Points {
+    const NAME: &'static str = "Points";
+
+    fn verify(&self, world: &World, owner: Option<Id>) -> Result<()> {
+        let count = owner.and_then(|id| Some(world.get::<RestMesh>(id)?.positions().len()));
+        check::require(
+            count == Some(self.positions.len()),
+            "its mesh must have as many points",
+            &count,
+        )
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+struct Saved {
+    positions: Vec<DVec2>,
+    previous: Vec<DVec2>,
+    velocities: Vec<DVec2>,
+    masses: Arc<[f64]>,
+    pinned: Vec<u32>,
+    pins_renewed: bool,
+    pushes: Vec<DVec2>,
+}
+
+impl From<Points> for Saved {
+    fn from(points: Points) -> Self {
+        let Points {
+            positions, previous, velocities, masses, pinned, pins_renewed, pushes, ..
+        } = points;
+        Self { positions, previous, velocities, masses, pinned, pins_renewed, pushes }
+    }
+}
+
+impl TryFrom<Saved> for Points {
+    type Error = Error;
+
+    fn try_from(saved: Saved) -> Result<Self> {
+        let lengths = [saved.previous.len(), saved.velocities.len(), saved.masses.len()];
+        check::require(
+            lengths == [saved.positions.len(); 3],
+            "its arrays must be equally long",
+            &lengths,
+        )?;
+        let mut points = Self::new(saved.positions, saved.velocities, Masses::new(saved.masses));
+        saved.pinned.iter().try_for_each(|point| points.check_index(*point))?;
+        points.replace_pins(saved.pinned.into_iter());
+        Ok(Self {
+            previous: saved.previous,
+            pins_renewed: saved.pins_renewed,
+            pushes: saved.pushes,
+            ..points
+        })
+    }
+}

@@ -1,0 +1,68 @@
+//! Padded boxes that hold a body's points for some time to come.
+
+use glam::{DVec2, Vec2};
+use parry2d::bounding_volume::Aabb;
+use pbd2d_core::{Id, Result, State, World, check};
+use serde::{Deserialize, Serialize};
+
+use crate::Points;
+
+/// Boxes are kept within this, so that their areas stay finite in `f32`.
+const FARTHEST: f32 = 1e18;
+
+/// The `f32` box around two corners, rounded outwards.
+#[inline]
+pub fn enclose(min: DVec2, max: DVec2) -> Aabb {
+    let outward = |corner: DVec2, sign: f32| {
+        let corner = corner.as_vec2();
+        let rounded = corner + corner.abs() * (sign * f32::EPSILON);
+        // Written with comparisons so that NaN becomes a limit too, and never enters a tree.
+        let limit = Vec2::splat(FARTHEST);
+        let rounded = Vec2::select(rounded.cmpgt(-limit), rounded, -limit);
+        Vec2::select(rounded.cmplt(limit), rounded, limit)
+    };
+    Aabb::new(outward(min, -1.0), outward(max, 1.0))
+}
+
+/// For each point of a collider, a box in which it may move without meeting anything but its known
+/// contact candidates.
+///
+/// Trees and candidates are functions of these boxes alone. The boxes depend on when they were
+/// last fitted, which is why they are saved state and not a cache.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Bounds {
+    /// The lowest and the highest corner for each point. Empty until first fitted.
+    pub ranges: Vec<[Vec2; 2]>,
+    /// How far beyond its range a point takes part in contacts.
+    pub reach: f64,
+    /// Counts the fits, so that what is derived from the boxes can tell that it is out of date.
+    pub fits: u64,
+    /// Whether they were drawn out by fast motion, and should be fitted anew even if not outrun.
+    pub stretched: bool,
+}
+
+impl Bounds {
+    /// The box in which these points, and whatever lies between them, can touch something.
+    #[inline]
+    pub fn around(&self, points: impl IntoIterator<Item = u32>) -> Aabb {
+        let ranges = points.into_iter().map(|point| self.ranges[point as usize]);
+        let [min, max] = ranges
+            .fold([Vec2::MAX, Vec2::MIN], |[min, max], [low, high]| [min.min(low), max.max(high)]);
+        enclose(min.as_dvec2() - self.reach, max.as_dvec2() + self.reach)
+    }
+
+    /// The box of the whole body.
+    pub fn whole(&self) -> Aabb {
+        self.around(0..self.ranges.len() as u32)
+    }
+}
+
+impl State for Bounds {
+    const NAME: &'static str = "Bounds";
+
+    fn verify(&self, world: &World, owner: Option<Id>) -> Result<()> {
+        let count = owner.and_then(|id| Some(world.get::<Points>(id)?.positions().len()));
+        let fitting = count.is_some_and(|count| [0, count].contains(&self.ranges.len()));
+        check::require(fitting, "it needs a box for each point", &self.ranges.len())
+    }
+}

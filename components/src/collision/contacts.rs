@@ -1,0 +1,143 @@
+//! Pairs of bodies that may touch, their candidates, and the contacts found among those.
+
+use glam::DVec2;
+use pbd2d_core::{Error, Id, Result, State, World, check};
+use serde::{Deserialize, Serialize};
+
+use crate::{RestMesh, body::check_index};
+
+/// A point of one body that touches, or nearly touches, a segment of another.
+///
+/// Which point, which segment and which side is carried from substep to substep: it is how a point
+/// that was pushed through finds its way back. The rest is found anew each time.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Contact {
+    /// The point.
+    pub point: u32,
+    /// An index into the other body's [`Boundary`](super::Boundary).
+    pub segment: u32,
+    /// 1 if the point belongs on the segment's right, −1 on its left, and 0 if it is at an end.
+    pub side: i8,
+    /// Whether it was found inside rather than seen to enter, and is still on its way out.
+    pub inherited: bool,
+    /// Where it touches, from 0 at the segment's first end to 1 at its second.
+    #[serde(skip)]
+    pub along: f64,
+    /// The unit direction in which the point is pushed.
+    #[serde(skip)]
+    pub normal: DVec2,
+}
+
+/// The points of one body against the other body.
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub struct Side {
+    /// Contacts with external edges, by point.
+    pub solid: Vec<Contact>,
+    /// Contacts with bare edges and lone points, by point.
+    pub bare: Vec<Contact>,
+    /// Sorted pairs of a point and an external edge whose boxes meet.
+    #[serde(skip)]
+    pub solid_candidates: Vec<[u32; 2]>,
+    /// Sorted pairs of a point and a bare edge or lone point whose boxes meet.
+    #[serde(skip)]
+    pub bare_candidates: Vec<[u32; 2]>,
+    /// Sorted pairs of a point and a triangle whose boxes meet.
+    #[serde(skip)]
+    pub triangle_candidates: Vec<[u32; 2]>,
+}
+
+impl Side {
+    /// Whether any point touches or may touch an external edge.
+    #[inline]
+    pub fn has_solid(&self) -> bool {
+        !self.solid_candidates.is_empty() || !self.solid.is_empty()
+    }
+
+    /// Whether any point touches or may touch a bare edge or a lone point.
+    #[inline]
+    pub fn has_bare(&self) -> bool {
+        !self.bare_candidates.is_empty() || !self.bare.is_empty()
+    }
+}
+
+impl Clone for Side {
+    /// Leaves the candidates out, as they are found again after a restore.
+    fn clone(&self) -> Self {
+        Self { solid: self.solid.clone(), bare: self.bare.clone(), ..Self::default() }
+    }
+}
+
+/// How two bodies that overlap as wholes are being moved apart.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Escape {
+    /// The unit direction in which the first body leaves the second.
+    pub direction: DVec2,
+    /// How deep the deepest point was when the frame began.
+    pub depth: f64,
+}
+
+/// Two colliders whose boxes meet, or one that collides with itself.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct BodyPair {
+    /// The lower id first.
+    pub bodies: [Id; 2],
+    /// The points of the first against the second, and the other way round.
+    pub sides: Box<[Side; 2]>,
+    /// Set while they overlap deeply.
+    pub escape: Option<Escape>,
+    /// The [`Slot`](super::Slot) of each.
+    #[serde(skip)]
+    pub slots: [u32; 2],
+    /// The block that holds both, or [`NONE`](super::NONE) if they lie in different ones.
+    #[serde(skip)]
+    pub block: u32,
+}
+
+/// Every pair of colliders that may touch: a resource that `TreeIntersections` keeps.
+///
+/// The colliders are dealt into blocks of neighbours. Pairs within different blocks share no body,
+/// so threads can take a block each.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Contacts {
+    /// By block, and then by ids.
+    pub pairs: Vec<BodyPair>,
+    /// For each slot, its body's place in the order of blocks.
+    #[serde(skip)]
+    pub places: Vec<u32>,
+    /// The bodies in each block but the last.
+    #[serde(skip)]
+    pub block_size: usize,
+    /// The frame and the substep in which contacts with solids were last resolved.
+    #[serde(skip)]
+    pub solids_resolved: Option<(u64, u32)>,
+}
+
+impl State for Contacts {
+    const NAME: &'static str = "Contacts";
+
+    fn verify(&self, world: &World, _: Option<Id>) -> Result<()> {
+        for pair in &self.pairs {
+            check::require(
+                pair.bodies.is_sorted(),
+                "a pair lists the lower id first",
+                &pair.bodies,
+            )?;
+            // A pair may outlast its body by a frame, and is then never looked at.
+            let [Some(first), Some(second)] = pair.bodies.map(|id| world.get::<RestMesh>(id))
+            else {
+                continue;
+            };
+            for (side, (own, other)) in
+                pair.sides.iter().zip([(&first, &second), (&second, &first)])
+            {
+                for contact in side.solid.iter().chain(&side.bare) {
+                    check_index(contact.point, own.positions().len())?;
+                    if contact.segment as usize >= other.boundary().segments.len() {
+                        return Err(Error::input("a contact names a segment that does not exist"));
+                    }
+                }
+            }
+        }
+        Ok(())
+    }
+}

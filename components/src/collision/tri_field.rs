@@ -1,0 +1,74 @@
+//! A table of the way out from every place inside a solid.
+
+use glam::DVec2;
+use parry2d::partitioning::{Bvh, BvhBuildStrategy};
+
+use super::enclose;
+use crate::{
+    RestMesh,
+    geometry::{double_area, pick, segment_distance},
+};
+
+/// Samples along each side of a triangle.
+const SIDE: usize = 4;
+const SAMPLES: usize = SIDE * (SIDE + 1) / 2;
+
+/// For a few samples in each triangle, the external edge that is nearest at rest.
+///
+/// It is a hint: once the body deforms, a neighbour of that edge may be nearer.
+#[derive(Debug)]
+pub struct TriField {
+    nearest: Vec<[u32; SAMPLES]>,
+}
+
+/// The weights of the second and third corner for each sample, times `SIDE - 1`.
+fn samples() -> impl Iterator<Item = DVec2> {
+    (0..SIDE).flat_map(|second| {
+        (0..SIDE - second).map(move |third| DVec2::new(second as f64, third as f64))
+    })
+}
+
+impl TriField {
+    pub(crate) fn of(mesh: &RestMesh) -> Self {
+        let edges: Vec<_> =
+            mesh.external_edges().map(|edge| pick(mesh.positions(), edge)).collect();
+        let boxes: Vec<_> =
+            edges.iter().map(|[from, to]| enclose(from.min(*to), from.max(*to))).collect();
+        let tree = Bvh::from_leaves(BvhBuildStrategy::Binned, &boxes);
+
+        // The last answer bounds the search for the next, as samples follow each other closely.
+        let mut best = 0;
+        let mut nearest_to = |place: DVec2| {
+            let distance = |edge: u32| {
+                edges.get(edge as usize).map_or(0.0, |ends| segment_distance(*ends, place))
+            };
+            let reach = distance(best);
+            let window = enclose(place - reach, place + reach);
+            let found = tree.intersect_aabb(&window).map(|edge| (distance(edge), edge));
+            best = found
+                .min_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)))
+                .map_or(best, |(_, edge)| edge);
+            best
+        };
+        let sample = |corners: &[u32; 3]| {
+            let [a, b, c] = pick(mesh.positions(), *corners);
+            let mut row = [0; SAMPLES];
+            for (nearest, weights) in row.iter_mut().zip(samples()) {
+                *nearest =
+                    nearest_to(a + ((b - a) * weights.x + (c - a) * weights.y) / (SIDE - 1) as f64);
+            }
+            row
+        };
+        Self { nearest: mesh.triangles().iter().map(sample).collect() }
+    }
+
+    /// The segment named by the sample nearest to `place`, in a triangle that now has these `corners`.
+    pub fn way_out(&self, triangle: u32, [a, b, c]: [DVec2; 3], place: DVec2) -> u32 {
+        let areas = DVec2::new(double_area([a, place, c]), double_area([a, b, place]));
+        let weights = areas / double_area([a, b, c]) * (SIDE - 1) as f64;
+        let distances = samples().map(|sample| sample.distance_squared(weights));
+        let nearest =
+            distances.zip(self.nearest[triangle as usize]).min_by(|x, y| x.0.total_cmp(&y.0));
+        nearest.map_or(0, |(_, segment)| segment)
+    }
+}

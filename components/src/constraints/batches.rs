@@ -1,0 +1,142 @@
+//! Graph colouring: constraints packed into batches whose members share no point.
+//!
+//! A large body is first divided into parts of consecutive points. Parts share no point either, so
+//! threads can take one each, and a part stays in the cache through all its colours. Constraints
+//! that span two parts form the seams, which are solved last. The layout depends on the constraints
+//! alone, never on the machine.
+
+use std::array;
+
+/// Constraints in a batch: the `f64` lanes of a 256-bit vector.
+pub const LANES: usize = 4;
+
+/// Points in a part. Smaller parts fit the cache better but leave more seams to one thread.
+pub const PART_POINTS: usize = 2048;
+
+/// Constraints on `N` points each that can be solved at once.
+///
+/// Spare lanes repeat the last constraint. They compute and store the same values, so no masks are
+/// needed, as long as a kernel loads all lanes before it stores any.
+#[derive(Clone, Copy, Debug)]
+pub struct Batch<const N: usize, R> {
+    /// For each corner, its point in each lane, counted from the start of the part.
+    pub points: [[u32; LANES]; N],
+    /// The rest value of each lane.
+    pub rest: [R; LANES],
+}
+
+/// The batches of one body, in the order in which they are solved.
+#[derive(Clone, Debug)]
+pub struct Batches<const N: usize, R> {
+    /// Those of each part in turn, then those of the seams.
+    pub batches: Vec<Batch<N, R>>,
+    /// How many batches each part has.
+    pub part_lengths: Vec<usize>,
+}
+
+impl<const N: usize, R: Copy> Batches<N, R> {
+    pub(super) fn new(points: &[[u32; N]], rest: &[R]) -> Self {
+        let count = points.iter().flatten().max().map_or(0, |last| *last as usize + 1);
+        let part_count = count.div_ceil(PART_POINTS);
+        let mut groups = vec![Vec::new(); part_count + 1];
+        for (index, corners) in points.iter().enumerate() {
+            let parts = corners.map(|point| point as usize / PART_POINTS);
+            let within_one = parts.iter().all(|part| *part == parts[0]);
+            groups[if within_one { parts[0] } else { part_count }].push(index);
+        }
+
+        let (mut batches, mut part_lengths) = (Vec::new(), Vec::new());
+        for (group, members) in groups.iter().enumerate() {
+            let (first, size) = if group < part_count {
+                (group * PART_POINTS, PART_POINTS.min(count))
+            } else {
+                (0, count)
+            };
+            let local = |index: usize| points[index].map(|point| point - first as u32);
+            let mut palette = Palette::new(if members.is_empty() { 0 } else { size });
+            let mut coloured: Vec<_> =
+                members.iter().map(|index| (palette.pick(local(*index)), *index)).collect();
+            coloured.sort_unstable();
+
+            let before = batches.len();
+            for lanes in
+                coloured.chunk_by(|a, b| a.0 == b.0).flat_map(|colour| colour.chunks(LANES))
+            {
+                let index = |lane: usize| lanes[lane.min(lanes.len() - 1)].1;
+                batches.push(Batch {
+                    points: array::from_fn(|corner| {
+                        array::from_fn(|lane| local(index(lane))[corner])
+                    }),
+                    rest: array::from_fn(|lane| rest[index(lane)]),
+                });
+            }
+            part_lengths.push(batches.len() - before);
+        }
+        part_lengths.pop();
+        Self { batches, part_lengths }
+    }
+}
+
+/// Greedy colouring in linear time.
+struct Palette {
+    /// For each point, which of the first 64 colours it has.
+    taken: Vec<u64>,
+    /// For each point, the colour from which on it has none of the later ones.
+    free_from: Vec<u32>,
+}
+
+impl Palette {
+    fn new(points: usize) -> Self {
+        Self { taken: vec![0; points], free_from: vec![u64::BITS; points] }
+    }
+
+    fn pick<const N: usize>(&mut self, corners: [u32; N]) -> u32 {
+        let corners = corners.map(|point| point as usize);
+        let colour =
+            corners.iter().fold(0, |taken, point| taken | self.taken[*point]).trailing_ones();
+        if colour < u64::BITS {
+            corners.iter().for_each(|point| self.taken[*point] |= 1 << colour);
+            return colour;
+        }
+        let colour = corners.iter().fold(0, |colour, point| self.free_from[*point].max(colour));
+        corners.iter().for_each(|point| self.free_from[*point] = colour + 1);
+        colour
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The constraints of each batch, by the index that is stored as their rest value.
+    fn members(points: &[[u32; 2]]) -> Vec<Vec<usize>> {
+        let batches = Batches::new(points, &Vec::from_iter(0..points.len())).batches;
+        let distinct = |batch: &Batch<2, usize>| {
+            batch.rest.chunk_by(|a, b| a == b).map(|run| run[0]).collect()
+        };
+        batches.iter().map(distinct).collect()
+    }
+
+    #[test]
+    fn every_constraint_is_solved_once_and_apart_from_its_neighbours() {
+        let chain = (0..5000).map(|point| [point, point + 1]);
+        let hub = (2..200).map(|spoke| [0, spoke * 20]);
+        let points: Vec<_> = chain.chain(hub).collect();
+        let batches = members(&points);
+
+        let mut solved = batches.concat();
+        solved.sort_unstable();
+        assert_eq!(solved, Vec::from_iter(0..points.len()));
+        for batch in batches {
+            let touched: std::collections::HashSet<_> =
+                batch.iter().flat_map(|index| points[*index]).collect();
+            assert_eq!(touched.len(), 2 * batch.len());
+        }
+    }
+
+    #[test]
+    fn a_chain_fills_its_lanes() {
+        let chain: Vec<_> = (0..48).map(|point| [point, point + 1]).collect();
+        assert_eq!(members(&chain).len(), 48 / LANES);
+    }
+}

@@ -1,0 +1,169 @@
+//! Points of two bodies joined to each other.
+
+use glam::DVec2;
+use parry2d::partitioning::{Bvh, BvhBuildStrategy};
+use pbd2d_core::{Build, Component, Error, Id, Phase, Result, State, World, check, params};
+use serde::{Deserialize, Serialize};
+
+use crate::{Points, body::verify_indices, collision::enclose};
+
+/// Past this many pairs within the radius, the radius is surely a mistake.
+const MOST_CANDIDATES: usize = 4_000_000;
+
+params! {
+    /// Joins points of one body to points of another, or of itself, with no length between them.
+    pub struct Connector {
+        /// The first body's name.
+        a: String,
+        /// The second body's name.
+        b: String,
+        /// Each is a point of `a` and a point of `b`.
+        pairs: Vec<[u32; 2]> = [],
+        /// Instead of `pairs`: joins points at most this far apart, in metres, nearest first, one to one.
+        radius: Option<f64> = None => check::optional(check::non_negative),
+        /// The share of the gap that one pass closes.
+        stiffness: f64 = 1.0 => check::fraction,
+        /// Gap per force of one pair, in m/N.
+        compliance: f64 = 0.0 => check::non_negative,
+        /// Who yields: 0.5 is fair and keeps momentum, 1 moves only `a` and 0 only `b`.
+        share: f64 = 0.5 => check::fraction,
+        /// Whether the two bodies still collide with each other.
+        collide: bool = false,
+    }
+}
+
+impl Connector {
+    fn pair_up(&self, a: &Points, b: &Points, same_body: bool) -> Result<Vec<[u32; 2]>> {
+        match (self.radius, self.pairs.is_empty()) {
+            (Some(radius), true) => nearest_pairs(a.positions(), b.positions(), radius, same_body)
+                .map_err(|error| error.in_field("radius")),
+            (None, false) => {
+                let in_range = |&[first, second]: &[u32; 2]| {
+                    a.check_index(first).map_err(|error| error.at_index(0))?;
+                    b.check_index(second).map_err(|error| error.at_index(1))?;
+                    check::require(
+                        !same_body || first != second,
+                        "a point cannot be joined to itself",
+                        &first,
+                    )
+                };
+                check::each(in_range)(&self.pairs).map_err(|error| error.in_field("pairs"))?;
+                Ok(self.pairs.clone())
+            }
+            _ => Err(Error::input("a connector needs either `pairs` or `radius`")),
+        }
+    }
+}
+
+impl Component for Connector {
+    const PHASE: Phase = Phase::Links;
+    const REPEATABLE: bool = true;
+
+    fn build(&self, entity: &mut Build<'_>) -> Result<()> {
+        let (bodies, pairs) = {
+            let body = |field, name: &str| {
+                let found = entity.find(name).and_then(|id| {
+                    let missing = || Error::input(format!("the entity {name:?} has no Body"));
+                    Ok((id, entity.world().get::<Points>(id).ok_or_else(missing)?))
+                });
+                found.map_err(|error| error.in_field(field))
+            };
+            let ((a, first), (b, second)) = (body("a", &self.a)?, body("b", &self.b)?);
+            ([a, b], self.pair_up(&first, &second, a == b)?)
+        };
+        if pairs.is_empty() {
+            entity.warn(
+                Error::input("it joins nothing, as no two points are this near").in_field("radius"),
+            );
+        }
+
+        let Self { stiffness, compliance, share, collide, .. } = *self;
+        let mut links = entity.get_mut::<Links>().map(std::mem::take).unwrap_or_default();
+        links.0.push(Link {
+            bodies,
+            pairs,
+            stiffness,
+            compliance,
+            share,
+            collide,
+            multipliers: Vec::new(),
+        });
+        entity.insert(links);
+        Ok(())
+    }
+}
+
+fn nearest_pairs(a: &[DVec2], b: &[DVec2], radius: f64, same_body: bool) -> Result<Vec<[u32; 2]>> {
+    let leaves: Vec<_> = b.iter().map(|at| enclose(*at, *at)).collect();
+    let tree = Bvh::from_leaves(BvhBuildStrategy::Binned, &leaves);
+    let mut candidates = Vec::new();
+    for (first, at) in (0..).zip(a) {
+        for second in tree.intersect_aabb(&enclose(*at - radius, *at + radius)) {
+            let distance = at.distance(b[second as usize]);
+            if distance <= radius && (!same_body || first < second) {
+                candidates.push((distance, [first, second]));
+            }
+        }
+        if candidates.len() > MOST_CANDIDATES {
+            return Err(Error::input(format!(
+                "it takes in more than the limit of {MOST_CANDIDATES} pairs"
+            )));
+        }
+    }
+    candidates.sort_unstable_by(|x, y| x.0.total_cmp(&y.0).then(x.1.cmp(&y.1)));
+
+    let second_base = if same_body { 0 } else { a.len() };
+    let mut taken = vec![false; a.len() + b.len()];
+    let mut pairs = Vec::new();
+    for (_, pair) in candidates {
+        let places = [pair[0] as usize, second_base + pair[1] as usize];
+        if places.iter().all(|place| !taken[*place]) {
+            places.iter().for_each(|place| taken[*place] = true);
+            pairs.push(pair);
+        }
+    }
+    pairs.sort_unstable();
+    Ok(pairs)
+}
+
+/// One built [`Connector`], whose settings it shares.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[allow(missing_docs)]
+pub struct Link {
+    pub bodies: [Id; 2],
+    pub pairs: Vec<[u32; 2]>,
+    pub stiffness: f64,
+    pub compliance: f64,
+    pub share: f64,
+    pub collide: bool,
+    /// The XPBD multipliers of this substep.
+    #[serde(skip)]
+    pub multipliers: Vec<DVec2>,
+}
+
+/// The connectors that one entity lists.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Links(pub Vec<Link>);
+
+impl State for Links {
+    const NAME: &'static str = "Links";
+
+    fn verify(&self, world: &World, _: Option<Id>) -> Result<()> {
+        let mut ends = self.0.iter().flat_map(|link| [(link, 0), (link, 1)]);
+        ends.try_for_each(|(link, end)| {
+            verify_indices(world, Some(link.bodies[end]), link.pairs.iter().map(|pair| pair[end]))
+        })
+    }
+}
+
+/// A connector goes with either of its bodies, and the other body wakes to fall.
+pub(super) fn forget_body(world: &mut World, removed: Id) {
+    let (mut released, mut emptied) = (Vec::new(), Vec::new());
+    for (id, links) in world.ecs_mut().query_mut::<(&Id, &mut Links)>() {
+        let broken = links.0.extract_if(.., |link| link.bodies.contains(&removed));
+        released.extend(broken.flat_map(|link| link.bodies));
+        emptied.extend(links.0.is_empty().then_some(*id));
+    }
+    released.into_iter().for_each(|body| world.wake(body));
+    emptied.into_iter().for_each(|id| drop(world.take::<Links>(id)));
+}

@@ -1,0 +1,106 @@
+//! Small pieces of plane geometry. Trigonometry goes through libm, so that it has the same bits on
+//! every platform.
+
+use glam::DVec2;
+
+/// The unit vector at `angle` radians from +x.
+pub fn direction(angle: f64) -> DVec2 {
+    let (sin, cos) = libm::sincos(angle);
+    DVec2::new(cos, sin)
+}
+
+/// The angle that turns `from` towards `to`, in radians from −π to π.
+pub fn angle_between(from: DVec2, to: DVec2) -> f64 {
+    libm::atan2(from.perp_dot(to), from.dot(to))
+}
+
+/// Twice the area of a triangle, positive if its corners run counter-clockwise.
+#[inline]
+pub fn double_area([a, b, c]: [DVec2; 3]) -> f64 {
+    (b - a).perp_dot(c - a)
+}
+
+/// Whether `point` is in or on a triangle of either winding. A flat triangle contains nothing.
+#[inline]
+pub fn triangle_contains([a, b, c]: [DVec2; 3], point: DVec2) -> bool {
+    // A point on a shared edge must be in one of the two triangles, whatever the rounding.
+    const SLACK: f64 = 1e-9;
+    let whole = double_area([a, b, c]);
+    let inside = |from: DVec2, to: DVec2| {
+        (to - from).perp_dot(point - from) * whole >= -SLACK * whole * whole
+    };
+    whole != 0.0 && inside(a, b) && inside(b, c) && inside(c, a)
+}
+
+/// How far along the segment from `a` to `b` its spot nearest to `point` lies, from 0 to 1.
+#[inline]
+pub fn nearest_on_segment([a, b]: [DVec2; 2], point: DVec2) -> f64 {
+    let length_squared = a.distance_squared(b);
+    if length_squared > 0.0 {
+        ((point - a).dot(b - a) / length_squared).clamp(0.0, 1.0)
+    } else {
+        0.0
+    }
+}
+
+/// The distance from `point` to the segment between two ends.
+#[inline]
+pub fn segment_distance(ends: [DVec2; 2], point: DVec2) -> f64 {
+    ends[0].lerp(ends[1], nearest_on_segment(ends, point)).distance(point)
+}
+
+/// The lowest and the highest corner of the box around `points`.
+pub fn extent(points: impl IntoIterator<Item = DVec2>) -> (DVec2, DVec2) {
+    let empty = (DVec2::INFINITY, DVec2::NEG_INFINITY);
+    points.into_iter().fold(empty, |(min, max), point| (min.min(point), max.max(point)))
+}
+
+/// The values at some indices.
+#[inline]
+pub fn pick<T: Copy, const N: usize>(values: &[T], indices: [u32; N]) -> [T; N] {
+    std::array::from_fn(|corner| values[indices[corner] as usize])
+}
+
+/// A rotation followed by a translation.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Pose {
+    /// Where the origin goes.
+    pub at: DVec2,
+    /// Where the unit vector along x points.
+    pub heading: DVec2,
+}
+
+impl Pose {
+    /// The pose that moves nothing.
+    pub const IDENTITY: Self = Self { at: DVec2::ZERO, heading: DVec2::X };
+
+    /// A pose at `at`, turned counter-clockwise by `degrees`.
+    pub fn new(at: DVec2, degrees: f64) -> Self {
+        let heading = if degrees == 0.0 { DVec2::X } else { direction(degrees.to_radians()) };
+        Self { at, heading }
+    }
+
+    /// Turns a direction.
+    #[inline]
+    pub fn turn(self, vector: DVec2) -> DVec2 {
+        self.heading.rotate(vector)
+    }
+
+    /// Takes a place from inside the pose's frame to outside it.
+    #[inline]
+    pub fn apply(self, local: DVec2) -> DVec2 {
+        self.at + self.turn(local)
+    }
+
+    /// Takes a place from outside the pose's frame to inside it.
+    #[inline]
+    pub fn undo(self, place: DVec2) -> DVec2 {
+        (self.heading * DVec2::new(1.0, -1.0)).rotate(place - self.at)
+    }
+
+    /// The pose of a frame that has the pose `inner` inside this one.
+    #[must_use]
+    pub fn nest(self, inner: Self) -> Self {
+        Self { at: self.apply(inner.at), heading: self.turn(inner.heading) }
+    }
+}

@@ -1,0 +1,46 @@
+//! The data of pbd2d, and how it is built from a scene: points, meshes, constraints, colliders,
+//! bounds and trees. The logic that moves it is in `pbd2d-systems`.
+//!
+//! Depend on the `pbd2d` crate. Only what that crate re-exports is a stable interface.
+
+mod actions;
+mod body;
+mod camera;
+pub mod collision;
+pub mod constraints;
+mod edit;
+mod frame;
+pub mod geometry;
+mod material;
+mod mouse;
+mod physics;
+mod render;
+pub mod shapes;
+pub mod tolerances;
+
+pub use actions::{Drag, Kick, Unlock};
+pub use body::{
+    Body, BuildBody, Dynamics, Points, PointsMut, RestMesh, SelfIntegrating, state_hash,
+};
+pub use camera::Camera;
+pub use edit::Edit;
+pub use frame::{Frame, Key, Motion, frame_pose};
+pub use material::{Material, Materials};
+pub use mouse::{Grab, Grabbed, Hold, Mouse, Pointer, Released};
+pub use physics::Physics;
+pub use render::{RenderMesh, Solid, Style};
+
+use pbd2d_core::Registry;
+
+/// Adds every built-in component, setting, action and state to `registry`.
+pub fn register(registry: &mut Registry) {
+    registry.add_settings::<Physics>().add_state::<Physics>();
+    registry.add_section::<Materials>("materials").add_section::<Camera>("camera");
+    registry.add_component::<Frame>().add_state::<Motion>();
+    registry.add_action::<Drag>().add_action::<Kick>().add_action::<Unlock>();
+    body::register(registry);
+    constraints::register(registry);
+    collision::register(registry);
+    mouse::register(registry);
+    render::register(registry);
+}

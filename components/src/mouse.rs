@@ -1,0 +1,147 @@
+//! The pointer, and what it holds.
+
+use glam::DVec2;
+use pbd2d_core::{Id, Registry, Result, State, World, check, params};
+use serde::{Deserialize, Serialize};
+
+use crate::body::verify_indices;
+
+pub(crate) fn register(registry: &mut Registry) {
+    registry.add_section::<Mouse>("mouse").add_state::<Pointer>().add_state::<Grab>();
+    registry.on_removed(|world, removed| {
+        if let Some(mut grab) = world.resource_mut::<Grab>() {
+            grab.holds.retain(|hold| hold.body != removed);
+        }
+    });
+}
+
+params! {
+    /// A scene's `mouse`: how the pointer grabs.
+    pub struct Mouse {
+        /// Points this near the cursor are taken, in metres. Left out, 0.2.
+        radius: Option<f64> = None => check::optional(check::non_negative),
+        /// The most that it accelerates a body, in m/s². Left out, 120.
+        strength: Option<f64> = None => check::optional(check::positive),
+        /// How far one notch of the wheel turns what is held, in degrees.
+        wheel_rate: f64 = 15.0,
+    }
+}
+
+/// The cursor and its button: a resource that a window, a game or a test writes between frames, and
+/// that `MouseInteraction` reads. Places are in world units.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Pointer {
+    position: DVec2,
+    down: bool,
+    /// A press that no frame has seen yet.
+    press: Option<DVec2>,
+    notches: f64,
+}
+
+impl Pointer {
+    /// Presses the button at `place`, which grabs what is there.
+    pub fn press(&mut self, place: DVec2) {
+        *self = Self { position: place, down: true, press: Some(place), notches: 0.0 };
+    }
+
+    /// Moves the cursor. It glides there in the course of the next frame.
+    pub fn move_to(&mut self, place: DVec2) {
+        self.position = place;
+    }
+
+    /// Turns the wheel. Positive notches turn what is held counter-clockwise.
+    pub fn turn(&mut self, notches: f64) {
+        self.notches += notches;
+    }
+
+    /// Lets go. What was held keeps its velocity.
+    pub fn release(&mut self) {
+        (self.down, self.press) = (false, None);
+    }
+
+    /// Where the cursor is.
+    pub fn position(&self) -> DVec2 {
+        self.position
+    }
+
+    /// Whether the button is down.
+    pub fn is_down(&self) -> bool {
+        self.down
+    }
+
+    /// The notches that the wheel has turned since the press.
+    pub fn notches(&self) -> f64 {
+        self.notches
+    }
+
+    /// Where the button was pressed, the first time that this is asked after a press.
+    #[doc(hidden)]
+    pub fn take_press(&mut self) -> Option<DVec2> {
+        self.press.take()
+    }
+}
+
+impl State for Pointer {
+    const NAME: &'static str = "Pointer";
+}
+
+/// The held points of one body.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Hold {
+    /// The body.
+    pub body: Id,
+    /// Each point, with its offset from the cursor when it was taken.
+    pub points: Vec<(u32, DVec2)>,
+    /// The body's mass over that of the held points.
+    pub leverage: f64,
+}
+
+/// What the pointer holds.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Grab {
+    /// One for each held body, by id.
+    pub holds: Vec<Hold>,
+    /// How far the cursor has come on its way to the pointer's position.
+    pub cursor: DVec2,
+    /// How far the held points have been turned, in degrees.
+    pub angle: f64,
+}
+
+impl State for Grab {
+    const NAME: &'static str = "Grab";
+
+    fn verify(&self, world: &World, _: Option<Id>) -> Result<()> {
+        self.holds.iter().try_for_each(|hold| {
+            verify_indices(world, Some(hold.body), hold.points.iter().map(|(point, _)| *point))
+        })
+    }
+}
+
+/// The event of the pointer taking hold of a body.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Grabbed {
+    /// The body.
+    pub body: Id,
+}
+
+/// The event of the pointer letting go of a body.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Released {
+    /// The body.
+    pub body: Id,
+}
+
+impl Grab {
+    /// Lets go of what is held and takes `holds` instead, with an event for each.
+    pub fn replace(&mut self, holds: Vec<Hold>, world: &mut World) {
+        for hold in std::mem::replace(&mut self.holds, holds) {
+            world.emit(Released { body: hold.body });
+        }
+        for hold in &self.holds {
+            world.wake(hold.body);
+            world.emit(Grabbed { body: hold.body });
+        }
+    }
+}

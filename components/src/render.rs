@@ -1,0 +1,136 @@
+//! What a renderer needs, whichever it is.
+
+use glam::Vec2;
+use pbd2d_core::{Build, Color, Component, Id, Registry, Result, State, World, check, params};
+
+use crate::{Points, RestMesh};
+
+pub(crate) fn register(registry: &mut Registry) {
+    registry.add_component::<Style>().add_state::<Style>().on_built(derive);
+}
+
+params! {
+    /// How a body or a ground is drawn. On a group, it applies to members that have none.
+    pub struct Style {
+        /// The colour of triangles, ropes and grounds. Left out, the renderer picks one.
+        color: Option<Color> = None,
+        /// The colour of the outline. Left out, it is a shade of `color`.
+        outline: Option<Color> = None,
+        /// How wide bare edges and lone points are, in metres. Left out, as wide as they collide.
+        width: Option<f64> = None => check::optional(check::positive),
+        /// Whether the inner edges of a solid are shown.
+        wireframe: bool = false,
+    }
+}
+
+impl Component for Style {
+    fn build(&self, entity: &mut Build<'_>) -> Result<()> {
+        entity.insert(self.clone());
+        Ok(())
+    }
+}
+
+impl State for Style {
+    const NAME: &'static str = "Style";
+}
+
+impl Style {
+    /// The style of the entity, or else that of the nearest group around it that has one.
+    pub fn of(world: &World, id: Id) -> Self {
+        let nearest = crate::frame::lineage(world, id).find_map(|id| world.get::<Self>(id));
+        nearest.map(|style| Self::clone(&style)).unwrap_or_default()
+    }
+}
+
+/// Marks a body that has triangles.
+#[derive(Clone, Copy, Debug)]
+pub struct Solid;
+
+/// A body as `f32` vertices with indices, kept up to date by `TriMeshSync` and `EdgeMeshSync`.
+#[derive(Clone, Debug)]
+pub struct RenderMesh {
+    vertices: Vec<Vec2>,
+    /// The vertices one frame earlier.
+    earlier: Vec<Vec2>,
+    mesh: RestMesh,
+}
+
+impl RenderMesh {
+    /// A vertex for each point, in world units, at the end of the last frame.
+    pub fn vertices(&self) -> &[Vec2] {
+        &self.vertices
+    }
+
+    /// The vertices between the last two frames: at `blend` 0 the earlier, and at 1 the later.
+    pub fn interpolated(&self, blend: f32) -> impl ExactSizeIterator<Item = Vec2> {
+        self.earlier.iter().zip(&self.vertices).map(move |(from, to)| from.lerp(*to, blend))
+    }
+
+    /// Texture coordinates over the box around the rest shape, from (0, 0) at its upper left.
+    pub fn uvs(&self) -> &[Vec2] {
+        &self.mesh.drawing().uvs
+    }
+
+    /// Indices of vertices, counter-clockwise at rest.
+    pub fn triangles(&self) -> &[[u32; 3]] {
+        self.mesh.triangles()
+    }
+
+    /// The loops around the triangles and their holes. Each ends with its first vertex again.
+    pub fn outlines(&self) -> impl Iterator<Item = &[u32]> {
+        self.mesh.drawing().outlines.iter().map(Vec::as_slice)
+    }
+
+    /// The runs of bare edges. A closed one ends with its first vertex again, and a lone point is a
+    /// run of one.
+    pub fn polylines(&self) -> impl Iterator<Item = &[u32]> {
+        self.mesh.drawing().polylines.iter().map(Vec::as_slice)
+    }
+
+    /// The lowest and the highest corner of the box around the vertices.
+    pub fn bounds(&self) -> (Vec2, Vec2) {
+        let grow = |(min, max): (Vec2, Vec2), vertex: &Vec2| (min.min(*vertex), max.max(*vertex));
+        self.vertices.iter().fold((Vec2::INFINITY, Vec2::NEG_INFINITY), grow)
+    }
+
+    /// Takes the points' positions as the newest vertices.
+    #[doc(hidden)]
+    #[inline]
+    pub fn sync(&mut self, points: &Points) {
+        std::mem::swap(&mut self.vertices, &mut self.earlier);
+        self.vertices.clear();
+        self.vertices.extend(points.positions().iter().map(|position| position.as_vec2()));
+    }
+
+    /// Forgets the earlier frame, so that nothing is drawn as sliding from there.
+    fn jump(&mut self, points: &Points) {
+        self.sync(points);
+        self.earlier.clone_from(&self.vertices);
+    }
+}
+
+/// Gives a body a render mesh that shows where it is now.
+fn derive(world: &mut World, id: Id) {
+    let Some(entity) = world.entity(id) else { return };
+    let parts =
+        world.ecs_mut().query_one_mut::<(&Points, &RestMesh, Option<&mut RenderMesh>)>(entity);
+    let mut render = match parts {
+        Ok((points, mesh, Some(render))) if render.mesh.is_same(mesh) => {
+            return render.jump(points);
+        }
+        Ok((_, mesh, _)) => {
+            RenderMesh { vertices: Vec::new(), earlier: Vec::new(), mesh: mesh.clone() }
+        }
+        Err(_) => {
+            world.take::<RenderMesh>(id);
+            return;
+        }
+    };
+    world.get::<Points>(id).inspect(|points| render.jump(points));
+    if render.triangles().is_empty() {
+        world.take::<Solid>(id);
+        world.insert(id, (render,));
+    } else {
+        world.insert(id, (render, Solid));
+    }
+}

@@ -1,0 +1,30 @@
+//! Every built-in length and speed. Each is multiplied by the scene's `length_scale`.
+
+/// Standard gravity, in m/s².
+pub const GRAVITY: f64 = 9.81;
+
+/// The collision radius of bare edges and lone points, in metres. Without one they would have no
+/// inside to be pushed out of.
+pub const EDGE_RADIUS: f64 = 0.01;
+
+/// A point this near a surface, in metres, is a contact even though it does not touch. It then
+/// remembers its side if a neighbouring contact pushes it in. Steps lower than this are slid over.
+pub const SKIN: f64 = 0.004;
+
+/// A point deeper than this, in metres, inside a body that it was not seen to enter means that the
+/// two bodies overlap as wholes, and are moved apart as wholes.
+pub const SHALLOW_DEPTH: f64 = 0.01;
+
+/// How fast overlap is removed that was there when a substep began, in m/s.
+pub const RECOVERY_SPEED: f64 = 1.0;
+
+/// The least and the most that a point may stray, in metres, before its contact candidates are
+/// searched again. More means rarer searches but more candidates to test in each substep.
+pub const PADDING: (f64, f64) = (0.005, 0.05);
+
+/// How far from the cursor points are grabbed, in metres.
+pub const GRAB_RADIUS: f64 = 0.2;
+
+/// The most that the mouse accelerates a body, in m/s²: enough to throw it, but not to force it
+/// through a wall.
+pub const GRAB_STRENGTH: f64 = 120.0;

@@ -1,0 +1,131 @@
+//! Soft bodies in 2D by position-based dynamics, as an entity component system.
+//!
+//! A [`Scene`] describes entities by their [`components`]. A [`Schedule`] lists the [`systems`] that
+//! process them. A [`Simulation`] steps both, and its [`World`] holds the [`state`].
+//!
+//! ```
+//! use pbd2d::prelude::*;
+//!
+//! let jelly = Blueprint::new()
+//!     .with(Body::new(Rectangle::default().points([6, 6])).at((0.0, 2.0)))
+//!     .with(EdgeLength::default().compliance(1e-3))
+//!     .with(TriangleArea::default())
+//!     .with(Collider::default());
+//! let scene = Scene::new()
+//!     .with_entity("floor", Blueprint::new().with(Ground::default()))
+//!     .with_entity("jelly", jelly);
+//!
+//! let mut simulation = Simulation::new(&scene, &pbd2d::registry())?;
+//! for _ in 0..300 {
+//!     simulation.step()?;
+//! }
+//!
+//! let world = simulation.world();
+//! let points = world.get::<Points>(world.find("jelly")?).expect("it is a body");
+//! assert!((points.center().y - 0.5).abs() < 0.05);
+//! # Ok::<(), pbd2d::Error>(())
+//! ```
+//!
+//! Lengths are metres, y is up, masses are kg, and angles are degrees, counter-clockwise.
+//!
+//! # What is guaranteed
+//!
+//! The same scene and the same edits give the same bits at any thread count and SIMD level, and
+//! after a [`Snapshot`] is restored. They may differ from one release of pbd2d to the next. Items
+//! that these pages do not show are internal, and may change in any release.
+
+pub use glam;
+pub use hecs;
+pub use pbd2d_components::{BuildBody, Edit, state_hash};
+pub use pbd2d_core::{
+    Action, Blueprint, Bodies, BodySystem, Build, Color, Component, Description, Document, Error,
+    ErrorKind, Field, Id, IntoField, IntoSystem, Location, Mark, Moment, Named, OutputFile, Params,
+    Parts, Phase, Profile, Registry, Result, Role, Scene, Schedule, Simulation, Sketch, Snapshot,
+    Span, Stage, State, Step, System, SystemTime, Value, Warning, Watched, Without, World, check,
+    limits, params,
+};
+pub use pbd2d_systems::{AddConstraint, Constraint};
+
+/// What a scene says about an entity.
+pub mod components {
+    pub use pbd2d_components::{
+        Body, Frame, Key, Style,
+        collision::{Collider, Ground},
+        constraints::{
+            Connector, EdgeLength, Lock, LockKind, ShapeMatching, StencilBending, TriangleArea,
+        },
+    };
+    pub use pbd2d_core::Copies;
+}
+
+/// The shapes that a [`Body`](components::Body) can have.
+pub mod shapes {
+    pub use pbd2d_components::shapes::{
+        Circle, Line, Mesh, Polygon, Polylines, Rectangle, Ring, Shape,
+    };
+}
+
+/// What a scene says about the whole world. Each is set with [`Scene::with`].
+pub mod settings {
+    pub use pbd2d_components::{Camera, Material, Materials, Mouse, Physics};
+    pub use pbd2d_core::Timing;
+}
+
+/// What a scene can do to itself at set times.
+pub mod actions {
+    pub use pbd2d_components::{Drag, Kick, Unlock};
+    pub use pbd2d_core::{Remove, Switch};
+}
+
+/// What a schedule can list.
+pub mod systems {
+    pub use pbd2d_systems::{
+        Bounds, CapsuleCollision, EdgeLength, EdgeMeshSync, ExternalEdgeTree, MouseInteraction,
+        PointConnector, PointLineCollision, PointTree, PointTriFieldCollision, PositionHard,
+        PositionSoft, RegeneratePositions, ShapeMatching, Solve, StencilBending, StepEnd,
+        StepStart, TreeIntersections, TriMeshSync, TriangleArea, TriangleTree,
+    };
+}
+
+/// The components and resources of a running [`World`].
+pub mod state {
+    pub use pbd2d_components::{
+        Dynamics, Pointer, Points, PointsMut, RenderMesh, RestMesh, SelfIntegrating,
+        collision::{HalfPlane, Surface},
+        constraints::{Constraints, Rest},
+    };
+    pub use pbd2d_core::Asleep;
+    pub use pbd2d_systems::SimdLevel;
+}
+
+/// What [`World::events`] reports.
+pub mod events {
+    pub use pbd2d_components::{Grabbed, Released};
+    pub use pbd2d_core::{Removed, Spawned};
+}
+
+/// Everything that most programs need. Systems stay in their module, as some share their name with
+/// a component.
+pub mod prelude {
+    pub use glam::DVec2;
+
+    pub use crate::{
+        AddConstraint, Blueprint, Bodies, BodySystem, Build, BuildBody, Component, Constraint,
+        Edit, Id, Registry, Role, Scene, Schedule, Simulation, Stage, State, Step, System, World,
+        check,
+        components::*,
+        params,
+        settings::*,
+        shapes::*,
+        state::{Constraints, Pointer, Points, RenderMesh, RestMesh},
+        systems,
+    };
+}
+
+/// A registry of everything built in, with the standard schedule.
+pub fn registry() -> Registry {
+    let mut registry = Registry::default();
+    pbd2d_components::register(&mut registry);
+    pbd2d_systems::register(&mut registry);
+    registry
+}

@@ -1,0 +1,41 @@
+//! Edges with a radius: their nearest spots are kept r₁ + r₂ apart, and a point that crosses one
+//! goes back to the side that it came from.
+//!
+//! It serves bare edges and lone points, and also the external edges of solids that have a radius,
+//! unless `PointTriFieldCollision` has seen to those in this substep.
+//!
+//! Reads and writes `Contacts`, writes `Points`, in the substep and after `TreeIntersections`.
+
+use pbd2d_components::collision::{BodyPair, Contacts, Surface};
+use pbd2d_core::{Role, Step, System, World, params};
+
+use crate::shared::contact::{self, Target};
+
+params! {
+    /// Keeps ropes, rings and other edges with a radius from passing through anything.
+    pub struct CapsuleCollision {}
+}
+
+impl System for CapsuleCollision {
+    const ROLE: Role = super::ROLE
+        .needs(&["TreeIntersections", "ExternalEdgeTree"])
+        .after(&["StepStart", "TreeIntersections"]);
+
+    fn is_idle(&self, world: &World) -> bool {
+        !world.has_awake::<&Surface>()
+    }
+
+    fn run(&self, world: &mut World, step: &Step) {
+        let now = (world.frame(), step.substep());
+        let with_solids = world.resource_or_default::<Contacts>().solids_resolved != Some(now);
+        let wanted = |pair: &BodyPair| {
+            pair.sides.iter().any(|side| side.has_bare() || (with_solids && side.has_solid()))
+        };
+        contact::for_each_pair(world, step, wanted, |meeting| {
+            meeting.collide(Target::Bare);
+            if with_solids && meeting.radius() > 0.0 {
+                meeting.collide(Target::Solid);
+            }
+        });
+    }
+}

@@ -1,0 +1,51 @@
+//! Points against solids.
+//!
+//! A point that crosses an external edge is pushed back out through that edge. Once a frame, points
+//! are also tested against triangles, and one that is inside without having been seen to enter is
+//! sent towards the edge that the body's `TriField` names.
+//!
+//! Reads and writes `Contacts`, writes `Points`, in the substep and after `TreeIntersections`.
+
+use pbd2d_components::{
+    Solid,
+    collision::{BodyPair, Contacts, Surface},
+};
+use pbd2d_core::{Role, Step, System, World, params};
+
+use crate::shared::contact::{self, Target};
+
+params! {
+    /// Keeps the points of every collider out of the triangles of the others.
+    pub struct PointTriFieldCollision {}
+}
+
+impl System for PointTriFieldCollision {
+    const ROLE: Role = super::ROLE
+        .needs(&["TreeIntersections", "ExternalEdgeTree", "TriangleTree"])
+        .after(&["StepStart", "TreeIntersections"]);
+
+    fn is_idle(&self, world: &World) -> bool {
+        !world.has_awake::<&Surface>()
+            || world.ecs().query::<(&Surface, &Solid)>().iter().len() == 0
+    }
+
+    fn run(&self, world: &mut World, step: &Step) {
+        let substeps = world.timing().substeps;
+        let has_solid = |pair: &BodyPair| {
+            let mut sides = pair.sides.iter();
+            pair.escape.is_some()
+                || sides.any(|side| !side.triangle_candidates.is_empty() || side.has_solid())
+        };
+        contact::for_each_pair(world, step, has_solid, |meeting| {
+            if meeting.is_first_round && step.pass() == 0 {
+                if step.substep() == 0 {
+                    contact::find_overlap(meeting);
+                }
+                contact::move_apart(meeting, substeps);
+            }
+            meeting.collide(Target::Solid);
+        });
+        let now = (world.frame(), step.substep());
+        world.resource_or_default::<Contacts>().solids_resolved = Some(now);
+    }
+}

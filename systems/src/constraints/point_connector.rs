@@ -1,0 +1,110 @@
+//! A joint of no length, in vector form. With the share s:
+//!
+//! ```text
+//! u = s·w_A        v = (1 − s)·w_B        d = k·(p_A − p_B − λ·a/2)/(u + v + a/2)
+//! p_A −= u·d        p_B += v·d        λ += d
+//! ```
+//!
+//! At s = 0.5 this is plain XPBD. Reads `Links` and writes the `Points` of two bodies, in the substep.
+
+use glam::DVec2;
+use hecs::Entity;
+use pbd2d_components::{
+    Points,
+    constraints::{Link, Links},
+};
+use pbd2d_core::{Id, Mark, Role, Sketch, Step, System, World, params};
+
+use crate::shared::LINK_COLOR;
+
+params! {
+    /// Closes the gap between each pair of joined points.
+    pub struct PointConnector {}
+}
+
+/// The entities that have connectors, by id.
+#[derive(Default)]
+struct Order {
+    revision: Option<u64>,
+    holders: Vec<(Id, Entity)>,
+}
+
+impl System for PointConnector {
+    const ROLE: Role = Role::solver().serves(&["Connector"]).keeps_finite();
+
+    fn is_idle(&self, world: &World) -> bool {
+        !world.has_awake::<&Links>()
+    }
+
+    fn run(&self, world: &mut World, step: &Step) {
+        world.with_resource(|world, order: &mut Order| {
+            if order.revision.replace(world.revision()) != Some(world.revision()) {
+                let holders = world.ecs_mut().query_mut::<(&Id, Entity)>().with::<&Links>();
+                order.holders = holders.into_iter().map(|(id, entity)| (*id, entity)).collect();
+                order.holders.sort_unstable();
+            }
+            for (_, holder) in &order.holders {
+                let Ok(links) = world.ecs_mut().query_one_mut::<&mut Links>(*holder) else {
+                    continue;
+                };
+                let mut links = std::mem::take(links);
+                links.0.iter_mut().for_each(|link| solve(world, link, step));
+                if let Ok(place) = world.ecs_mut().query_one_mut::<&mut Links>(*holder) {
+                    *place = links;
+                }
+            }
+        });
+    }
+
+    fn draw(&self, world: &World, sketch: &mut Sketch) {
+        for link in world.ecs().query::<&Links>().iter().flat_map(|links| &links.0) {
+            let [Some(a), Some(b)] = link.bodies.map(|id| world.get::<Points>(id)) else {
+                continue;
+            };
+            for [first, second] in &link.pairs {
+                let (from, to) = (a.positions()[*first as usize], b.positions()[*second as usize]);
+                sketch.add(Mark::Line(from, to), LINK_COLOR);
+                sketch.add(Mark::Dot(from), LINK_COLOR);
+            }
+        }
+    }
+}
+
+fn solve(world: &mut World, link: &mut Link, step: &Step) {
+    let [Some(a), Some(b)] = link.bodies.map(|id| world.entity(id)) else { return };
+    if a == b {
+        if let Ok(points) = world.ecs_mut().query_one_mut::<&mut Points>(a) {
+            let body = cells(points);
+            join(link, [body, body], step);
+        }
+    } else if let [Ok(a), Ok(b)] = world.ecs_mut().query_disjoint_mut::<&mut Points, 2>([a, b]) {
+        join(link, [cells(a), cells(b)], step);
+    }
+}
+
+/// Positions that may be those of the other body too, and inverse masses.
+type Body<'a> = (&'a [std::cell::Cell<DVec2>], &'a [f64]);
+
+fn cells(points: &mut Points) -> Body<'_> {
+    let arrays = points.arrays_mut();
+    (std::cell::Cell::from_mut(arrays.positions).as_slice_of_cells(), arrays.inverse_masses)
+}
+
+fn join(link: &mut Link, [(p_a, w_a), (p_b, w_b)]: [Body<'_>; 2], step: &Step) {
+    if step.pass() == 0 {
+        link.multipliers.clear();
+    }
+    link.multipliers.resize(link.pairs.len(), DVec2::ZERO);
+    let softness = link.compliance * step.inverse_dt_squared() / 2.0;
+    for (pair, total) in link.pairs.iter().zip(&mut link.multipliers) {
+        let [a, b] = pair.map(|point| point as usize);
+        let (u, v) = (link.share * w_a[a], (1.0 - link.share) * w_b[b]);
+        if u + v > 0.0 {
+            let change = (p_a[a].get() - p_b[b].get() - *total * softness)
+                * (link.stiffness / (u + v + softness));
+            *total += change;
+            p_a[a].update(|position| position - change * u);
+            p_b[b].update(|position| position + change * v);
+        }
+    }
+}

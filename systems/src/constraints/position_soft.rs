@@ -1,0 +1,62 @@
+//! Soft locks: XPBD on C = p − target, in vector form.
+//!
+//! ```text
+//! Δλ = −k·(p − target + a·λ)/(w + a)        p += w·Δλ
+//! ```
+//!
+//! Reads `Locks` and writes `Points`, in the substep.
+
+use glam::DVec2;
+use pbd2d_components::{Points, constraints::Locks};
+use pbd2d_core::{Bodies, BodySystem, Mark, Role, Sketch, Step, World, params};
+
+use crate::shared::LOCK_COLOR;
+
+params! {
+    /// Pulls each soft-locked point towards its target.
+    pub struct PositionSoft {}
+}
+
+impl BodySystem for PositionSoft {
+    type Parts = (&'static mut Points, &'static mut Locks);
+
+    const ROLE: Role = Role::solver().serves(&["Lock(kind: Soft)"]).keeps_finite();
+
+    fn is_idle(&self, world: &World) -> bool {
+        world.ecs().query::<&Locks>().iter().all(|locks| locks.soft.is_empty())
+    }
+
+    fn run(&self, bodies: Bodies<'_, Self::Parts>, step: &Step) {
+        for (points, locks) in bodies {
+            let points = points.arrays_mut();
+            for anchor in &mut locks.soft {
+                anchor.advance(step);
+                if step.pass() == 0 {
+                    anchor.multiplier = DVec2::ZERO;
+                }
+                let point = anchor.point as usize;
+                let (w, softness) =
+                    (points.inverse_masses[point], anchor.compliance * step.inverse_dt_squared());
+                if w > 0.0 {
+                    let error =
+                        points.positions[point] - anchor.target + anchor.multiplier * softness;
+                    let change = error * (-anchor.stiffness / (w + softness));
+                    anchor.multiplier += change;
+                    points.positions[point] += change * w;
+                }
+            }
+        }
+    }
+
+    fn draw(&self, world: &World, sketch: &mut Sketch) {
+        for (points, locks) in &mut world.ecs().query::<(&Points, &Locks)>() {
+            for anchor in &locks.soft {
+                sketch.add(
+                    Mark::Line(anchor.target, points.positions()[anchor.point as usize]),
+                    LOCK_COLOR,
+                );
+                sketch.add(Mark::Dot(anchor.target), LOCK_COLOR);
+            }
+        }
+    }
+}

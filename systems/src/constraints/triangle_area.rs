@@ -1,0 +1,64 @@
+//! The area constraint of Müller et al. 2007, in the plane. With A twice the signed rest area and
+//! ⊥ a quarter turn counter-clockwise:
+//!
+//! ```text
+//! C = (p₂ − p₁)×(p₃ − p₁) − A        ∇₁C = (p₃ − p₂)⊥, and so on round the triangle
+//! ```
+//!
+//! The sign makes it work on flat and inverted triangles. Reads the `TriangleArea` constraints and
+//! writes `Points`, in the substep.
+
+use fearless_simd::{Simd, f64x4, prelude::*};
+use pbd2d_components::{
+    Points,
+    constraints::{self, Constraints},
+};
+use pbd2d_core::{Bodies, BodySystem, Role, Step, params};
+
+use crate::shared::{
+    simd::{self, Vectors},
+    xpbd::{self, Kernel, Multiplier},
+};
+
+/// The least that a squared side counts for, as a share of A. The gradients of a triangle that has
+/// shrunk to a speck vanish, and the plain formula would fling its corners far past their goal.
+const LEAST_SQUARED_SIDE: f64 = 0.05;
+
+params! {
+    /// Moves the corners of each triangle towards its signed rest area.
+    pub struct TriangleArea {}
+}
+
+impl BodySystem for TriangleArea {
+    type Parts = (&'static mut Points, &'static mut Constraints<constraints::TriangleArea, 3>);
+
+    const ROLE: Role = Role::solver().serves(&["TriangleArea"]).keeps_finite();
+
+    fn run(&self, bodies: Bodies<'_, Self::Parts>, step: &Step) {
+        let level = simd::level(&bodies);
+        for (points, triangles) in bodies {
+            xpbd::solve::<Self, _, 3>(level, points, triangles, step);
+        }
+    }
+}
+
+impl Kernel<3> for TriangleArea {
+    #[inline(always)]
+    fn project<S: Simd>(
+        p: &mut [Vectors<S>; 3],
+        w: [f64x4<S>; 3],
+        rest: f64x4<S>,
+        multiplier: Multiplier<'_, S>,
+    ) {
+        let opposite = [p[2] - p[1], p[0] - p[2], p[1] - p[0]];
+        let weight = w[0] * opposite[0].dot(opposite[0])
+            + w[1] * opposite[1].dot(opposite[1])
+            + w[2] * opposite[2].dot(opposite[2]);
+        let weight = weight.max((w[0] + w[1] + w[2]) * rest * LEAST_SQUARED_SIDE);
+        let error = opposite[1].cross(opposite[2]) - rest;
+        let change = multiplier.step(error, weight, f64x4::splat(rest.simd, 1.0));
+        for corner in 0..3 {
+            p[corner] = p[corner] + opposite[corner].perp() * (change * w[corner]);
+        }
+    }
+}

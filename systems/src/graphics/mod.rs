@@ -1,0 +1,37 @@
+//! Systems that keep render meshes up to date. Both read `Points` and write `RenderMesh`, at the
+//! end of the frame.
+
+use pbd2d_components::{Points, RenderMesh, Solid};
+use pbd2d_core::{Bodies, BodySystem, Role, Stage, Step, Without, params};
+
+const ROLE: Role = Role::new().stages(&[Stage::FrameEnd]).keeps_finite();
+
+params! {
+    /// Copies the positions of bodies that have triangles into their render meshes.
+    pub struct TriMeshSync {}
+}
+
+impl BodySystem for TriMeshSync {
+    type Parts = (&'static Points, &'static mut RenderMesh, &'static Solid);
+
+    const ROLE: Role = ROLE;
+
+    fn run(&self, bodies: Bodies<'_, Self::Parts>, _: &Step) {
+        bodies.for_each(|(points, render, _)| render.sync(points));
+    }
+}
+
+params! {
+    /// Copies the positions of ropes, rings and lone points into their render meshes.
+    pub struct EdgeMeshSync {}
+}
+
+impl BodySystem for EdgeMeshSync {
+    type Parts = (&'static Points, &'static mut RenderMesh, Without<Solid>);
+
+    const ROLE: Role = ROLE;
+
+    fn run(&self, bodies: Bodies<'_, Self::Parts>, _: &Step) {
+        bodies.for_each(|(points, render, ())| render.sync(points));
+    }
+}

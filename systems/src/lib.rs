@@ -1,0 +1,55 @@
+//! The logic of pbd2d, one system a file. No system calls another: they meet only in components,
+//! and the maths that they have in common is in the private module `shared`.
+//!
+//! The kernels use these symbols: p is a position and q the one at the start of the substep, w an
+//! inverse mass, h the length of a substep, k a stiffness, α a compliance and a = α/h².
+//!
+//! Depend on the `pbd2d` crate. Only what that crate re-exports is a stable interface.
+
+mod collisions;
+mod constraints;
+mod graphics;
+mod shared;
+mod spatial;
+mod step;
+
+pub use collisions::{CapsuleCollision, PointLineCollision, PointTriFieldCollision};
+pub use constraints::{
+    AddConstraint, Constraint, EdgeLength, MouseInteraction, PointConnector, PositionHard,
+    PositionSoft, RegeneratePositions, ShapeMatching, Solve, StencilBending, TriangleArea,
+};
+pub use graphics::{EdgeMeshSync, TriMeshSync};
+pub use shared::simd::SimdLevel;
+pub use spatial::{Bounds, ExternalEdgeTree, PointTree, TreeIntersections, TriangleTree};
+pub use step::{StepEnd, StepStart};
+
+use pbd2d_core::{Registry, Schedule};
+
+/// Adds every built-in system to `registry`, and makes the standard schedule its own.
+pub fn register(registry: &mut Registry) {
+    registry
+        .add_system::<StepStart, _>()
+        .add_system::<StepEnd, _>()
+        .add_system::<EdgeLength, _>()
+        .add_system::<TriangleArea, _>()
+        .add_system::<StencilBending, _>()
+        .add_system::<ShapeMatching, _>()
+        .add_system::<PointConnector, _>()
+        .add_system::<PositionHard, _>()
+        .add_system::<PositionSoft, _>()
+        .add_system::<RegeneratePositions, _>()
+        .add_system::<MouseInteraction, _>()
+        .add_system::<PointLineCollision, _>()
+        .add_system::<PointTriFieldCollision, _>()
+        .add_system::<CapsuleCollision, _>()
+        .add_system::<Bounds, _>()
+        .add_system::<PointTree, _>()
+        .add_system::<ExternalEdgeTree, _>()
+        .add_system::<TriangleTree, _>()
+        .add_system::<TreeIntersections, _>()
+        .add_system::<TriMeshSync, _>()
+        .add_system::<EdgeMeshSync, _>();
+    let standard =
+        Schedule::from_ron("the standard schedule", include_str!("standard.ron"), registry);
+    *registry.standard_schedule_mut() = standard.expect("it lists only the systems above");
+}

@@ -1,0 +1,396 @@
+//! Which points touch which segments, and from which side.
+//!
+//! Each point is followed through the substep as the segment sees it, so no speed is too high. One
+//! that has touched stays with its segment and side until it is clear again, wherever other
+//! constraints push it in the meantime.
+
+use glam::DVec2;
+use pbd2d_components::{
+    collision::{Contact, NONE, Segment},
+    geometry::triangle_contains,
+};
+
+use super::{Body, Margins};
+
+/// How many segments a buried point is followed along in one substep.
+const LONGEST_WALK: usize = 8;
+/// While two bodies are moved apart, only contacts this well aligned with the way out count.
+const LEAST_ALIGNMENT: f64 = 0.3;
+
+/// A point as a segment sees it at one moment. `run` and `rise` are in units of the segment's
+/// length times a length, which spares most candidates a square root.
+#[derive(Clone, Copy)]
+struct Sight {
+    edge: DVec2,
+    /// Along the segment, from its first end.
+    run: f64,
+    /// To its right, which for a solid is outside.
+    rise: f64,
+    length_squared: f64,
+}
+
+impl Sight {
+    #[inline(always)]
+    fn new(from: DVec2, to: DVec2, point: DVec2) -> Self {
+        let (edge, offset) = (to - from, point - from);
+        Self {
+            edge,
+            run: edge.dot(offset),
+            rise: offset.perp_dot(edge),
+            length_squared: edge.length_squared(),
+        }
+    }
+
+    /// Whether `scaled`, in the units of `run` and `rise`, is more than `distance`.
+    #[inline(always)]
+    fn exceeds(&self, scaled: f64, distance: f64) -> bool {
+        scaled > 0.0 && scaled * scaled > distance * distance * self.length_squared
+    }
+
+    /// The end, 0 or 1, that the point is more than `distance` beyond.
+    #[inline(always)]
+    fn beyond(&self, distance: f64) -> Option<usize> {
+        if self.exceeds(-self.run, distance) {
+            Some(0)
+        } else {
+            self.exceeds(self.run - self.length_squared, distance).then_some(1)
+        }
+    }
+
+    #[inline(always)]
+    fn outward(&self) -> DVec2 {
+        -self.edge.perp()
+    }
+
+    /// The share of the way along the segment, and the distance to its right.
+    #[inline(always)]
+    fn place(&self) -> DVec2 {
+        DVec2::new(self.run / self.length_squared, self.rise / self.length_squared.sqrt())
+    }
+}
+
+/// Tests the points of `own` against the segments of `other`.
+pub(super) struct Detector<'a> {
+    pub own: &'a Body<'a>,
+    pub other: &'a Body<'a>,
+    pub radius: f64,
+    pub margins: Margins,
+    /// The way out for `own`, while the two overlap deeply.
+    pub escape: Option<DVec2>,
+    /// The side for a point that starts exactly on a bare edge. The two directions take opposite ones.
+    pub tie: f64,
+}
+
+impl Detector<'_> {
+    /// Adds to `found` those of the `held` contacts that still stand, and new ones among `candidates`.
+    #[inline]
+    pub fn detect(
+        &self,
+        mut held: &[Contact],
+        mut candidates: &[[u32; 2]],
+        found: &mut Vec<Contact>,
+    ) {
+        loop {
+            let point = held
+                .first()
+                .map_or(NONE, |contact| contact.point)
+                .min(candidates.first().map_or(NONE, |pair| pair[0]));
+            if point == NONE {
+                break;
+            }
+            let first = found.len();
+            let mut buried = false;
+            while let [contact, rest @ ..] = held
+                && contact.point == point
+            {
+                buried |= self.follow(contact, found, first);
+                held = rest;
+            }
+            while let [[own, index], rest @ ..] = candidates
+                && *own == point
+            {
+                candidates = rest;
+                let segment = self.segment(*index);
+                // The neighbours of a segment that the point has been pushed through would take it
+                // for a visitor from the other side.
+                let taken = |contact: &Contact| {
+                    contact.segment == *index
+                        || (buried && segment.neighbours.contains(&contact.segment))
+                };
+                if !found[first..].iter().any(taken)
+                    && let Some(contact) = self.discover(point, *index, found.len() == first)
+                {
+                    self.add(contact, found, first);
+                }
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn segment(&self, index: u32) -> &Segment {
+        &self.other.boundary.segments[index as usize]
+    }
+
+    #[inline(always)]
+    fn sight_before(&self, point: u32, segment: &Segment) -> Sight {
+        Sight::new(
+            self.other.before(segment.ends[0]),
+            self.other.before(segment.ends[1]),
+            self.own.before(point),
+        )
+    }
+
+    #[inline(always)]
+    fn sight_now(&self, point: u32, segment: &Segment) -> Sight {
+        Sight::new(
+            self.other.now(segment.ends[0]),
+            self.other.now(segment.ends[1]),
+            self.own.now(point),
+        )
+    }
+
+    /// Whether the segment counts as a line with corners, rather than a capsule.
+    #[inline(always)]
+    fn is_sharp(&self, segment: &Segment) -> bool {
+        if segment.is_solid() { self.radius < self.margins.skin } else { self.radius == 0.0 }
+    }
+
+    /// How far a sharp segment reaches past its ends, so that corners that meet exactly do not slip by.
+    #[inline(always)]
+    fn overhang(&self, segment: &Segment) -> f64 {
+        if self.is_sharp(segment) { self.margins.skin / 4.0 } else { 0.0 }
+    }
+
+    #[inline(always)]
+    fn add(&self, contact: Contact, found: &mut Vec<Contact>, first: usize) {
+        let hinders =
+            self.escape.is_some_and(|way_out| way_out.dot(contact.normal) < LEAST_ALIGNMENT);
+        if !hinders && found[first..].iter().all(|known| known.segment != contact.segment) {
+            found.push(contact);
+        }
+    }
+
+    /// Carries a contact into this substep. Returns whether the point began it on the wrong side.
+    #[inline(always)]
+    fn follow(&self, held: &Contact, found: &mut Vec<Contact>, first: usize) -> bool {
+        if held.side == 0 {
+            return false;
+        }
+        let (point, side) = (held.point, f64::from(held.side));
+        let mut index = held.segment;
+        let mut before = self.sight_before(point, self.segment(index));
+        let buried = before.rise * side < 0.0;
+        let mut keep = |index: u32, before: Sight| {
+            if let Some(contact) = self.against_face(point, index, side, before) {
+                let still_inside = before.exceeds(-before.rise * side, 0.0)
+                    || !before.exceeds(before.rise * side, self.radius);
+                self.add(
+                    Contact { inherited: held.inherited && still_inside, ..contact },
+                    found,
+                    first,
+                );
+            }
+        };
+        for _ in 0..LONGEST_WALK {
+            let segment = self.segment(index);
+            let Some(end) = before.beyond(self.overhang(segment)) else {
+                keep(index, before);
+                break;
+            };
+            let next = segment.neighbours[end];
+            if !buried || next == NONE {
+                break;
+            }
+            let there = self.sight_before(point, self.segment(next));
+            if there.rise * side >= 0.0 {
+                // It has come out round a corner.
+                break;
+            }
+            if there.beyond(0.0) == Some(1 - end) {
+                // It is behind a hollow corner, and must come out past both of its sides.
+                keep(index, before);
+                keep(next, there);
+                break;
+            }
+            (index, before) = (next, there);
+        }
+        buried
+    }
+
+    /// Whether the point has come within reach of a segment that it had no contact with.
+    #[inline(always)]
+    fn discover(&self, point: u32, index: u32, is_free: bool) -> Option<Contact> {
+        let segment = self.segment(index);
+        let reach = self.radius + self.margins.skin;
+        let now = self.sight_now(point, segment);
+        if segment.is_solid() && now.exceeds(now.rise, reach) {
+            return None;
+        }
+        let before = self.sight_before(point, segment);
+        let sideways = if self.is_sharp(segment) { self.overhang(segment) } else { reach };
+        let stays_beyond =
+            now.beyond(sideways).is_some_and(|end| before.beyond(sideways) == Some(end));
+        let stays_clear = now.exceeds(now.rise.abs(), reach)
+            && before.rise * now.rise > 0.0
+            && before.exceeds(before.rise.abs(), self.radius);
+        if stays_beyond || stays_clear && !segment.is_solid() {
+            return None;
+        }
+        self.sweep(point, index, [before, now], is_free)
+    }
+
+    fn sweep(
+        &self,
+        point: u32,
+        index: u32,
+        [before, now]: [Sight; 2],
+        is_free: bool,
+    ) -> Option<Contact> {
+        let segment = self.segment(index);
+        if before.length_squared == 0.0 || now.length_squared == 0.0 {
+            return self.against_end(point, index, 0);
+        }
+        let side = match before.rise {
+            _ if segment.is_solid() => 1.0,
+            0.0 => self.tie,
+            rise => rise.signum(),
+        };
+        let [start, end] = [before, now].map(|sight| sight.place() * DVec2::new(1.0, side));
+
+        // Where along the segment the point is when it comes down to the radius, or else at the end.
+        let touches = if start.y <= self.radius && end.y < start.y - self.margins.skin {
+            0.0
+        } else if start.y > self.radius && end.y < self.radius {
+            (start.y - self.radius) / (start.y - end.y)
+        } else {
+            1.0
+        };
+        let along = start.x + (end.x - start.x) * touches;
+        let length = now.length_squared.sqrt();
+        let inset = along.min(1.0 - along) * length;
+        let overhang = self.overhang(segment);
+        if inset < -overhang {
+            return if self.is_sharp(segment) {
+                None
+            } else {
+                self.against_end(point, index, usize::from(along > 0.5))
+            };
+        }
+
+        let mut inherited = start.y < self.radius - self.margins.skin;
+        if segment.is_solid() {
+            if start.y < -overhang {
+                // It was behind the edge already: just inside, or on the far side of a thin body.
+                let corners = [segment.ends[0], segment.ends[1], segment.apex]
+                    .map(|corner| self.other.before(corner));
+                let just_inside = start.y >= -self.margins.shallow
+                    && triangle_contains(corners, self.own.before(point));
+                if !(is_free && just_inside && self.escape.is_none()) {
+                    return None;
+                }
+                inherited = true;
+            }
+            // A fast point hits whatever is in its way, as its body may be crumpling behind it.
+            let strikes = start.y - end.y > 2.0 * self.margins.skin && inset > self.margins.skin;
+            if !strikes && !self.own.can_face(point, before.outward()) {
+                return None;
+            }
+        }
+        self.against_face(point, index, side, before)
+            .map(|contact| Contact { inherited, ..contact })
+    }
+
+    /// The contact with the segment's line as it is now, unless the point is out of reach.
+    #[inline(always)]
+    fn against_face(
+        &self,
+        point: u32,
+        mut index: u32,
+        side: f64,
+        before: Sight,
+    ) -> Option<Contact> {
+        let segment = self.segment(index);
+        let mut now = self.sight_now(point, segment);
+        if segment.is_solid() && self.is_sharp(segment) {
+            let near_end = [before.run, before.length_squared - before.run]
+                .map(|inset| !before.exceeds(inset, self.margins.skin));
+            if let Some(end) = near_end.iter().position(|near| *near)
+                && let Some(shorter) = self.shorter_way_out(point, segment, end, now)
+            {
+                (index, now) = shorter;
+            }
+        }
+        if now.length_squared == 0.0
+            || now.exceeds(now.rise * side, self.radius + self.margins.skin)
+        {
+            return None;
+        }
+        let inverse_length = 1.0 / now.length_squared.sqrt();
+        let along = (now.run * inverse_length * inverse_length).clamp(0.0, 1.0);
+        let normal = now.outward() * (side * inverse_length);
+        Some(Contact { point, segment: index, side: side as i8, inherited: false, along, normal })
+    }
+
+    /// The next edge round a convex corner, if the point is less deep behind that. Without this, a
+    /// body that slides over two abutting boxes would trip on the side of the second.
+    #[inline(never)]
+    fn shorter_way_out(
+        &self,
+        point: u32,
+        segment: &Segment,
+        end: usize,
+        now: Sight,
+    ) -> Option<(u32, Sight)> {
+        let index = Some(segment.neighbours[end]).filter(|index| *index != NONE)?;
+        let there = self.sight_now(point, self.segment(index));
+        let turn = now.edge.perp_dot(there.edge);
+        let is_convex = if end == 1 { turn > 0.0 } else { turn < 0.0 };
+        let is_shorter = is_convex && there.place().y > now.place().y;
+        (is_shorter && self.own.can_face(point, there.outward())).then_some((index, there))
+    }
+
+    /// The contact with the round cap at one end of a segment.
+    #[inline(never)]
+    fn against_end(&self, point: u32, index: u32, end: usize) -> Option<Contact> {
+        let segment = self.segment(index);
+        let tip = segment.ends[end];
+        let (start, now) = (
+            self.own.before(point) - self.other.before(tip),
+            self.own.now(point) - self.other.now(tip),
+        );
+        let (path, radius) = (now - start, self.radius);
+        let touch = if 4.0 * path.length_squared() < radius * radius {
+            // So short a move cannot pass the middle, and the end of it gives the smoothest rolling.
+            Some(now).filter(|now| now.length_squared() < (radius + self.margins.skin).powi(2))?
+        } else {
+            start + path * time_to_circle(start, path, radius)?
+        };
+        let normal = touch.try_normalize().unwrap_or(DVec2::Y * self.tie);
+
+        // The cap is only what neither this segment nor the next one covers.
+        let away = |far: u32| self.other.now(far) - self.other.now(tip);
+        let behind = away(segment.ends[1 - end]);
+        if let Some(next) = Some(segment.neighbours[end]).filter(|next| *next != NONE) {
+            let ahead = away(self.segment(next).ends[end]);
+            let is_hollow = segment.is_solid() && (behind.perp_dot(ahead) > 0.0) == (end == 1);
+            if is_hollow || normal.dot(ahead) > 0.0 {
+                return None;
+            }
+        }
+        let inherited = start.length() < radius - self.margins.skin;
+        Some(Contact { point, segment: index, side: 0, inherited, along: end as f64, normal })
+    }
+}
+
+/// The share of `path` after which a point from `start` first lies within `radius` of the origin.
+fn time_to_circle(start: DVec2, path: DVec2, radius: f64) -> Option<f64> {
+    let clearance = start.length_squared() - radius * radius;
+    if clearance <= 0.0 {
+        return Some(0.0);
+    }
+    let closing = -start.dot(path);
+    let discriminant = closing * closing - path.length_squared() * clearance;
+    (closing > 0.0 && discriminant >= 0.0)
+        .then(|| clearance / (closing + discriminant.sqrt()))
+        .filter(|time| *time <= 1.0)
+}

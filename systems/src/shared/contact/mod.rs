@@ -1,0 +1,87 @@
+//! Contact between bodies.
+//!
+//! In the plane, two edges that do not cross are nearest at an end of one of them. So every contact
+//! is one of a point with a segment, found in both directions: whole edges collide, and two that
+//! lie along each other get a contact at each end of their overlap.
+
+mod detect;
+mod escape;
+mod pairs;
+mod resolve;
+
+use std::cell::Cell;
+
+use glam::DVec2;
+use pbd2d_components::{
+    Material, Physics, RestMesh,
+    collision::{Boundary, NONE},
+    tolerances,
+};
+use pbd2d_core::Step;
+
+pub use escape::{find_overlap, move_apart};
+pub use pairs::{Meeting, Target, for_each_pair};
+pub use resolve::slip;
+
+/// The tolerances of one substep, in the scene's units.
+#[derive(Clone, Copy)]
+pub struct Margins {
+    pub skin: f64,
+    pub shallow: f64,
+    /// How much old overlap one substep removes.
+    pub recovery: f64,
+}
+
+impl Margins {
+    #[inline]
+    pub fn new(physics: &Physics, step: &Step) -> Self {
+        let scale = physics.length_scale;
+        Self {
+            skin: tolerances::SKIN * scale,
+            shallow: tolerances::SHALLOW_DEPTH * scale,
+            recovery: tolerances::RECOVERY_SPEED * scale * step.dt(),
+        }
+    }
+}
+
+/// One side of a contact. Its positions are cells because both sides may be the same body.
+#[derive(Clone, Copy)]
+pub struct Body<'a> {
+    positions: &'a [Cell<DVec2>],
+    previous: &'a [Cell<DVec2>],
+    masses: &'a [f64],
+    inverse_masses: &'a [f64],
+    is_pinned: bool,
+    mesh: &'a RestMesh,
+    boundary: &'a Boundary,
+    radius: f64,
+    material: &'a Material,
+}
+
+impl Body<'_> {
+    /// Where a point is.
+    #[inline(always)]
+    fn now(&self, point: u32) -> DVec2 {
+        self.positions[point as usize].get()
+    }
+
+    /// Where a point was when the substep began.
+    #[inline(always)]
+    fn before(&self, point: u32) -> DVec2 {
+        self.previous[point as usize].get()
+    }
+
+    /// Whether a surface with this outward direction could rest against `point`. It could not if
+    /// the outline on either side of the point leads steeply into that surface.
+    #[inline]
+    fn can_face(&self, point: u32, outward: DVec2) -> bool {
+        /// The squared sine of the steepest such slope, 30°.
+        const STEEPEST: f64 = 0.25;
+        self.boundary.flanks[point as usize].iter().filter(|flank| **flank != NONE).all(|flank| {
+            let along = self.before(*flank) - self.before(point);
+            let rise = along.dot(outward);
+            rise >= 0.0
+                || rise * rise <= STEEPEST * along.length_squared() * outward.length_squared()
+        })
+    }
+}

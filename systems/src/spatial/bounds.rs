@@ -1,0 +1,92 @@
+//! A box for each point that holds its path to the end of the frame, padded:
+//!
+//! ```text
+//! box = hull(q, p, p + v·t) ± (padding + |v|·t/4 + |g|·t²/2)
+//! ```
+//!
+//! The boxes stay as they are, over many frames if need be, until a point is about to leave its own.
+//! Reads `Points` and writes `Bounds`, after the constraints and before the trees.
+
+use glam::{DVec2, Vec2};
+use pbd2d_components::{
+    Dynamics, Points, RestMesh,
+    collision::{self, Surface, enclose},
+    tolerances,
+};
+use pbd2d_core::{Bodies, BodySystem, Role, Stage, Step, params};
+
+use crate::shared;
+
+/// Padding as a share of the mean edge length, which keeps the candidates for each point few.
+const PADDING_PER_EDGE: f64 = 0.2;
+/// Further padding as a share of the distance travelled, for bodies that change course.
+const PADDING_PER_TRAVEL: f64 = 0.25;
+
+params! {
+    /// Keeps padded boxes around each collider's points, and fits them anew when they are outrun.
+    pub struct Bounds {}
+}
+
+impl BodySystem for Bounds {
+    type Parts = (
+        &'static Points,
+        &'static mut collision::Bounds,
+        &'static RestMesh,
+        &'static Surface,
+        &'static Dynamics,
+    );
+
+    const ROLE: Role = super::ROLE;
+
+    fn run(&self, bodies: Bodies<'_, Self::Parts>, step: &Step) {
+        let physics = shared::physics(&bodies);
+        let in_substep = step.stage() == Stage::Substep;
+        let time_left = f64::from(step.substeps_left() - u32::from(in_substep)) * step.dt();
+        let begins_frame = step.substep() == 0 && step.pass() == 0;
+        for (points, bounds, mesh, surface, dynamics) in bodies {
+            let (positions, velocities) = (points.positions(), points.velocities());
+            let ahead = positions.iter().zip(velocities).map(|(p, v)| *p + *v * time_left);
+            // Looking ahead gathers most fits into the first substep, where they share one search.
+            let stale = bounds.ranges.is_empty()
+                || !holds(&bounds.ranges, positions.iter().copied())
+                || (begins_frame && (bounds.stretched || !holds(&bounds.ranges, ahead.clone())));
+            if !stale {
+                continue;
+            }
+
+            let (least, most) = tolerances::PADDING;
+            let scale = physics.length_scale;
+            let padding =
+                (mesh.boundary().mean_length * PADDING_PER_EDGE).clamp(least * scale, most * scale);
+            let fall = (physics.effective_gravity() + dynamics.acceleration).length()
+                * time_left
+                * time_left
+                / 2.0;
+            let starts = if in_substep { points.previous() } else { positions };
+            let mut farthest = 0.0_f64;
+            bounds.ranges.clear();
+            bounds.ranges.extend(starts.iter().zip(positions).zip(ahead).map(
+                |((start, now), end)| {
+                    let (min, max) = (start.min(*now).min(end), start.max(*now).max(end));
+                    let travel = (max - min).max_element();
+                    farthest = farthest.max(travel);
+                    let margin = padding + fall + travel * PADDING_PER_TRAVEL;
+                    let aabb = enclose(min - margin, max + margin);
+                    [aabb.mins, aabb.maxs]
+                },
+            ));
+            bounds.stretched = farthest > padding;
+            bounds.reach = surface.radius() + tolerances::SKIN * scale / 2.0;
+            bounds.fits += 1;
+        }
+    }
+}
+
+#[inline]
+fn holds(ranges: &[[Vec2; 2]], places: impl Iterator<Item = DVec2>) -> bool {
+    // No early exit: nearly always all of them hold, and this way the loop has no branch.
+    ranges.iter().zip(places).fold(true, |all, ([min, max], place)| {
+        let place = place.as_vec2();
+        all & (place.cmpge(*min) & place.cmple(*max)).all()
+    })
+}

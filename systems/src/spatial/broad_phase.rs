@@ -1,0 +1,161 @@
+//! Which colliders' boxes meet. Only bodies whose boxes have changed are searched for.
+
+use parry2d::{
+    bounding_volume::Aabb,
+    partitioning::{Bvh, BvhWorkspace},
+};
+use pbd2d_components::{
+    collision::{BodyPair, Contacts, NONE, Side, Slot, Surface},
+    constraints::Links,
+};
+use pbd2d_core::{Id, World};
+
+/// The fewest bodies in a block. Smaller blocks leave more pairs between them to one thread.
+const LEAST_BLOCK_SIZE: usize = 96;
+
+/// One collider, at the index of its slot.
+pub struct Member {
+    id: Id,
+    surface: Surface,
+    /// `None` until its bounds have been fitted.
+    aabb: Option<Aabb>,
+    /// The fit of its bounds, and which of its trees matched it, when it was last looked at.
+    pub seen: Option<(u64, [bool; 3])>,
+    pub changed: bool,
+}
+
+/// Scratch space. What it finds is a function of the colliders' bounds alone.
+#[derive(Default)]
+pub struct BroadPhase {
+    revision: Option<u64>,
+    /// By id.
+    pub members: Vec<Member>,
+    tree: Bvh,
+    workspace: BvhWorkspace,
+    /// Sorted pairs that a connector keeps from colliding.
+    joined: Vec<[Id; 2]>,
+    /// The pairs of changed bodies, and whether each is known already.
+    found: Vec<([u32; 2], bool)>,
+    order: Vec<u32>,
+    /// The lists of pairs that have parted, for their allocations.
+    #[allow(clippy::vec_box)]
+    spare: Vec<Box<[Side; 2]>>,
+}
+
+impl BroadPhase {
+    /// Starts over if colliders may have come or gone.
+    pub fn enrol(&mut self, world: &mut World, contacts: &mut Contacts) {
+        if self.revision.replace(world.revision()) == Some(world.revision()) {
+            return;
+        }
+        let colliders = world.ecs_mut().query_mut::<(&Id, &Surface)>().into_iter();
+        let member = |(id, surface): (&Id, &Surface)| Member {
+            id: *id,
+            surface: surface.clone(),
+            aabb: None,
+            seen: None,
+            changed: true,
+        };
+        self.members = colliders.map(member).collect();
+        self.members.sort_unstable_by_key(|member| member.id);
+        self.tree = Bvh::new();
+
+        let slot_of = |id: Id| {
+            self.members
+                .binary_search_by_key(&id, |member| member.id)
+                .map_or(NONE, |slot| slot as u32)
+        };
+        for (id, slot) in world.ecs_mut().query_mut::<(&Id, &mut Slot)>() {
+            slot.0 = slot_of(*id);
+        }
+        contacts.pairs.retain_mut(|pair| {
+            pair.slots = pair.bodies.map(slot_of);
+            !pair.slots.contains(&NONE)
+        });
+
+        let links = world.ecs_mut().query_mut::<&Links>().into_iter().flat_map(|links| &links.0);
+        let apart = links.filter(|link| !link.collide && link.bodies[0] != link.bodies[1]);
+        self.joined = apart.map(|link| link.bodies).map(|[a, b]| [a.min(b), a.max(b)]).collect();
+        self.joined.sort_unstable();
+    }
+
+    /// Records a collider's new box.
+    pub fn place(&mut self, slot: u32, aabb: Aabb) {
+        self.members[slot as usize].aabb = Some(aabb);
+        self.tree.insert_or_update_partially(aabb, slot, 0.0);
+    }
+
+    /// Adds the pairs that have met and drops those that have parted. The rest keep their contacts.
+    pub fn update_pairs(&mut self, contacts: &mut Contacts) {
+        self.find_pairs();
+        let Self { members, found, spare, .. } = self;
+        let parted = contacts.pairs.extract_if(.., |pair| {
+            let changed = pair.slots.iter().any(|slot| members[*slot as usize].changed);
+            changed
+                && found
+                    .binary_search_by_key(&pair.slots, |found| found.0)
+                    .map(|index| found[index].1 = true)
+                    .is_err()
+        });
+        spare.extend(parted.map(|pair| pair.sides));
+
+        for &(slots, _) in found.iter().filter(|(_, known)| !known) {
+            let mut sides = spare.pop().unwrap_or_default();
+            for side in sides.iter_mut() {
+                side.solid.clear();
+                side.bare.clear();
+            }
+            let bodies = slots.map(|slot| members[slot as usize].id);
+            contacts.pairs.push(BodyPair { bodies, sides, escape: None, slots, block: 0 });
+        }
+        self.deal_into_blocks(contacts);
+    }
+
+    fn find_pairs(&mut self) {
+        self.tree.refit(&mut self.workspace);
+        self.found.clear();
+        for (slot, member) in (0..).zip(&self.members).filter(|(_, member)| member.changed) {
+            let Some(aabb) = &member.aabb else { continue };
+            // A pair of two changed bodies is left to the first.
+            let others = self
+                .tree
+                .intersect_aabb(aabb)
+                .filter(|other| *other >= slot || !self.members[*other as usize].changed);
+            for slots in others.map(|other| [slot.min(other), slot.max(other)]) {
+                let [first, second] = slots.map(|slot| &self.members[slot as usize]);
+                let wanted = if first.id == second.id {
+                    first.surface.collides_with_itself()
+                } else {
+                    self.joined.binary_search(&[first.id, second.id]).is_err()
+                };
+                self.found.extend(wanted.then_some((slots, false)));
+            }
+        }
+        self.found.sort_unstable();
+        self.tree.optimize_incremental(&mut self.workspace);
+    }
+
+    /// Cuts the bodies into strips across the scene's longer side, and orders the pairs by strip.
+    fn deal_into_blocks(&mut self, contacts: &mut Contacts) {
+        let count = self.members.len();
+        let blocks = 1_usize << (count / LEAST_BLOCK_SIZE).max(1).ilog2();
+        self.order.clear();
+        self.order.extend(0..count as u32);
+        if blocks > 1 && !self.tree.is_empty() {
+            let axis = self.tree.root_aabb().extents().max_position();
+            let key =
+                |slot: &u32| self.members[*slot as usize].aabb.map_or(0.0, |aabb| aabb.mins[axis]);
+            self.order.sort_unstable_by(|a, b| key(a).total_cmp(&key(b)).then(a.cmp(b)));
+        }
+        contacts.places.resize(count, 0);
+        (0..).zip(&self.order).for_each(|(place, slot)| contacts.places[*slot as usize] = place);
+        contacts.block_size = count.div_ceil(blocks).max(1);
+
+        for pair in &mut contacts.pairs {
+            let [first, second] =
+                pair.slots.map(|slot| contacts.places[slot as usize] / contacts.block_size as u32);
+            pair.block = if first == second { first } else { NONE };
+        }
+        contacts.pairs.sort_unstable_by_key(|pair| (pair.block, pair.slots));
+    }
+}

@@ -1,0 +1,48 @@
+//! The velocity update of Müller et al. 2007:
+//!
+//! ```text
+//! v = (p − q)/h
+//! ```
+//!
+//! Writes `Points`. It closes the substep.
+
+use fearless_simd::{Simd, dispatch, f64x4, prelude::*};
+use glam::DVec2;
+use pbd2d_components::{Points, SelfIntegrating};
+use pbd2d_core::{Bodies, BodySystem, Role, Stage, Step, Without, params};
+
+use crate::shared::simd;
+
+params! {
+    /// Derives each point's velocity from how far it has moved in the substep.
+    pub struct StepEnd {}
+}
+
+impl BodySystem for StepEnd {
+    type Parts = (&'static mut Points, Without<SelfIntegrating>);
+
+    const ROLE: Role = Role::new().stages(&[Stage::Substep]).needs(&["StepStart"]).keeps_finite();
+
+    fn run(&self, bodies: Bodies<'_, Self::Parts>, step: &Step) {
+        let (level, inverse_h) = (simd::level(&bodies), step.inverse_dt());
+        for (points, ()) in bodies {
+            super::for_each_piece(
+                points,
+                step,
+                |piece| dispatch!(level, simd => differentiate(simd, piece, inverse_h)),
+            );
+            points.expire_pins();
+        }
+    }
+}
+
+#[inline(always)]
+fn differentiate<S: Simd>(simd: S, arrays: [&mut [DVec2]; 3], inverse_h: f64) {
+    let [(p, odd_p), (q, odd_q), (v, odd_v)] = arrays.map(simd::in_pairs);
+    for ((p, q), v) in p.iter().zip(q).zip(v) {
+        ((f64x4::load_array(simd, *p) - f64x4::load_array(simd, *q)) * inverse_h).store_array(v);
+    }
+    if let (Some(p), Some(q), Some(v)) = (odd_p, odd_q, odd_v) {
+        *v = (*p - *q) * inverse_h;
+    }
+}

@@ -1,0 +1,24 @@
+//! Integration: the first and the last system of a substep.
+
+mod end;
+mod start;
+
+pub use end::StepEnd;
+pub use start::StepStart;
+
+use glam::DVec2;
+use pbd2d_components::{Points, PointsMut, constraints::PART_POINTS};
+use pbd2d_core::Step;
+use rayon::prelude::*;
+
+/// Calls `work` with a body's positions, previous positions and velocities, or for a large body
+/// with pieces of them on several threads.
+#[inline]
+fn for_each_piece(points: &mut Points, step: &Step, work: impl Fn([&mut [DVec2]; 3]) + Sync) {
+    let PointsMut { positions, previous, velocities, .. } = points.arrays_mut();
+    if !step.threaded() || positions.len() <= PART_POINTS {
+        return work([positions, previous, velocities]);
+    }
+    let pieces = [positions, previous, velocities].map(|array| array.par_chunks_mut(PART_POINTS));
+    <(_, _, _)>::from(pieces).into_par_iter().for_each(|piece| work(piece.into()));
+}

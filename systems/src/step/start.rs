@@ -1,0 +1,71 @@
+//! Semi-implicit Euler, as in Müller et al. 2007:
+//!
+//! ```text
+//! v += (g − γv)·h        q = p        p += v·h
+//! ```
+//!
+//! g and γ are the world's plus the body's. Reads `Dynamics` and `Physics`, writes `Points`.
+//! It opens the substep.
+
+use fearless_simd::{Simd, dispatch, f64x4, prelude::*};
+use glam::DVec2;
+use pbd2d_components::{Dynamics, Points, PointsMut, SelfIntegrating};
+use pbd2d_core::{Bodies, BodySystem, Role, Stage, Step, Without, params};
+
+use crate::shared::{self, simd};
+
+params! {
+    /// Applies gravity, forces and damping, and moves each point on by its velocity.
+    pub struct StepStart {}
+}
+
+impl BodySystem for StepStart {
+    type Parts = (&'static mut Points, &'static Dynamics, Without<SelfIntegrating>);
+
+    const ROLE: Role = Role::new()
+        .stages(&[Stage::Substep])
+        .serves(&["Body"])
+        .needs(&["StepEnd"])
+        .before(&["StepEnd"])
+        .keeps_finite();
+
+    fn run(&self, bodies: Bodies<'_, Self::Parts>, step: &Step) {
+        let (physics, level, h) = (shared::physics(&bodies), simd::level(&bodies), step.dt());
+        let gravity = physics.effective_gravity();
+        for (points, dynamics, ()) in bodies {
+            // Damping may stop a point but never turn it round.
+            let kept = (1.0 - (physics.damping + dynamics.damping) * h).max(0.0);
+            let gained = (gravity + dynamics.acceleration) * h;
+            points.spend_pushes(h, step.substeps_left() == 1);
+            super::for_each_piece(
+                points,
+                step,
+                |piece| dispatch!(level, simd => advance(simd, piece, kept, gained, h)),
+            );
+
+            // Putting the few pinned points back is cheaper than testing every point.
+            let PointsMut { positions, previous, velocities, pinned, .. } = points.arrays_mut();
+            for point in pinned.iter().map(|point| *point as usize) {
+                (positions[point], velocities[point]) = (previous[point], DVec2::ZERO);
+            }
+        }
+    }
+}
+
+#[inline(always)]
+fn advance<S: Simd>(simd: S, arrays: [&mut [DVec2]; 3], kept: f64, gained: DVec2, h: f64) {
+    let [(p, odd_p), (q, odd_q), (v, odd_v)] = arrays.map(simd::in_pairs);
+    let wide_gained = f64x4::load_array(simd, [gained.x, gained.y, gained.x, gained.y]);
+    for ((p, q), v) in p.iter_mut().zip(q).zip(v) {
+        let (position, velocity) =
+            (f64x4::load_array(simd, *p), f64x4::load_array(simd, *v) * kept + wide_gained);
+        velocity.store_array(v);
+        position.store_array(q);
+        (position + velocity * h).store_array(p);
+    }
+    if let (Some(p), Some(q), Some(v)) = (odd_p, odd_q, odd_v) {
+        *v = *v * kept + gained;
+        *q = *p;
+        *p += *v * h;
+    }
+}
