@@ -1,0 +1,72 @@
+//! The command line: `cargo run --release -p pbd2d-benches -- [SCENE]... [--threads N]`.
+
+use std::num::NonZeroUsize;
+use std::process::ExitCode;
+
+use clap::{Parser, ValueEnum};
+use pbd2d_benches::engine::Engine;
+use pbd2d_benches::ours::Ours;
+use pbd2d_benches::peer::{self, Peer};
+use pbd2d_benches::scenes::{Scene, SceneName};
+use pbd2d_benches::{race, report};
+
+/// Races pbd2d against rapier2d at equal quality. Exits with 1 if an engine misses a quality limit.
+#[derive(Parser)]
+struct Arguments {
+    /// Scenes to run [default: all that pbd2d has built in]
+    #[arg(value_name = "SCENE")]
+    scenes: Vec<SceneName>,
+    /// Threads that each engine may use
+    #[arg(long, value_name = "N", default_value = "1")]
+    threads: NonZeroUsize,
+    /// Runs of each scene; the table shows the median time and the worst quality
+    #[arg(long, value_name = "N", default_value = "1")]
+    repeats: NonZeroUsize,
+    /// Substeps for pbd2d [default: the scene's own]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=1000))]
+    substeps: Option<u32>,
+    /// Leaves the peer out, to tune or profile pbd2d
+    #[arg(long)]
+    alone: bool,
+    #[command(flatten)]
+    peer: peer::Overrides,
+}
+
+/// The engines in the race, each freshly loaded with `scene`. The peer comes first, and every
+/// engine listed after it is compared with it.
+fn engines(scene: &Scene, arguments: &Arguments) -> Vec<Box<dyn Engine>> {
+    let peer_settings = arguments.peer.apply(peer::Settings::cheapest(scene.name));
+    let peer = (!arguments.alone).then(|| Box::new(Peer::new(scene, peer_settings)) as _);
+    let ours = Ours::new(scene.name, arguments.substeps).map(|ours| Box::new(ours) as _);
+    peer.into_iter().chain(ours).collect()
+}
+
+/// Races and prints each scene, and returns whether every engine met every quality limit.
+fn race_scenes(arguments: &Arguments) -> bool {
+    let names = match arguments.scenes.as_slice() {
+        [] => SceneName::value_variants().iter().copied().filter(|name| Ours::has(*name)).collect(),
+        chosen => chosen.to_vec(),
+    };
+    println!("threads: {}, repeats: {}", rayon::current_num_threads(), arguments.repeats);
+    let mut passed = true;
+    for name in names {
+        let scene = Scene::new(name);
+        let outcomes = race::run(&scene, arguments.repeats, || engines(&scene, arguments));
+        print!("\n{}", report::table(&scene, &outcomes));
+        passed &= outcomes.iter().all(|outcome| outcome.quality.passes());
+    }
+    passed
+}
+
+fn main() -> ExitCode {
+    let arguments = Arguments::parse();
+    match rayon::ThreadPoolBuilder::new().num_threads(arguments.threads.get()).build() {
+        // Entering the pool once, not at each step, keeps the hand-over out of the timings.
+        Ok(pool) if pool.install(|| race_scenes(&arguments)) => ExitCode::SUCCESS,
+        Ok(_) => ExitCode::FAILURE,
+        Err(error) => {
+            eprintln!("error: cannot start {} threads: {error}", arguments.threads);
+            ExitCode::FAILURE
+        }
+    }
+}

@@ -1,0 +1,114 @@
+//! pbd2d in the race. It runs the same RON files that are its built-in scenes.
+
+use std::path::PathBuf;
+
+use glam::DVec2;
+use pbd2d::{Scene, Simulation, state::Points, state::Surface};
+
+use crate::{engine::Engine, scenes::SceneName};
+
+/// A pbd2d simulation. It uses the threads of the rayon pool that steps it.
+pub struct Ours(Simulation);
+
+fn path(scene: SceneName) -> PathBuf {
+    PathBuf::from(env!("CARGO_MANIFEST_DIR")).join(format!("../demos/scenes/{scene}.ron"))
+}
+
+/// Starts the built-in scene of this name.
+pub fn start(scene: SceneName) -> pbd2d::Result<Simulation> {
+    let registry = pbd2d::registry();
+    Simulation::new(&Scene::load(path(scene), &registry)?, &registry)
+}
+
+impl Ours {
+    /// Whether pbd2d has this scene built in.
+    pub fn has(scene: SceneName) -> bool {
+        path(scene).is_file()
+    }
+
+    /// Loads the scene, if pbd2d has it. Panics if its file is broken.
+    pub fn new(scene: SceneName, substeps: Option<u32>) -> Option<Self> {
+        let load = || {
+            let mut simulation = start(scene)?;
+            substeps.map_or(Ok(()), |substeps| simulation.set_substeps(substeps))?;
+            Ok::<_, pbd2d::Error>(Self(simulation))
+        };
+        Self::has(scene).then(|| load().unwrap_or_else(|error| panic!("{error}")))
+    }
+
+    fn gather<T: Copy>(&self, values: impl Fn(&Points) -> &[T]) -> Vec<T> {
+        let world = self.0.world();
+        let mut all = Vec::new();
+        for points in world.ids().filter_map(|id| world.get::<Points>(id)) {
+            all.extend_from_slice(values(&points));
+        }
+        all
+    }
+}
+
+impl Engine for Ours {
+    fn name(&self) -> &'static str {
+        "pbd2d"
+    }
+
+    fn settings(&self) -> String {
+        format!("{} substeps", self.0.world().timing().substeps)
+    }
+
+    fn collision_radius(&self) -> f64 {
+        self.0.world().ecs().query::<&Surface>().iter().map(Surface::radius).fold(0.0, f64::max)
+    }
+
+    fn step(&mut self) {
+        self.0.step().unwrap_or_else(|error| panic!("{error}"));
+    }
+
+    fn positions(&self) -> Vec<DVec2> {
+        self.gather(Points::positions)
+    }
+
+    fn velocities(&self) -> Vec<DVec2> {
+        self.gather(Points::velocities)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use clap::ValueEnum;
+    use pbd2d::state::RestMesh;
+
+    use super::*;
+    use crate::scenes;
+
+    #[test]
+    fn our_scene_files_hold_what_the_peer_is_given() {
+        let sorted = |mut edges: Vec<[usize; 2]>| {
+            edges.iter_mut().for_each(|edge| edge.sort_unstable());
+            edges.sort_unstable();
+            edges
+        };
+        assert!(Ours::has(SceneName::Swarm));
+        for &name in SceneName::value_variants().iter().filter(|name| Ours::has(**name)) {
+            let (expected, simulation) = (scenes::Scene::new(name), start(name).unwrap());
+            let world = simulation.world();
+            let ids: Vec<_> = world.ids().filter(|id| world.get::<Points>(*id).is_some()).collect();
+            assert_eq!(ids.len(), expected.bodies.len(), "{name}");
+            for (id, body) in ids.into_iter().zip(&expected.bodies) {
+                let (points, mesh) =
+                    (world.get::<Points>(id).unwrap(), world.get::<RestMesh>(id).unwrap());
+                let edges = mesh.edges().iter().map(|edge| edge.map(|end| end as usize)).collect();
+                assert_eq!(sorted(edges), sorted(body.edges.clone()), "{name}");
+                for (point, (position, mass)) in body.positions.iter().zip(&body.masses).enumerate()
+                {
+                    assert!(points.positions()[point].distance(*position) < 1e-9, "{name}");
+                    assert!((points.masses()[point] / mass - 1.0).abs() < 1e-9, "{name}");
+                    assert_eq!(
+                        points.inverse_masses()[point] == 0.0,
+                        body.locked.contains(&point),
+                        "{name}"
+                    );
+                }
+            }
+        }
+    }
+}
