@@ -7,8 +7,9 @@
 
 use std::array;
 
-/// Constraints in a batch: the `f64` lanes of a 256-bit vector.
-pub const LANES: usize = 4;
+/// Constraints in a batch. With 256-bit vectors that is two of them, and one's square root and
+/// division hide the other's.
+pub const LANES: usize = 8;
 
 /// Points in a part. Smaller parts fit the cache better but leave more seams to one thread.
 pub const PART_POINTS: usize = 2048;

@@ -6,7 +6,7 @@
 //!
 //! Reads the `EdgeLength` constraints and writes `Points`, in the substep.
 
-use fearless_simd::{Simd, f64x4, prelude::*};
+use fearless_simd::{Simd, prelude::*};
 use pbd2d_components::{
     Points, SelfIntegrating,
     constraints::{self, Constraints},
@@ -14,7 +14,7 @@ use pbd2d_components::{
 use pbd2d_core::{Bodies, BodySystem, Role, Step, Without, params};
 
 use crate::shared::{
-    simd::{self, Vectors},
+    simd::{self, Lanes, Vectors},
     xpbd::{self, Kernel, Multiplier},
 };
 
@@ -44,8 +44,8 @@ impl Kernel<2> for EdgeLength {
     #[inline(always)]
     fn project<S: Simd>(
         p: &mut [Vectors<S>; 2],
-        w: [f64x4<S>; 2],
-        rest: f64x4<S>,
+        w: [Lanes<S>; 2],
+        rest: Lanes<S>,
         multiplier: Multiplier<'_, S>,
     ) {
         let offset = p[0] - p[1];

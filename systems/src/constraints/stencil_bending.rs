@@ -9,7 +9,7 @@
 
 use std::f64::consts::{PI, TAU};
 
-use fearless_simd::{Simd, f64x4, prelude::*};
+use fearless_simd::{Simd, prelude::*};
 use pbd2d_components::{
     Points,
     constraints::{self, Constraints},
@@ -17,7 +17,7 @@ use pbd2d_components::{
 use pbd2d_core::{Bodies, BodySystem, Role, Step, params};
 
 use crate::shared::{
-    simd::{self, Vectors},
+    simd::{self, Lanes, Vectors},
     xpbd::{self, Kernel, Multiplier},
 };
 
@@ -47,22 +47,22 @@ impl Kernel<3> for StencilBending {
     #[inline(always)]
     fn project<S: Simd>(
         p: &mut [Vectors<S>; 3],
-        w: [f64x4<S>; 3],
-        rest: f64x4<S>,
+        w: [Lanes<S>; 3],
+        rest: Lanes<S>,
         multiplier: Multiplier<'_, S>,
     ) {
         let simd = rest.simd;
         let (first, second) = (p[1] - p[0], p[2] - p[1]);
         let (cross, dot) = (first.cross(second), first.dot(second));
         let error =
-            f64x4::from_fn(simd, |lane| wrap(libm::atan2(cross[lane], dot[lane]) - rest[lane]));
+            Lanes::from_fn(simd, |lane| wrap(libm::atan2(cross[lane], dot[lane]) - rest[lane]));
 
         // An edge without length has no direction, which makes the whole gradient zero.
         let (first_squared, second_squared) = (first.dot(first), second.dot(second));
-        let (zero, product) = (f64x4::splat(simd, 0.0), first_squared * second_squared);
+        let (zero, product) = (Lanes::splat(simd, 0.0), first_squared * second_squared);
         let inverse = product
             .simd_gt(f64::MIN_POSITIVE.sqrt())
-            .select(f64x4::splat(simd, 1.0) / product, zero);
+            .select(Lanes::splat(simd, 1.0) / product, zero);
         let ends =
             [first.perp() * (second_squared * inverse), second.perp() * (first_squared * inverse)];
         let middle = ends[0] + ends[1];

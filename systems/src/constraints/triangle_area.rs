@@ -8,7 +8,7 @@
 //! The sign makes it work on flat and inverted triangles. Reads the `TriangleArea` constraints and
 //! writes `Points`, in the substep.
 
-use fearless_simd::{Simd, f64x4, prelude::*};
+use fearless_simd::{Simd, prelude::*};
 use pbd2d_components::{
     Points,
     constraints::{self, Constraints},
@@ -16,7 +16,7 @@ use pbd2d_components::{
 use pbd2d_core::{Bodies, BodySystem, Role, Step, params};
 
 use crate::shared::{
-    simd::{self, Vectors},
+    simd::{self, Lanes, Vectors},
     xpbd::{self, Kernel, Multiplier},
 };
 
@@ -46,8 +46,8 @@ impl Kernel<3> for TriangleArea {
     #[inline(always)]
     fn project<S: Simd>(
         p: &mut [Vectors<S>; 3],
-        w: [f64x4<S>; 3],
-        rest: f64x4<S>,
+        w: [Lanes<S>; 3],
+        rest: Lanes<S>,
         multiplier: Multiplier<'_, S>,
     ) {
         let opposite = [p[2] - p[1], p[0] - p[2], p[1] - p[0]];
@@ -56,7 +56,7 @@ impl Kernel<3> for TriangleArea {
             + w[2] * opposite[2].dot(opposite[2]);
         let weight = weight.max((w[0] + w[1] + w[2]) * rest * LEAST_SQUARED_SIDE);
         let error = opposite[1].cross(opposite[2]) - rest;
-        let change = multiplier.step(error, weight, f64x4::splat(rest.simd, 1.0));
+        let change = multiplier.step(error, weight, Lanes::splat(rest.simd, 1.0));
         for corner in 0..3 {
             p[corner] = p[corner] + opposite[corner].perp() * (change * w[corner]);
         }

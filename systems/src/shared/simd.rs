@@ -1,14 +1,11 @@
-//! Vectors of four `f64` lanes, on the best instructions that the processor has.
+//! Vectors of `f64` lanes, on the best instructions that the processor has.
 //!
 //! Kernels use only operations that IEEE 754 rounds exactly, and never a fused multiply-add, so
 //! every level gives the bits of plain scalar code.
 
-use std::{
-    array,
-    ops::{Add, Mul, Sub},
-};
+use std::ops::{Add, Mul, Sub};
 
-use fearless_simd::{Level, Simd, f64x2, f64x4, prelude::*};
+use fearless_simd::{Level, Simd, f64x2, f64x4, f64x8, prelude::*};
 use glam::DVec2;
 use pbd2d_components::constraints::LANES;
 use pbd2d_core::{Bodies, Parts};
@@ -43,49 +40,44 @@ pub fn level<P: Parts>(bodies: &Bodies<'_, P>) -> Level {
 
 /// Points as vectors of two points each, and the odd one out if there is one.
 #[inline(always)]
-pub fn in_pairs(points: &mut [DVec2]) -> (&mut [[f64; LANES]], Option<&mut DVec2>) {
+pub fn in_pairs(points: &mut [DVec2]) -> (&mut [[f64; 4]], Option<&mut DVec2>) {
     let (pairs, odd) = points.split_at_mut(points.len() & !1);
     (bytemuck::cast_slice_mut(pairs), odd.first_mut())
 }
 
+/// A number for each constraint of a batch.
+pub type Lanes<S> = f64x8<S>;
+
 /// A plane vector in each lane.
 #[derive(Clone, Copy)]
 pub struct Vectors<S: Simd> {
-    pub x: f64x4<S>,
-    pub y: f64x4<S>,
+    pub x: Lanes<S>,
+    pub y: Lanes<S>,
 }
 
+// These are spelled out lane by lane: `array::map` would not be inlined into the SIMD function.
 impl<S: Simd> Vectors<S> {
     #[inline(always)]
-    pub fn gather(simd: S, points: &[DVec2], indices: [u32; LANES]) -> Self {
-        let [a, b, c, d] = [0, 1, 2, 3].map(
-            #[inline(always)]
-            |lane| f64x2::load_array(simd, points[indices[lane] as usize].to_array()),
-        );
-        Self { x: a.zip_low(b).combine(c.zip_low(d)), y: a.zip_high(b).combine(c.zip_high(d)) }
+    pub fn gather(simd: S, points: &[DVec2], [a, b, c, d, e, f, g, h]: &[u32; LANES]) -> Self {
+        let (low_x, low_y) = gather_four(simd, points, [*a, *b, *c, *d]);
+        let (high_x, high_y) = gather_four(simd, points, [*e, *f, *g, *h]);
+        Self { x: low_x.combine(high_x), y: low_y.combine(high_y) }
     }
 
     #[inline(always)]
-    pub fn scatter(self, points: &mut [DVec2], indices: [u32; LANES]) {
-        let ((x_low, x_high), (y_low, y_high)) = (self.x.split(), self.y.split());
-        let lanes = [
-            x_low.zip_low(y_low),
-            x_low.zip_high(y_low),
-            x_high.zip_low(y_high),
-            x_high.zip_high(y_high),
-        ];
-        for (index, lane) in indices.into_iter().zip(lanes) {
-            lane.store_array(points[index as usize].as_mut());
-        }
+    pub fn scatter(self, points: &mut [DVec2], [a, b, c, d, e, f, g, h]: &[u32; LANES]) {
+        let ((low_x, high_x), (low_y, high_y)) = (self.x.split(), self.y.split());
+        scatter_four(low_x, low_y, points, [*a, *b, *c, *d]);
+        scatter_four(high_x, high_y, points, [*e, *f, *g, *h]);
     }
 
     #[inline(always)]
-    pub fn dot(self, other: Self) -> f64x4<S> {
+    pub fn dot(self, other: Self) -> Lanes<S> {
         self.x * other.x + self.y * other.y
     }
 
     #[inline(always)]
-    pub fn cross(self, other: Self) -> f64x4<S> {
+    pub fn cross(self, other: Self) -> Lanes<S> {
         self.x * other.y - self.y * other.x
     }
 
@@ -97,8 +89,33 @@ impl<S: Simd> Vectors<S> {
 }
 
 #[inline(always)]
-pub fn gather_numbers<S: Simd>(simd: S, numbers: &[f64], indices: [u32; LANES]) -> f64x4<S> {
-    f64x4::load_array(simd, array::from_fn(|lane| numbers[indices[lane] as usize]))
+fn gather_four<S: Simd>(simd: S, points: &[DVec2], [a, b, c, d]: [u32; 4]) -> (f64x4<S>, f64x4<S>) {
+    let (a, b) = (load(simd, points[a as usize]), load(simd, points[b as usize]));
+    let (c, d) = (load(simd, points[c as usize]), load(simd, points[d as usize]));
+    (a.zip_low(b).combine(c.zip_low(d)), a.zip_high(b).combine(c.zip_high(d)))
+}
+
+#[inline(always)]
+fn load<S: Simd>(simd: S, point: DVec2) -> f64x2<S> {
+    f64x2::load_array(simd, point.to_array())
+}
+
+#[inline(always)]
+fn scatter_four<S: Simd>(x: f64x4<S>, y: f64x4<S>, points: &mut [DVec2], [a, b, c, d]: [u32; 4]) {
+    let ((low_x, high_x), (low_y, high_y)) = (x.split(), y.split());
+    low_x.zip_low(low_y).store_array(points[a as usize].as_mut());
+    low_x.zip_high(low_y).store_array(points[b as usize].as_mut());
+    high_x.zip_low(high_y).store_array(points[c as usize].as_mut());
+    high_x.zip_high(high_y).store_array(points[d as usize].as_mut());
+}
+
+#[inline(always)]
+pub fn gather_numbers<S: Simd>(simd: S, numbers: &[f64], indices: &[u32; LANES]) -> Lanes<S> {
+    let mut lanes = [0.0; LANES];
+    for lane in 0..LANES {
+        lanes[lane] = numbers[indices[lane] as usize];
+    }
+    Lanes::load_array(simd, lanes)
 }
 
 impl<S: Simd> Add for Vectors<S> {
@@ -119,11 +136,11 @@ impl<S: Simd> Sub for Vectors<S> {
     }
 }
 
-impl<S: Simd> Mul<f64x4<S>> for Vectors<S> {
+impl<S: Simd> Mul<Lanes<S>> for Vectors<S> {
     type Output = Self;
 
     #[inline(always)]
-    fn mul(self, factor: f64x4<S>) -> Self {
+    fn mul(self, factor: Lanes<S>) -> Self {
         Self { x: self.x * factor, y: self.y * factor }
     }
 }

@@ -7,7 +7,7 @@
 //! λ starts each substep at 0 and adds up over its passes, so that a compliance means the same at
 //! any number of them.
 
-use fearless_simd::{Level, Simd, dispatch, f64x4, prelude::*};
+use fearless_simd::{Level, Simd, dispatch, prelude::*};
 use glam::DVec2;
 use pbd2d_components::{
     Points, PointsMut,
@@ -15,7 +15,7 @@ use pbd2d_components::{
 };
 use pbd2d_core::Step;
 
-use super::simd::{Vectors, gather_numbers};
+use super::simd::{Lanes, Vectors, gather_numbers};
 
 /// Batches to solve in order, with the points that their indices refer to.
 pub struct Run<'a, const N: usize, R> {
@@ -118,8 +118,8 @@ fn for_each_part<const N: usize, R: Rest>(
 
 /// Works out Δλ for the lanes of one batch.
 pub struct Multiplier<'a, S: Simd> {
-    stiffness: f64x4<S>,
-    softness: f64x4<S>,
+    stiffness: Lanes<S>,
+    softness: Lanes<S>,
     total: Option<&'a mut [f64; LANES]>,
 }
 
@@ -129,11 +129,11 @@ impl<S: Simd> Multiplier<'_, S> {
     /// A kernel whose gradients are `scale` times too long thus needs no division of its own. Lanes
     /// that cannot move, or that have no direction to move in, get 0.
     #[inline(always)]
-    pub fn step(self, error: f64x4<S>, weight: f64x4<S>, scale: f64x4<S>) -> f64x4<S> {
+    pub fn step(self, error: Lanes<S>, weight: Lanes<S>, scale: Lanes<S>) -> Lanes<S> {
         let simd = error.simd;
-        let zero = f64x4::splat(simd, 0.0);
+        let zero = Lanes::splat(simd, 0.0);
         let denominator = (weight + self.softness) * scale;
-        let before = self.total.as_deref().map(|total| f64x4::load_array(simd, *total));
+        let before = self.total.as_deref().map(|total| Lanes::load_array(simd, *total));
         let error = match before {
             Some(before) => error + self.softness * before,
             None => error,
@@ -147,10 +147,10 @@ impl<S: Simd> Multiplier<'_, S> {
 
     /// Δλ, cut down so that it changes C by no more than `most`.
     #[inline(always)]
-    pub fn limited_step(self, error: f64x4<S>, weight: f64x4<S>, most: f64) -> f64x4<S> {
-        let one = f64x4::splat(error.simd, 1.0);
+    pub fn limited_step(self, error: Lanes<S>, weight: Lanes<S>, most: f64) -> Lanes<S> {
+        let one = Lanes::splat(error.simd, 1.0);
         let total =
-            self.total.as_deref().map_or(one * 0.0, |total| f64x4::load_array(error.simd, *total));
+            self.total.as_deref().map_or(one * 0.0, |total| Lanes::load_array(error.simd, *total));
         // The change in C is this over the denominator of Δλ.
         let reach = (self.stiffness * (error + self.softness * total) * weight).abs();
         let allowed = (weight + self.softness) * most;
@@ -164,8 +164,8 @@ pub trait Kernel<const N: usize> {
     /// Moves the points `p`, whose inverse masses are `w`. It must be `#[inline(always)]`.
     fn project<S: Simd>(
         p: &mut [Vectors<S>; N],
-        w: [f64x4<S>; N],
-        rest: f64x4<S>,
+        w: [Lanes<S>; N],
+        rest: Lanes<S>,
         multiplier: Multiplier<'_, S>,
     );
 }
@@ -192,19 +192,19 @@ fn solve_run<K: Kernel<N>, S: Simd, const N: usize>(simd: S, run: Run<'_, N, f64
     // With equal lengths, one bounds check serves both arrays.
     let inverse_masses = &inverse_masses[..positions.len()];
     let (stiffness, softness) =
-        (f64x4::splat(simd, run.stiffness), f64x4::splat(simd, run.softness));
+        (Lanes::splat(simd, run.stiffness), Lanes::splat(simd, run.softness));
     let mut totals = multipliers.iter_mut();
-    for &Batch { points, rest } in batches {
+    for Batch { points, rest } in batches {
         let mut p = [Vectors { x: stiffness, y: stiffness }; N];
         let mut w = [stiffness; N];
         for corner in 0..N {
-            p[corner] = Vectors::gather(simd, positions, points[corner]);
-            w[corner] = gather_numbers(simd, inverse_masses, points[corner]);
+            p[corner] = Vectors::gather(simd, positions, &points[corner]);
+            w[corner] = gather_numbers(simd, inverse_masses, &points[corner]);
         }
         let multiplier = Multiplier { stiffness, softness, total: totals.next() };
-        K::project(&mut p, w, f64x4::load_array(simd, rest), multiplier);
+        K::project(&mut p, w, Lanes::load_array(simd, *rest), multiplier);
         for corner in 0..N {
-            p[corner].scatter(positions, points[corner]);
+            p[corner].scatter(positions, &points[corner]);
         }
     }
 }

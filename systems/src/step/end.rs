@@ -11,7 +11,7 @@ use glam::DVec2;
 use pbd2d_components::{Points, SelfIntegrating};
 use pbd2d_core::{Bodies, BodySystem, Role, Stage, Step, Without, params};
 
-use crate::shared::simd;
+use crate::shared::simd::{self, in_pairs};
 
 params! {
     /// Derives each point's velocity from how far it has moved in the substep.
@@ -37,8 +37,8 @@ impl BodySystem for StepEnd {
 }
 
 #[inline(always)]
-fn differentiate<S: Simd>(simd: S, arrays: [&mut [DVec2]; 3], inverse_h: f64) {
-    let [(p, odd_p), (q, odd_q), (v, odd_v)] = arrays.map(simd::in_pairs);
+fn differentiate<S: Simd>(simd: S, [p, q, v]: [&mut [DVec2]; 3], inverse_h: f64) {
+    let [(p, odd_p), (q, odd_q), (v, odd_v)] = [in_pairs(p), in_pairs(q), in_pairs(v)];
     for ((p, q), v) in p.iter().zip(q).zip(v) {
         ((f64x4::load_array(simd, *p) - f64x4::load_array(simd, *q)) * inverse_h).store_array(v);
     }

@@ -12,7 +12,10 @@ use glam::DVec2;
 use pbd2d_components::{Dynamics, Points, PointsMut, SelfIntegrating};
 use pbd2d_core::{Bodies, BodySystem, Role, Stage, Step, Without, params};
 
-use crate::shared::{self, simd};
+use crate::shared::{
+    self,
+    simd::{self, in_pairs},
+};
 
 params! {
     /// Applies gravity, forces and damping, and moves each point on by its velocity.
@@ -53,8 +56,8 @@ impl BodySystem for StepStart {
 }
 
 #[inline(always)]
-fn advance<S: Simd>(simd: S, arrays: [&mut [DVec2]; 3], kept: f64, gained: DVec2, h: f64) {
-    let [(p, odd_p), (q, odd_q), (v, odd_v)] = arrays.map(simd::in_pairs);
+fn advance<S: Simd>(simd: S, [p, q, v]: [&mut [DVec2]; 3], kept: f64, gained: DVec2, h: f64) {
+    let [(p, odd_p), (q, odd_q), (v, odd_v)] = [in_pairs(p), in_pairs(q), in_pairs(v)];
     let wide_gained = f64x4::load_array(simd, [gained.x, gained.y, gained.x, gained.y]);
     for ((p, q), v) in p.iter_mut().zip(q).zip(v) {
         let (position, velocity) =
