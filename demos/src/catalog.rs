@@ -1,0 +1,111 @@
+//! The scenes that can be asked for by name.
+
+use std::path::Path;
+
+use pbd2d::{Document, Error, Registry, Result, Scene};
+
+/// Each file of `scenes/`, as its name and its text.
+const BUILT_IN: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/scenes.rs"));
+const DEFAULT_SCENE: &str = "playground";
+
+/// The names of the built-in scenes, in alphabetical order.
+pub fn built_in_names() -> impl ExactSizeIterator<Item = &'static str> {
+    BUILT_IN.iter().map(|(name, _)| *name)
+}
+
+/// Reads the built-in scene `name`. The error for an unknown name offers the nearest one.
+pub fn built_in_scene(name: &str, registry: &Registry) -> Result<Scene> {
+    let found = BUILT_IN.iter().find(|(known, _)| *known == name);
+    let (_, text) = found.ok_or_else(|| Error::unknown("scene", name, built_in_names()))?;
+    Scene::from_ron(&format!("{name}.ron"), text, registry)
+}
+
+/// The built-in scenes and a program's own, with the registry that reads them.
+pub(crate) struct Catalog {
+    registry: Registry,
+    own: Vec<(String, Scene)>,
+    default: Option<String>,
+}
+
+/// A scene on offer. It may not load, if the registry lacks what it names.
+pub(crate) struct Listing {
+    pub name: String,
+    pub scene: Result<Scene>,
+}
+
+impl Listing {
+    pub fn is_benchmark(&self) -> bool {
+        self.scene.as_ref().is_ok_and(|scene| scene.caption().starts_with("Benchmark"))
+    }
+}
+
+impl Catalog {
+    pub fn new(registry: Registry) -> Self {
+        Self { registry, own: Vec::new(), default: None }
+    }
+
+    pub fn add(&mut self, name: &str, scene: Scene) {
+        self.own.retain(|(known, _)| known != name);
+        self.own.push((name.to_owned(), scene));
+    }
+
+    pub fn set_default(&mut self, name: &str) {
+        self.default = Some(name.to_owned());
+    }
+
+    pub fn registry(&self) -> &Registry {
+        &self.registry
+    }
+
+    /// The scene to show when the user names none.
+    pub fn default_name(&self) -> &str {
+        let standard = || self.names().find(|name| *name == DEFAULT_SCENE);
+        self.default.as_deref().or_else(standard).or(self.names().next()).unwrap_or(DEFAULT_SCENE)
+    }
+
+    /// Every scene: the default first, and the benchmarks last.
+    pub fn listings(&self) -> Vec<Listing> {
+        let list = |name: &str| Listing { name: name.to_owned(), scene: self.named(name) };
+        let mut listings: Vec<_> = self.names().map(list).collect();
+        let default = self.default_name();
+        listings.sort_by_key(|listing| (listing.is_benchmark(), listing.name != default));
+        listings
+    }
+
+    /// The scene that a command's argument stands for.
+    pub fn scene(&self, argument: &Path) -> Result<Scene> {
+        match self.as_name(argument) {
+            Some(name) => self.named(name),
+            None => Scene::load(argument, &self.registry),
+        }
+    }
+
+    /// The scene or schedule that a command's argument stands for.
+    pub fn document(&self, argument: &Path) -> Result<Document> {
+        match self.as_name(argument) {
+            Some(name) => Ok(Document::Scene(Box::new(self.named(name)?))),
+            None => Document::load(argument, &self.registry),
+        }
+    }
+
+    /// The argument, unless it is a path. A known name wins over a file, which `./` then reaches.
+    fn as_name<'a>(&self, argument: &'a Path) -> Option<&'a str> {
+        let text = argument.to_str()?;
+        let is_path = argument.is_file() || text.contains(['/', '\\', '.']);
+        (!is_path || self.names().any(|name| name == text)).then_some(text)
+    }
+
+    fn names(&self) -> impl Iterator<Item = &str> {
+        let own = self.own.iter().map(|(name, _)| name.as_str());
+        let built_in = BUILT_IN.iter().map(|(name, _)| *name);
+        own.chain(built_in.filter(|name| self.own.iter().all(|(own, _)| own != name)))
+    }
+
+    fn named(&self, name: &str) -> Result<Scene> {
+        match self.own.iter().find(|(known, _)| known == name) {
+            Some((_, scene)) => Ok(scene.clone()),
+            None if self.names().any(|known| known == name) => built_in_scene(name, &self.registry),
+            None => Err(Error::unknown("scene", name, self.names())),
+        }
+    }
+}

@@ -1,0 +1,116 @@
+//! What can be typed. The doc comments here are the text of `--help`.
+
+use std::path::PathBuf;
+
+use clap::{Args, Parser, Subcommand, value_parser};
+use pbd2d::{Registry, Result, Schedule};
+
+use crate::{export::Size, overrides::Overrides};
+
+/// 2D soft bodies by position-based dynamics.
+#[derive(Parser)]
+#[command(name = "pbd2d", version)]
+#[command(after_help = "Exit status: 0 success, 2 bad input, 1 any other failure.")]
+pub struct Arguments {
+    #[command(subcommand)]
+    pub command: Command,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Run a scene without a window, and write traces, pictures or a snapshot
+    Run(RunArguments),
+    /// Run a scene without a window, and show the time of each system
+    Profile(ProfileArguments),
+    /// Validate a scene or a schedule
+    Check {
+        /// A scene file, a schedule file or a name from `list`
+        file: PathBuf,
+    },
+    /// List the built-in scenes
+    List,
+    /// List the systems, components, settings and actions, with their fields
+    Systems,
+    /// Print the standard schedule as RON
+    Schedule,
+}
+
+/// What `run` and `profile` share.
+#[derive(Args, Default)]
+pub struct HeadlessArguments {
+    /// A scene file or a name from `list`
+    pub scene: PathBuf,
+    /// How many frames to step [default: 600, unless the scene says]
+    #[arg(long, value_name = "N")]
+    pub frames: Option<u64>,
+    #[command(flatten)]
+    pub tuning: Tuning,
+    /// Print the summary as one JSON object
+    #[arg(long)]
+    pub json: bool,
+}
+
+/// How a scene is stepped.
+#[derive(Args, Default)]
+pub struct Tuning {
+    /// How many threads to use [default: one for each core]
+    #[arg(long, value_name = "N")]
+    pub threads: Option<usize>,
+    /// Substeps in a frame, instead of the scene's
+    #[arg(long, value_name = "N")]
+    pub substeps: Option<u32>,
+    /// A schedule to run instead of the scene's
+    #[arg(long, value_name = "FILE")]
+    pub schedule: Option<PathBuf>,
+}
+
+impl Tuning {
+    pub fn load(&self, registry: &Registry) -> Result<Overrides> {
+        let schedule = self.schedule.as_ref().map(|path| Schedule::load(path, registry));
+        let (threads, substeps) = (self.threads, self.substeps);
+        Ok(Overrides { threads, substeps, schedule: schedule.transpose()? })
+    }
+}
+
+#[derive(Args)]
+pub struct TraceArguments {
+    /// Write every body's state as JSON Lines
+    #[arg(long, value_name = "FILE")]
+    pub trace: Option<PathBuf>,
+    /// Trace only every Kth frame, besides the first and the last
+    #[arg(long, value_name = "K", requires = "trace", default_value_t = 1)]
+    #[arg(value_parser = value_parser!(u64).range(1..))]
+    pub every: u64,
+}
+
+#[derive(Args)]
+pub struct RunArguments {
+    #[command(flatten)]
+    pub headless: HeadlessArguments,
+    #[command(flatten)]
+    pub tracing: TraceArguments,
+    /// Draw the last frame
+    #[arg(long, value_name = "FILE")]
+    pub png: Option<PathBuf>,
+    /// Draw the run as an animation that plays in real time
+    #[arg(long, value_name = "FILE")]
+    pub gif: Option<PathBuf>,
+    /// The size of pictures in pixels [default: 1280x720 for PNG, 640x360 for GIF]
+    #[arg(long, value_name = "WxH")]
+    pub size: Option<Size>,
+    /// Write a snapshot of the last frame
+    #[arg(long, value_name = "FILE")]
+    pub save: Option<PathBuf>,
+    /// Start from a snapshot of the same scene; --frames then counts further frames
+    #[arg(long, value_name = "FILE")]
+    pub resume: Option<PathBuf>,
+}
+
+#[derive(Args)]
+pub struct ProfileArguments {
+    #[command(flatten)]
+    pub headless: HeadlessArguments,
+    /// Write every system call for Perfetto or chrome://tracing
+    #[arg(long, value_name = "FILE")]
+    pub chrome_trace: Option<PathBuf>,
+}

@@ -1,0 +1,111 @@
+//! A run without a window: setting it up, stepping it and summing it up.
+
+use std::{
+    fmt,
+    path::Path,
+    time::{Duration, Instant},
+};
+
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use pbd2d::{Result, Scene, Simulation, Snapshot, state::Points, state_hash};
+use serde::Serialize;
+
+use super::arguments::HeadlessArguments;
+use crate::{
+    catalog::Catalog,
+    failure::{Failure, Outcome},
+    terminal,
+};
+
+/// A run that ends sooner than this shows no progress bar.
+const PATIENCE: Duration = Duration::from_millis(500);
+
+pub struct Headless {
+    pub scene: Scene,
+    pub simulation: Simulation,
+    frames: u64,
+}
+
+impl Headless {
+    /// Builds the scene as the arguments say, and prints its warnings.
+    pub fn start(
+        arguments: &HeadlessArguments,
+        resume: Option<&Path>,
+        catalog: &Catalog,
+    ) -> Result<Self> {
+        let registry = catalog.registry();
+        let overrides = arguments.tuning.load(registry)?;
+        let scene = overrides.reschedule(catalog.scene(&arguments.scene)?);
+        let mut simulation = Simulation::new(&scene, registry)?;
+        if let Some(path) = resume {
+            simulation.restore(&Snapshot::load(path, registry)?)?;
+        }
+        // After the snapshot, which brings its own number of substeps.
+        overrides.tune(&mut simulation)?;
+        terminal::warn(&simulation.warnings());
+        Ok(Self { frames: arguments.frames.unwrap_or(scene.frames()), scene, simulation })
+    }
+
+    /// Steps to the end. `observe` sees the state before the first step and after every step.
+    pub fn finish(
+        &mut self,
+        mut observe: impl FnMut(&Simulation) -> Result<()>,
+    ) -> Result<Summary> {
+        let (started, mut stepping) = (Instant::now(), Duration::ZERO);
+        let mut bar = None;
+        observe(&self.simulation)?;
+        for done in 1..=self.frames {
+            let before = Instant::now();
+            self.simulation.step()?;
+            stepping += before.elapsed();
+            observe(&self.simulation)?;
+            if started.elapsed() > PATIENCE {
+                bar.get_or_insert_with(|| progress_bar(done, self.frames)).set_position(done);
+            }
+        }
+        Ok(Summary {
+            frames: self.frames,
+            points: count_points(&self.simulation),
+            ms_per_frame: milliseconds(stepping) / self.frames.max(1) as f64,
+            hash: format!("{:016x}", state_hash(self.simulation.world())),
+        })
+    }
+}
+
+/// It draws on stderr, and only if that is a terminal.
+fn progress_bar(done: u64, frames: u64) -> ProgressBar {
+    let style = ProgressStyle::with_template("{bar:40} frame {pos} of {len}, {eta} left");
+    let bar = ProgressBar::new(frames).with_style(style.expect("the template is valid"));
+    let bar = bar.with_position(done).with_finish(ProgressFinish::AndClear);
+    bar.reset_eta();
+    bar
+}
+
+/// What a run prints. The fields are those of `--json`.
+#[derive(Serialize)]
+pub struct Summary {
+    frames: u64,
+    points: usize,
+    ms_per_frame: f64,
+    hash: String,
+}
+
+impl fmt::Display for Summary {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { frames, points, ms_per_frame, hash } = self;
+        write!(f, "{frames} frames, {points} points, {ms_per_frame:.3} ms a frame, hash {hash}")
+    }
+}
+
+pub fn print_json(report: &impl Serialize) -> Outcome {
+    let text = serde_json::to_string(report).map_err(|cause| Failure::Machine(cause.to_string()));
+    terminal::print(text?)
+}
+
+pub fn count_points(simulation: &Simulation) -> usize {
+    simulation.world().ecs().query::<&Points>().iter().map(|points| points.positions().len()).sum()
+}
+
+pub fn milliseconds(duration: Duration) -> f64 {
+    duration.as_secs_f64() * 1e3
+}

@@ -1,0 +1,34 @@
+//! The command line.
+
+mod arguments;
+mod check;
+mod headless;
+mod profile;
+mod reference;
+mod run;
+
+use clap::Parser;
+
+use crate::{
+    catalog::Catalog,
+    failure::{Failure, Outcome},
+    terminal,
+};
+use arguments::{Arguments, Command};
+
+/// Does what the process's arguments ask.
+pub fn run(catalog: Catalog) -> Outcome {
+    let arguments = match Arguments::try_parse() {
+        Ok(arguments) => arguments,
+        Err(error) if error.use_stderr() => return Err(Failure::Usage(error)),
+        Err(help) => return help.print().map_err(terminal::unwritable),
+    };
+    match arguments.command {
+        Command::Run(arguments) => run::run(&arguments, &catalog),
+        Command::Profile(arguments) => profile::profile(&arguments, &catalog),
+        Command::Check { file } => check::check(&file, &catalog),
+        Command::List => terminal::print(reference::scenes(&catalog)),
+        Command::Systems => terminal::print(reference::registered(catalog.registry())),
+        Command::Schedule => terminal::print(catalog.registry().standard_schedule()),
+    }
+}

@@ -1,0 +1,126 @@
+//! Solids and ropes.
+
+use pbd2d::{
+    Id, Simulation, World,
+    components::Style,
+    glam::Vec2,
+    state::{Points, RenderMesh, RestMesh, Surface},
+};
+
+use super::{
+    Solid, Studio,
+    theme::{Coat, mix},
+};
+
+/// How wide a rope is drawn if it neither has a style nor collides, in metres.
+const ROPE_WIDTH: f32 = 0.03;
+
+pub fn paint(studio: &mut Studio<'_>, simulation: &Simulation) {
+    let (world, view) = (simulation.world(), studio.view);
+    let (solids_sync, ropes_sync) =
+        (simulation.is_on("TriMeshSync"), simulation.is_on("EdgeMeshSync"));
+    let mut vertices = Vec::new();
+    for id in world.ids() {
+        let Some(mesh) = world.get::<RenderMesh>(id) else { continue };
+        vertices.clear();
+        if if mesh.triangles().is_empty() { ropes_sync } else { solids_sync } {
+            let places = mesh.interpolated(studio.blend as f32);
+            vertices.extend(places.map(|place| view.pixel(place.as_dvec2())));
+        } else if let Some(points) = world.get::<Points>(id) {
+            vertices.extend(points.positions().iter().map(|place| view.pixel(*place)));
+        }
+        if vertices.len() == mesh.vertices().len() {
+            paint_body(studio, world, id, &mesh, &vertices);
+        }
+    }
+}
+
+fn paint_body(
+    studio: &mut Studio<'_>,
+    world: &World,
+    id: Id,
+    mesh: &RenderMesh,
+    vertices: &[Vec2],
+) {
+    let view = studio.view;
+    let style = Style::of(world, id);
+    let thickness = world.get::<Surface>(id).map(|surface| view.length(2.0 * surface.radius()));
+    let rope_width = style.width.map(|width| view.length(width)).or(thickness);
+    let rope_width = rope_width.unwrap_or(ROPE_WIDTH * studio.metre);
+    let thickness = thickness.unwrap_or(0.0);
+
+    let grow = |(min, max): (Vec2, Vec2), vertex: &Vec2| (min.min(*vertex), max.max(*vertex));
+    let (min, max) = vertices.iter().fold((Vec2::INFINITY, Vec2::NEG_INFINITY), grow);
+    let margin = rope_width.max(thickness) + 2.0 * view.pen();
+    if !view.shows(min - margin, max + margin) {
+        return;
+    }
+    // A body that is small in the picture would be all outline with the usual pen.
+    let pen = (((max - min).max_element() + rope_width) / 22.0).clamp(0.7, view.pen());
+    let coat = studio.theme.body(&style, id.to_bits());
+
+    if !mesh.triangles().is_empty() {
+        let outlines: Vec<_> = mesh.outlines().collect();
+        let solid = Solid { vertices, triangles: mesh.triangles(), outlines: &outlines };
+        paint_solid(studio, &solid, thickness, pen, coat);
+    }
+    if let Some(rest) = world.get::<RestMesh>(id).filter(|_| style.wireframe) {
+        let color = mix(coat.fill, coat.outline, 0.45);
+        let inner = rest.edges().iter().map(|ends| ends.map(|end| vertices[end as usize]));
+        inner.for_each(|ends| studio.canvas.stroke(&ends, (pen * 0.5).min(1.0), color));
+        for outline in mesh.outlines().filter(|_| thickness <= pen) {
+            studio.canvas.stroke(&pick(vertices, outline), pen, coat.outline);
+        }
+    }
+    let ropes: Vec<_> = mesh.polylines().map(|run| pick(vertices, run)).collect();
+    paint_capsules(studio, &ropes, rope_width, pen, coat);
+}
+
+/// Draws an area that reaches `thickness / 2` beyond its outlines, with a border `pen` wide.
+pub fn paint_solid(
+    studio: &mut Studio<'_>,
+    solid: &Solid<'_>,
+    thickness: f32,
+    pen: f32,
+    coat: Coat,
+) {
+    let outlines: Vec<_> = solid.outlines.iter().map(|run| pick(solid.vertices, run)).collect();
+    if thickness > pen {
+        stroke_all(studio, &outlines, thickness + pen, coat.outline);
+        stroke_all(studio, &outlines, thickness - pen, coat.fill);
+        studio.canvas.solid(solid, coat.fill);
+    } else {
+        studio.canvas.solid(solid, coat.fill);
+        stroke_all(studio, &outlines, pen, coat.outline);
+    }
+}
+
+/// Draws lines with round ends, and a border `pen` wide if there is room. One point makes a disc.
+pub fn paint_capsules(
+    studio: &mut Studio<'_>,
+    runs: &[Vec<Vec2>],
+    width: f32,
+    pen: f32,
+    coat: Coat,
+) {
+    if width >= 2.0 * pen {
+        // All borders first, so that none cuts across a junction.
+        stroke_all(studio, runs, width + pen, coat.outline);
+        stroke_all(studio, runs, width - pen, coat.fill);
+    } else {
+        stroke_all(studio, runs, width.max(1.6 * pen), mix(coat.fill, coat.outline, 0.5));
+    }
+}
+
+fn stroke_all(studio: &mut Studio<'_>, runs: &[Vec<Vec2>], width: f32, color: pbd2d::Color) {
+    for run in runs {
+        match run[..] {
+            [only] => studio.canvas.disc(only, (width / 2.0).max(1.5), color),
+            _ => studio.canvas.stroke(run, width, color),
+        }
+    }
+}
+
+fn pick(vertices: &[Vec2], indices: &[u32]) -> Vec<Vec2> {
+    indices.iter().map(|index| vertices[*index as usize]).collect()
+}

@@ -1,0 +1,122 @@
+//! A run as a looping GIF that plays in real time.
+
+use gif::{DisposalMethod, Encoder, EncodingError, Frame, Repeat};
+use pbd2d::{OutputFile, Result, Simulation};
+
+use super::{
+    Size,
+    gif_palette::{Palette, Rgb, UNCHANGED},
+    raster::Raster,
+};
+use crate::draw::Framing;
+
+const DEFAULT_SIZE: Size = Size { width: 640, height: 360 };
+const MOST_PICTURES_A_SECOND: f64 = 30.0;
+/// In hundredths of a second. Browsers stretch shorter delays to a tenth of a second.
+const LEAST_DELAY: u16 = 2;
+
+/// An animation being drawn. Pictures wait in memory, compressed, as the palette that goes ahead of
+/// them is known only at the end.
+pub struct Gif {
+    file: OutputFile,
+    size: Size,
+    raster: Raster,
+    palette: Palette,
+    /// The palette index of every pixel as a player would show it by now.
+    shown: Vec<u8>,
+    /// The colours that `shown` was made from.
+    drawn: Vec<Option<Rgb>>,
+    /// Each picture, with the simulated time at which it appears.
+    pictures: Vec<(f64, Frame<'static>)>,
+    next_frame: u64,
+}
+
+impl Gif {
+    pub fn new(file: OutputFile, size: Option<Size>, framing: &Framing) -> Self {
+        let size = size.unwrap_or(DEFAULT_SIZE);
+        let pixels = usize::from(size.width) * usize::from(size.height);
+        Self {
+            file,
+            size,
+            raster: Raster::new(size, framing),
+            palette: Palette::new(),
+            shown: vec![UNCHANGED; pixels],
+            drawn: vec![None; pixels],
+            pictures: Vec::new(),
+            next_frame: 0,
+        }
+    }
+
+    /// Draws the present frame if it is due.
+    pub fn observe(&mut self, simulation: &Simulation) {
+        let world = simulation.world();
+        if world.frame() >= self.next_frame {
+            let stride = (world.timing().rate / MOST_PICTURES_A_SECOND).ceil();
+            self.next_frame = world.frame() + stride as u64;
+            self.draw(simulation);
+        }
+    }
+
+    /// Draws the present frame as the last, and writes the file.
+    pub fn finish(mut self, simulation: &Simulation) -> Result<()> {
+        self.draw(simulation);
+        self.encode(simulation.world().time()).map_err(|cause| self.file.failure(&cause))?;
+        self.file.commit()
+    }
+
+    /// Keeps the pixels that have changed, if any have.
+    fn draw(&mut self, simulation: &Simulation) {
+        let pixels = self.raster.draw(simulation).pixels().iter().zip(&mut self.drawn);
+        let changes = pixels.map(|(pixel, drawn)| {
+            let color = [pixel.red(), pixel.green(), pixel.blue()];
+            (drawn.replace(color) != Some(color)).then_some(color)
+        });
+        let mut indices = self.palette.index(&changes.collect::<Vec<_>>());
+        for (index, shown) in indices.iter_mut().zip(&mut self.shown) {
+            if index == shown {
+                *index = UNCHANGED;
+            } else if *index != UNCHANGED {
+                *shown = *index;
+            }
+        }
+        if let Some(mut picture) = crop(&indices, self.size.width.into()) {
+            picture.make_lzw_pre_encoded();
+            self.pictures.push((simulation.world().time(), picture));
+        }
+    }
+
+    fn encode(&mut self, end: f64) -> Result<(), EncodingError> {
+        let Size { width, height } = self.size;
+        let mut encoder = Encoder::new(&mut self.file, width, height, self.palette.bytes())?;
+        encoder.set_repeat(Repeat::Infinite)?;
+        let mut pictures = self.pictures.drain(..).peekable();
+        while let Some((from, mut picture)) = pictures.next() {
+            let until = pictures.peek().map_or(end, |(time, _)| *time);
+            // Rounding the moments and not the delays keeps the errors from adding up.
+            let delay = (until * 100.0).round() - (from * 100.0).round();
+            picture.delay = (delay as u16).max(LEAST_DELAY);
+            encoder.write_lzw_pre_encoded_frame(&picture)?;
+        }
+        encoder.into_inner().map(|_| ())
+    }
+}
+
+/// The smallest rectangle that holds every change.
+fn crop(indices: &[u8], width: usize) -> Option<Frame<'static>> {
+    let changed = |index: &u8| *index != UNCHANGED;
+    let top = indices.iter().position(changed)? / width;
+    let bottom = indices.iter().rposition(changed)? / width;
+    let rows = || indices.chunks(width).take(bottom + 1).skip(top);
+    let left = rows().filter_map(|row| row.iter().position(changed)).min()?;
+    let right = rows().filter_map(|row| row.iter().rposition(changed)).max()?;
+    Some(Frame {
+        left: left as u16,
+        top: top as u16,
+        width: (right - left + 1) as u16,
+        height: (bottom - top + 1) as u16,
+        dispose: DisposalMethod::Keep,
+        transparent: Some(UNCHANGED),
+        buffer: rows().flat_map(|row| &row[left..=right]).copied().collect(),
+        ..Frame::default()
+    })
+}

@@ -1,0 +1,15 @@
+//! The files that a run can write.
+
+mod chrome_trace;
+mod gif;
+mod gif_palette;
+mod png;
+mod raster;
+mod size;
+mod trace;
+
+pub use chrome_trace::write_chrome_trace;
+pub use gif::Gif;
+pub use png::write_png;
+pub use size::Size;
+pub use trace::Trace;
