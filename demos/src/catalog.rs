@@ -21,6 +21,7 @@ pub fn built_in_scene(name: &str, registry: &Registry) -> Result<Scene> {
 }
 
 /// The built-in scenes and a program's own, with the registry that reads them.
+#[derive(Clone)]
 pub(crate) struct Catalog {
     registry: Registry,
     own: Vec<(String, Scene)>,
@@ -68,7 +69,7 @@ impl Catalog {
         let list = |name: &str| Listing { name: name.to_owned(), scene: self.named(name) };
         let mut listings: Vec<_> = self.names().map(list).collect();
         let default = self.default_name();
-        listings.sort_by_key(|listing| (listing.is_benchmark(), listing.name != default));
+        listings.sort_by_key(|listing| (listing.name != default, listing.is_benchmark()));
         listings
     }
 

@@ -14,6 +14,8 @@ pub enum Failure {
     Library(Error),
     /// The arguments make no sense.
     Usage(clap::Error),
+    /// No window can be opened, for this reason.
+    NoWindow(String),
     /// The machine lacks or refused something.
     Machine(String),
 }
@@ -29,6 +31,11 @@ impl Failure {
             Self::Usage(error) => {
                 error.print().ok();
                 true
+            }
+            Self::NoWindow(cause) => {
+                let fix = "`run SCENE --gif FILE` draws a scene without a window";
+                terminal::remark("error", format_args!("{cause}; {fix}"));
+                false
             }
             Self::Machine(cause) => {
                 terminal::remark("error", cause);

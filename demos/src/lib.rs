@@ -22,6 +22,7 @@ mod export;
 mod failure;
 mod overrides;
 mod terminal;
+mod viewer;
 
 use std::process::ExitCode;
 

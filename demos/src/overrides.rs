@@ -2,6 +2,7 @@
 
 use pbd2d::{Result, Scene, Schedule, Simulation};
 
+#[derive(Default)]
 pub struct Overrides {
     pub threads: Option<usize>,
     pub substeps: Option<u32>,

@@ -8,16 +8,21 @@ use pbd2d::{Registry, Result, Schedule};
 use crate::{export::Size, overrides::Overrides};
 
 /// 2D soft bodies by position-based dynamics.
+///
+/// Without a command, it opens the viewer. If there is no display, it runs the default demo, draws
+/// it as pbd2d.gif and prints its profile.
 #[derive(Parser)]
 #[command(name = "pbd2d", version)]
 #[command(after_help = "Exit status: 0 success, 2 bad input, 1 any other failure.")]
 pub struct Arguments {
     #[command(subcommand)]
-    pub command: Command,
+    pub command: Option<Command>,
 }
 
 #[derive(Subcommand)]
 pub enum Command {
+    /// Show a scene in a window
+    View(ViewArguments),
     /// Run a scene without a window, and write traces, pictures or a snapshot
     Run(RunArguments),
     /// Run a scene without a window, and show the time of each system
@@ -81,6 +86,19 @@ pub struct TraceArguments {
     #[arg(long, value_name = "K", requires = "trace", default_value_t = 1)]
     #[arg(value_parser = value_parser!(u64).range(1..))]
     pub every: u64,
+}
+
+#[derive(Args)]
+pub struct ViewArguments {
+    /// A scene file or a name from `list` [default: the first in `list`]
+    pub scene: Option<PathBuf>,
+    #[command(flatten)]
+    pub tuning: Tuning,
+    #[command(flatten)]
+    pub tracing: TraceArguments,
+    /// Start paused
+    #[arg(long)]
+    pub paused: bool,
 }
 
 #[derive(Args)]

@@ -6,6 +6,7 @@ mod headless;
 mod profile;
 mod reference;
 mod run;
+mod view;
 
 use clap::Parser;
 
@@ -23,7 +24,9 @@ pub fn run(catalog: Catalog) -> Outcome {
         Err(error) if error.use_stderr() => return Err(Failure::Usage(error)),
         Err(help) => return help.print().map_err(terminal::unwritable),
     };
-    match arguments.command {
+    let Some(command) = arguments.command else { return view::welcome(catalog) };
+    match command {
+        Command::View(arguments) => view::view(arguments, catalog),
         Command::Run(arguments) => run::run(&arguments, &catalog),
         Command::Profile(arguments) => profile::profile(&arguments, &catalog),
         Command::Check { file } => check::check(&file, &catalog),

@@ -32,6 +32,11 @@ impl View {
         self.scale
     }
 
+    /// Of the picture, in pixels.
+    pub fn size(&self) -> DVec2 {
+        self.size
+    }
+
     /// Half the width and height that are visible, in the world's units.
     pub fn half_extent(&self) -> DVec2 {
         self.size / (2.0 * self.scale)
@@ -49,6 +54,22 @@ impl View {
             offset
         };
         (self.size / 2.0 + offset).as_vec2()
+    }
+
+    /// The place that is drawn at a pixel.
+    pub fn place(&self, pixel: DVec2) -> DVec2 {
+        self.center + (pixel - self.size / 2.0) * FLIP_Y / self.scale
+    }
+
+    /// The view with the picture moved by so many pixels.
+    pub fn panned(&self, pixels: DVec2) -> Self {
+        Self { center: self.center - pixels * FLIP_Y / self.scale, ..*self }
+    }
+
+    /// The view `factor` times closer, with the same place at the pixel `anchor`.
+    pub fn zoomed(&self, factor: f64, anchor: DVec2) -> Self {
+        let closer = Self::new(self.center, self.scale * factor, self.size);
+        Self { center: self.center + self.place(anchor) - closer.place(anchor), ..closer }
     }
 
     /// A length of the world in pixels.

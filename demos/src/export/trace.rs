@@ -49,6 +49,11 @@ impl Trace {
         if self.written != Some(world.frame()) {
             self.write(world)?;
         }
+        self.commit()
+    }
+
+    /// Puts the file in place with the frames that it has.
+    pub fn commit(self) -> Result<()> {
         self.file.commit()
     }
 

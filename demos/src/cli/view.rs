@@ -1,0 +1,54 @@
+//! `pbd2d view`, and `pbd2d` alone.
+
+use std::path::PathBuf;
+
+use pbd2d::OutputFile;
+
+use super::{
+    arguments::{HeadlessArguments, ViewArguments},
+    headless::Headless,
+    profile::Report,
+};
+use crate::{
+    catalog::Catalog,
+    draw::Framing,
+    export::{Gif, Trace},
+    failure::{Failure, Outcome},
+    overrides::Overrides,
+    terminal,
+    viewer::Viewer,
+};
+
+/// Where the default demo is drawn when there is no window to show it in.
+const FALLBACK_GIF: &str = "pbd2d.gif";
+
+pub fn view(arguments: ViewArguments, catalog: Catalog) -> Outcome {
+    let ViewArguments { scene, tuning, tracing, paused } = arguments;
+    let scene = scene.unwrap_or_else(|| catalog.default_name().into());
+    let overrides = tuning.load(catalog.registry())?;
+    let viewer = Viewer::new(catalog, scene, overrides)?;
+    let file = tracing.trace.map(OutputFile::create).transpose()?;
+    viewer.paused(paused).tracing(file.map(|file| Trace::new(file, tracing.every))).show()
+}
+
+/// Shows the default demo in the best way that the machine allows.
+pub fn welcome(catalog: Catalog) -> Outcome {
+    let scene = PathBuf::from(catalog.default_name());
+    let cause = match Viewer::new(catalog.clone(), scene.clone(), Overrides::default())?.show() {
+        Err(Failure::NoWindow(cause)) => cause,
+        shown => return shown,
+    };
+    terminal::remark("note", format_args!("{cause}, so {scene:?} runs without a window"));
+
+    let mut run =
+        Headless::start(&HeadlessArguments { scene, ..Default::default() }, None, &catalog)?;
+    let framing = Framing::foreseen(&run.simulation, &run.scene, catalog.registry());
+    let mut gif = Gif::new(OutputFile::create(FALLBACK_GIF)?, None, &framing);
+    let report = Report::measure(&mut run, |simulation| {
+        gif.observe(simulation);
+        Ok(())
+    })?;
+    gif.finish(&run.simulation)?;
+    report.print_table()?;
+    terminal::print(format_args!("Wrote {FALLBACK_GIF}. For more, add --help."))
+}
