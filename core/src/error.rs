@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use crate::legible;
+
 /// The result of anything in pbd2d that can fail.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -47,10 +49,10 @@ pub(crate) enum Selector {
 ///
 /// Code that checks parameters names the value at fault with [`Error::in_field`] and
 /// [`Error::at_index`], and the loader turns that into a line and column.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct Error(Box<Details>);
 
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 struct Details {
     kind: ErrorKind,
     cause: String,
@@ -78,7 +80,7 @@ impl Error {
 
     /// A name that is not among `known`, with the nearest one that is. `what` is a noun.
     pub fn unknown<'a>(what: &str, name: &str, known: impl IntoIterator<Item = &'a str>) -> Self {
-        const LISTED: usize = 12;
+        const LISTED: usize = 32;
         let known: Vec<_> = known.into_iter().collect();
         let advice = match nearest(name, &known) {
             Some(near) if near.eq_ignore_ascii_case(name) => {
@@ -86,7 +88,7 @@ impl Error {
             }
             Some(near) => format!("; did you mean {near:?}?"),
             None if known.is_empty() => "; there are none".to_owned(),
-            None if known.len() <= LISTED => format!("; expected one of {known:?}"),
+            None if known.len() <= LISTED => format!("; expected one of {}", known.join(", ")),
             None => String::new(),
         };
         Self::input(format!("unknown {what} {name:?}{advice}"))
@@ -141,7 +143,7 @@ impl Error {
 fn nearest<'a>(name: &str, known: &[&'a str]) -> Option<&'a str> {
     // Edit distance is quadratic in the length, and nobody mistypes a name this long.
     const LONGEST: usize = 64;
-    const MOST_COMPARED: usize = 50_000;
+    const MOST_COMPARED: usize = 10_000;
     const LEAST_SIMILARITY: f64 = 0.45;
     if name.len() > LONGEST {
         return None;
@@ -167,7 +169,7 @@ impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let details = &self.0;
         if let Some(location) = &details.location {
-            write!(f, "{location}: ")?;
+            legible::write(f, &format!("{location}: "))?;
         }
         let mut subject = details.subjects.join(", ");
         for selector in &details.path {
@@ -179,9 +181,16 @@ impl fmt::Display for Error {
             };
         }
         if !subject.is_empty() {
-            write!(f, "{subject}: ")?;
+            legible::write(f, &format!("{subject}: "))?;
         }
-        f.write_str(&details.cause)
+        legible::write(f, &details.cause)
+    }
+}
+
+/// The same as `Display`, since this is what `unwrap` and a failing `main` show.
+impl fmt::Debug for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
     }
 }
 

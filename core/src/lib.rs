@@ -7,6 +7,7 @@ mod action;
 pub mod check;
 mod color;
 mod error;
+mod legible;
 pub mod limits;
 mod named;
 mod output;

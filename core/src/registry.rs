@@ -180,10 +180,18 @@ impl Registry {
     }
 
     pub(crate) fn system_named(&self, name: &str) -> Result<&Entry<dyn AnySystem>> {
+        if !self.0.systems.contains_key(name) && self.0.components.contains_key(name) {
+            let cause = format!("{name} is a component: list it on an entity, not in the schedule");
+            return Err(Error::input(cause));
+        }
         look_up(&self.0.systems, "system", name, &["Repeat"])
     }
 
     pub(crate) fn component_named(&self, name: &str) -> Result<&Entry<dyn AnyComponent>> {
+        if !self.0.components.contains_key(name) && self.0.systems.contains_key(name) {
+            let cause = format!("{name} is a system: list it in the schedule, not on an entity");
+            return Err(Error::input(cause));
+        }
         look_up(&self.0.components, "component", name, &["Copies", "Group", "Template"])
     }
 
@@ -237,6 +245,9 @@ fn look_up<'a, T: ?Sized>(
     name: &str,
     keywords: &[&'static str],
 ) -> Result<&'a Entry<T>> {
+    if name.is_empty() {
+        return Err(Error::input(format!("the {what}'s name is missing before these brackets")));
+    }
     let unknown = || Error::unknown(what, name, table.keys().chain(keywords).copied());
     table.get(name).map(|entry| &**entry).ok_or_else(unknown)
 }

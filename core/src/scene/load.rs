@@ -72,7 +72,13 @@ fn open(root: &Node) -> Result<Call> {
 fn read_scene(root: &Node, registry: &Registry, includes: &mut Includes) -> Result<Scene> {
     let mut call = open(root)?;
     let sections = registry.sections().map(|(key, _)| key);
-    call.allow_only(&FIELDS.into_iter().chain(sections).collect::<Vec<_>>())?;
+    let known: Vec<_> = FIELDS.into_iter().chain(sections).collect();
+    let mut misplaced = setting_names(registry);
+    misplaced.retain(|name| !known.contains(name));
+    if let Some(key) = call.key_among(&misplaced) {
+        return Err(key.error(format!("this belongs in `settings: ({}: …)`", key.text())));
+    }
+    call.allow_only(&known)?;
 
     let mut scene = Scene::new();
     scene.title = call.take_value("title")?.unwrap_or_default();
@@ -104,11 +110,14 @@ fn read_scene(root: &Node, registry: &Registry, includes: &mut Includes) -> Resu
     Ok(scene)
 }
 
+fn setting_names(registry: &Registry) -> Vec<&'static str> {
+    registry.setting_entries().flat_map(|entry| entry.field_names()).collect()
+}
+
 /// Deals the fields of `settings` out to the registered structs that own them.
 fn read_settings(node: &Node, registry: &Registry, scene: &mut Scene) -> Result<()> {
     let call = Call::read(node)?;
-    let known: Vec<_> = registry.setting_entries().flat_map(|entry| entry.field_names()).collect();
-    call.allow_only(&known)?;
+    call.allow_only(&setting_names(registry))?;
     for entry in registry.setting_entries() {
         scene.settings.push(entry.read(&call.select(&entry.field_names()))?);
     }

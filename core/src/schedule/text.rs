@@ -72,24 +72,45 @@ fn read_changes(call: &mut Call, registry: &Registry) -> Result<Schedule> {
 }
 
 fn read_items(list: &Node, registry: &Registry) -> Result<Vec<Item>> {
-    let nodes = list.list()?;
-    review::check_calls(nodes.len() as u64).map_err(|error| list.blame(error))?;
-    nodes.iter().map(|node| read_item(Call::read(node)?, registry)).collect()
+    let (mut items, mut calls) = (Vec::new(), 0);
+    list.refuse_more(limits::CALLS_PER_STAGE, "system calls in a stage")?;
+    for node in list.list()? {
+        let item = read_item(Call::read(&node)?, registry)?;
+        let count = review::count_calls(std::slice::from_ref(&item), 0);
+        calls = count
+            .and_then(|count| review::check_calls(calls + count))
+            .map_err(|error| node.blame(error))?;
+        items.push(item);
+    }
+    Ok(items)
 }
 
 fn read_item(mut call: Call, registry: &Registry) -> Result<Item> {
     if call.name() != "Repeat" {
-        let entry = registry.system_named(call.name()).map_err(|error| call.blame(error))?;
-        let system = entry.read(&call).map_err(|error| error.about(call.name()))?;
-        return Ok(Item::System(Listed { system, origin: Some(call) }));
+        return read_system(call, registry).map(Item::System);
     }
     call.allow_only(&["times", "systems"])?;
     let times = call.take_checked("times", check::between(1, limits::CALLS_PER_STAGE as u32))?;
-    let times = times.ok_or_else(|| call.error("Repeat needs the field `times`"))?;
-    let repeat =
-        Item::Repeat { times, items: read_items(&call.take_required("systems")?, registry)? };
-    review::count_calls(std::slice::from_ref(&repeat), 0).map_err(|error| call.blame(error))?;
-    Ok(repeat)
+    let times = times.ok_or_else(|| call.missing("times"))?;
+    Ok(Item::Repeat { times, items: read_items(&call.take_required("systems")?, registry)? })
+}
+
+fn read_system(call: Call, registry: &Registry) -> Result<Listed> {
+    let name = call.name();
+    let entry = registry.system_named(name).map_err(|error| call.blame(error))?;
+    if let Ok(component) = registry.component_named(name) {
+        let mut foreign = component.field_names();
+        foreign.retain(|field| !entry.field_names().contains(field));
+        if let Some(key) = call.key_among(&foreign) {
+            let field = key.text();
+            return Err(key.error(format!(
+                "`{field}` is a field of the component {name}, not of the system: \
+                 give it on the entity"
+            )));
+        }
+    }
+    let system = entry.read(&call).map_err(|error| error.about(name))?;
+    Ok(Listed { system, origin: Some(call) })
 }
 
 impl fmt::Display for Schedule {

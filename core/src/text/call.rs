@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use serde::de::{self, DeserializeOwned, DeserializeSeed, IntoDeserializer};
 
 use super::{Node, explain, node::Item, tokens::Kind};
-use crate::{Error, Params, Result, Value, check, error::Selector};
+use crate::{Error, Params, Result, Value, error::Selector};
 
 /// A name with named fields. Either the name or the brackets may be left out.
 #[derive(Clone, Debug)]
@@ -95,8 +95,8 @@ impl Call {
         self.take(field).ok_or_else(|| self.missing(field))
     }
 
-    fn missing(&self, field: &str) -> Error {
-        self.error(format!("{} needs the field `{field}`", self.name()))
+    pub fn missing(&self, field: &str) -> Error {
+        self.error(format!("the field `{field}` is missing"))
     }
 
     /// Removes, parses and checks a field that may be left out.
@@ -122,6 +122,11 @@ impl Call {
             Some((key, _)) => Err(key.blame(Error::unknown("field", key.text(), known.to_vec()))),
             None => Ok(()),
         }
+    }
+
+    /// The name of the first of its fields that is among `wanted`.
+    pub fn key_among(&self, wanted: &[&str]) -> Option<&Node> {
+        self.fields.iter().map(|(key, _)| key).find(|key| wanted.contains(&key.text()))
     }
 
     /// The call with only those of its fields that are among `wanted`.
@@ -156,13 +161,10 @@ impl Call {
 
     /// Refuses a file whose outermost call has the wrong name.
     pub fn expect_name(&self, name: &str) -> Result<()> {
-        let found = self.name();
-        check::require(
-            found.is_empty() || found == name,
-            format_args!("expected {name}(…)"),
-            &found,
-        )
-        .map_err(|error| self.blame(error))
+        match self.name() {
+            found if found.is_empty() || found == name => Ok(()),
+            found => Err(self.error(format!("expected `{name}(…)`, found `{found}`"))),
+        }
     }
 }
 

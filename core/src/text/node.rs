@@ -26,7 +26,7 @@ pub(super) struct Item {
 impl Node {
     /// The whole file, less any `#![enable(…)]` lines at its top.
     pub(super) fn root(source: Arc<Source>) -> Result<Self> {
-        check_brackets(&source)?;
+        let end = check_brackets(&source)?;
         let whole = Self { range: 0..source.text.len(), source };
         let mut tokens = whole.tokens();
         loop {
@@ -35,10 +35,7 @@ impl Node {
                 Some(token) if whole.part(token).text() == "#!" => {
                     tokens.find(|token| token.kind == Kind::Close(b']'));
                 }
-                Some(first) => {
-                    let end = tokens.last().unwrap_or(first).end;
-                    return Ok(whole.slice(first.start..end));
-                }
+                Some(first) => return Ok(whole.slice(first.start..end)),
             }
         }
     }
@@ -113,6 +110,28 @@ impl Node {
         items.into_iter().map(value).collect()
     }
 
+    /// Refuses a list or map of more than `most` items, which are called `what`, without storing any.
+    pub fn refuse_more(&self, most: u64, what: &str) -> Result<()> {
+        if self.range.len() as u64 <= most {
+            return Ok(());
+        }
+        let (mut depth, mut commas) = (0_usize, 0);
+        for token in self.tokens() {
+            if commas == most && !matches!(token.kind, Kind::Close(_)) {
+                return Err(self
+                    .part(token)
+                    .error(format!("this passes the limit of {most} {what}")));
+            }
+            match token.kind {
+                Kind::Open(_) => depth += 1,
+                Kind::Close(_) => depth -= 1,
+                Kind::Comma if depth == 1 => commas += 1,
+                _ => {}
+            }
+        }
+        Ok(())
+    }
+
     /// The name, its place and the value for each entry of `{ "name": value }`, in file order.
     pub fn entries(&self) -> Result<Vec<(String, Node, Node)>> {
         let items = self.items_within(b'{', "expected a map in braces: { \"name\": value }")?;
@@ -172,12 +191,15 @@ impl Node {
     }
 }
 
-/// Refuses unbalanced or too deep brackets, so that nothing later meets them.
-fn check_brackets(source: &Source) -> Result<()> {
+/// Refuses unbalanced or too deep brackets, so that nothing later meets them. Returns where the last
+/// token ends.
+fn check_brackets(source: &Source) -> Result<usize> {
+    let mut end = 0;
     let mut open: Vec<(u8, usize)> = Vec::new();
     // A missing quote turns the rest of the file inside out, so it is noticed far too late.
     let mut first_long_string = None;
     for token in Tokens::new(&source.text, 0..source.text.len()) {
+        end = token.end;
         let fail = |cause: String| Err(source.error(token.start, cause));
         match token.kind {
             Kind::Open(_) if open.len() == limits::NESTING => {
@@ -203,7 +225,11 @@ fn check_brackets(source: &Source) -> Result<()> {
             }
             Kind::Unclosed => {
                 let at = first_long_string.unwrap_or(token.start);
-                let cause = "this string is never closed; a backslash before a quote hides it";
+                let cause = if source.text[at..].contains("\\\"") {
+                    format!("this string is never closed: {}", explain::BACKSLASH)
+                } else {
+                    "this string is never closed with `\"`".to_owned()
+                };
                 return Err(source.error(at, cause));
             }
             _ => {}
@@ -213,6 +239,6 @@ fn check_brackets(source: &Source) -> Result<()> {
         Some((bracket, at)) => {
             Err(source.error(at, format!("this `{}` is never closed", char::from(bracket))))
         }
-        None => Ok(()),
+        None => Ok(end),
     }
 }

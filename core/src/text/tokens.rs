@@ -78,9 +78,10 @@ impl<'a> Tokens<'a> {
     /// A word, or a raw string such as `r#"…"#`, which begins like one.
     fn word(&mut self) -> Kind {
         let start = self.at;
-        self.skip_while(|rest| match rest {
-            [b'/', b'/' | b'*', ..] => false,
-            _ => !rest[0].is_ascii_whitespace() && !b"()[]{},:\"".contains(&rest[0]),
+        self.skip_while(|rest| match rest[0] {
+            b'/' => !matches!(rest, [_, b'/' | b'*', ..]),
+            b'(' | b')' | b'[' | b']' | b'{' | b'}' | b',' | b':' | b'"' => false,
+            other => !other.is_ascii_whitespace(),
         });
         let ([b'r', hashes @ ..], [b'"', ..]) = (&self.text[start..self.at], self.rest()) else {
             return Kind::Word;
