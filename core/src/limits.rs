@@ -2,6 +2,8 @@
 
 /// Bytes in a scene or schedule file, and in a scene once its templates are written out.
 pub const FILE_BYTES: u64 = 64 << 20;
+/// Bytes in a scene once its copies are written out as well.
+pub const COPIED_BYTES: u64 = 2 << 30;
 /// Bytes in a snapshot file.
 pub const SNAPSHOT_BYTES: u64 = 8 << 30;
 /// Depth of brackets in a file, of files that include files, of groups and of repeats.

@@ -9,7 +9,7 @@ use super::{
     blueprint::{Child, Part},
     component::Shared,
 };
-use crate::{Error, Id, Result, Value, World, check, limits, world::Member};
+use crate::{Error, Id, Result, Value, World, check, limits, text::Call, world::Member};
 
 impl World {
     /// Adds an entity while running, and returns its id, or that of its first copy.
@@ -24,8 +24,13 @@ impl World {
 
 /// Builds the members of `group` at the top of the world.
 pub(super) fn members(world: &mut World, group: &Blueprint) -> Result<Vec<Id>> {
-    let present = Size { entities: world.ids().len() as u64, points: world.workload() };
-    measure_members(group, present, 0)?;
+    let measure = |world: &World, points| {
+        measure_members(group, Size { entities: world.ids().len() as u64, points, bytes: 0 }, 0)
+    };
+    // Counting the points present would make each spawn cost as much as the world is large.
+    let estimate = world.most_points.and_then(|points| measure(world, points).ok());
+    let size = estimate.map_or_else(|| measure(world, world.workload()), Ok)?;
+    world.most_points = Some(size.points);
     let remarks = world.remarks.clone();
     let built = world.transaction(|world, created| {
         let mut blueprints = Vec::new();
@@ -39,6 +44,8 @@ pub(super) fn members(world: &mut World, group: &Blueprint) -> Result<Vec<Id>> {
 struct Size {
     entities: u64,
     points: u64,
+    /// Of text, with copies written out. Each copy may keep its own list of pairs or keys.
+    bytes: u64,
 }
 
 impl Size {
@@ -46,6 +53,7 @@ impl Size {
         let counts = [
             (self.points, limits::POINTS, "points"),
             (self.entities, limits::ENTITIES, "entities"),
+            (self.bytes, limits::COPIED_BYTES, "bytes of text with its copies written out"),
         ];
         match counts.into_iter().find(|(count, limit, _)| count > limit) {
             Some((count, limit, what)) => Err(Error::input(format!(
@@ -66,6 +74,7 @@ fn measure_members(group: &Blueprint, mut size: Size, depth: usize) -> Result<Si
         let copies = child.blueprint.copies.as_ref().map_or(1, Copies::total);
         size.entities = size.entities.saturating_add(one.entities.saturating_mul(copies));
         size.points = size.points.saturating_add(one.points.saturating_mul(copies));
+        size.bytes = size.bytes.saturating_add(one.bytes.saturating_mul(copies));
         size.within_limits().map_err(about)?;
     }
     Ok(size)
@@ -74,10 +83,11 @@ fn measure_members(group: &Blueprint, mut size: Size, depth: usize) -> Result<Si
 fn measure(child: &Child, depth: usize) -> Result<Size> {
     check::require(!child.name.is_empty(), "a name must not be empty", &child.name)?;
     child.blueprint.copies.check().map_err(|error| error.about("Copies"))?;
-    let mut size = Size { entities: 1, points: 0 };
+    let mut size = Size { entities: 1, points: 0, bytes: 0 };
     for part in &child.blueprint.parts {
         part.component.check().map_err(|error| part.blame(error))?;
         size.points = size.points.saturating_add(part.component.point_count());
+        size.bytes += part.origin.as_ref().map_or(0, Call::bytes);
         size.within_limits().map_err(|error| part.blame(error))?;
     }
     measure_members(&child.blueprint, size, depth + 1)

@@ -15,7 +15,7 @@ use crate::{
 #[derive(Clone, Default)]
 pub(super) struct Draft {
     calls: Vec<Call>,
-    members: Vec<(String, Node, Rc<Draft>)>,
+    members: Vec<(Rc<str>, Node, Rc<Draft>)>,
     /// Its entities, the bytes of their text and the depth of its groups, all written out.
     /// Templates that use each other can multiply these without taking any memory yet.
     entities: u64,
@@ -24,21 +24,15 @@ pub(super) struct Draft {
 }
 
 impl Draft {
-    fn new(calls: Vec<Call>, members: Vec<(String, Node, Rc<Draft>)>, at: &Node) -> Result<Self> {
+    fn new(calls: Vec<Call>, members: Vec<(Rc<str>, Node, Rc<Draft>)>, at: &Node) -> Result<Self> {
         let inner = || members.iter().map(|(_, _, member)| member);
+        let names = members.iter().map(|(name, ..)| name.len() as u64);
         let entities = inner().map(|member| 1 + member.entities).sum();
-        let bytes = calls.iter().map(Call::bytes).chain(inner().map(|member| member.bytes)).sum();
+        let texts = calls.iter().map(Call::bytes).chain(inner().map(|member| member.bytes));
+        let bytes = texts.chain(names).sum();
         let depth = inner().map(|member| 1 + member.depth).max().unwrap_or(0);
-        let excess = if entities > limits::ENTITIES {
-            format!("{} entities", limits::ENTITIES)
-        } else if bytes > limits::FILE_BYTES {
-            format!("{} MiB of text", limits::FILE_BYTES >> 20)
-        } else if depth > limits::NESTING {
-            format!("{} nested groups", limits::NESTING)
-        } else {
-            return Ok(Self { calls, members, entities, bytes, depth });
-        };
-        Err(at.error(format!("with its templates written out, this passes the limit of {excess}")))
+        check_written_out(entities, bytes, depth, at)?;
+        Ok(Self { calls, members, entities, bytes, depth })
     }
 
     /// This draft laid over `base`: components merge field by field, and members by name.
@@ -93,7 +87,7 @@ impl Draft {
             let parsed =
                 member.parse(registry).map_err(|error| error.about(format!("entity {name:?}")));
             blueprint.children.push(Child {
-                name: name.clone(),
+                name: name.to_string(),
                 origin: Some(key.clone()),
                 blueprint: parsed?,
             });
@@ -110,6 +104,19 @@ impl Draft {
     }
 }
 
+fn check_written_out(entities: u64, bytes: u64, depth: usize, at: &Node) -> Result<()> {
+    let excess = if entities > limits::ENTITIES {
+        format!("{} entities", limits::ENTITIES)
+    } else if bytes > limits::FILE_BYTES {
+        format!("{} MiB of text", limits::FILE_BYTES >> 20)
+    } else if depth > limits::NESTING {
+        format!("{} nested groups", limits::NESTING)
+    } else {
+        return Ok(());
+    };
+    Err(at.error(format!("with its templates written out, this passes the limit of {excess}")))
+}
+
 /// The templates of a scene and of the files that it includes.
 pub(super) struct Templates<'a> {
     registry: &'a Registry,
@@ -120,12 +127,22 @@ pub(super) struct Templates<'a> {
     open: Vec<String>,
     /// How deep the recursion is, through groups and templates alike.
     depth: usize,
+    /// The entities and the bytes that all uses of templates have stood for so far.
+    copied: (u64, u64),
 }
 
 impl<'a> Templates<'a> {
     pub fn new(registry: &'a Registry) -> Self {
         let (texts, drafts) = Default::default();
-        Self { registry, texts, order: Vec::new(), drafts, open: Vec::new(), depth: 0 }
+        Self {
+            registry,
+            texts,
+            order: Vec::new(),
+            drafts,
+            open: Vec::new(),
+            depth: 0,
+            copied: (0, 0),
+        }
     }
 
     pub fn add(&mut self, templates: &Node) -> Result<()> {
@@ -167,18 +184,20 @@ impl<'a> Templates<'a> {
         Ok(draft)
     }
 
-    fn members(&mut self, group: &Node) -> Result<Vec<(String, Node, Rc<Draft>)>> {
-        let (mut members, mut bytes) = (Vec::new(), 0);
-        for (name, key, list) in group.entries()? {
-            let draft = self.entity(&list)?;
-            bytes += draft.bytes;
-            members.push((name, key, draft));
-            if bytes > limits::FILE_BYTES {
-                // Enough for the draft that these become to be refused.
-                break;
-            }
-        }
-        Ok(members)
+    fn members(&mut self, group: &Node) -> Result<Vec<(Rc<str>, Node, Rc<Draft>)>> {
+        group.refuse_more(limits::ENTITIES, "entities")?;
+        let read = |(name, key, list): (String, _, _)| Ok((name.into(), key, self.entity(&list)?));
+        group.entries()?.into_iter().map(read).collect()
+    }
+
+    /// Counts one use of a template, before it is copied.
+    fn count_use(&mut self, template: &Draft, at: &Node) -> Result<()> {
+        // A use within a template is counted again with each use of that template.
+        const ALLOWANCE: u64 = 2;
+        let (entities, bytes) = &mut self.copied;
+        *entities += template.entities;
+        *bytes += template.bytes;
+        check_written_out(*entities / ALLOWANCE, *bytes / ALLOWANCE, 0, at)
     }
 
     fn entity(&mut self, list: &Node) -> Result<Rc<Draft>> {
@@ -196,7 +215,9 @@ impl<'a> Templates<'a> {
                 "Template" => {
                     call.allow_only(&["name"])?;
                     let name = call.take_required("name")?;
-                    base.replace(self.template(&name.parse::<String>()?, &name)?).is_some()
+                    let template = self.template(&name.parse::<String>()?, &name)?;
+                    self.count_use(&template, &name)?;
+                    base.replace(template).is_some()
                 }
                 "Group" => {
                     call.allow_only(&["entities"])?;

@@ -46,6 +46,8 @@ pub struct World {
     pub(crate) remarks: Remarks,
     pub(crate) timing: Timing,
     pub(crate) frame: u64,
+    /// No fewer than the points of all bodies, if that is known without counting them.
+    pub(crate) most_points: Option<u64>,
     revision: u64,
 }
 
@@ -62,6 +64,7 @@ impl World {
             remarks: Remarks::default(),
             timing: Timing::default(),
             frame: 0,
+            most_points: None,
             revision: 0,
         }
     }
@@ -316,6 +319,7 @@ impl World {
         }
         self.events = Events::default();
         self.deferred.clear();
+        self.most_points = None;
         self.revision += 1;
     }
 }

@@ -64,6 +64,7 @@ impl World {
             }
             Ok(())
         })?;
+        self.most_points = None;
         self.remove(id);
         self.announce(&ids);
         Ok(ids)
