@@ -157,13 +157,12 @@ impl State for Links {
 }
 
 /// A connector goes with either of its bodies, and the other body wakes to fall.
-pub(super) fn forget_body(world: &mut World, removed: Id) {
-    let (mut released, mut emptied) = (Vec::new(), Vec::new());
-    for (id, links) in world.ecs_mut().query_mut::<(&Id, &mut Links)>() {
-        let broken = links.0.extract_if(.., |link| link.bodies.contains(&removed));
-        released.extend(broken.flat_map(|link| link.bodies));
-        emptied.extend(links.0.is_empty().then_some(*id));
+pub(super) fn forget_body(world: &mut World, holder: Id, removed: Id) {
+    let Some(links) = world.get_mut::<Links>(holder) else { return };
+    let broken = links.0.extract_if(.., |link| link.bodies.contains(&removed));
+    let released: Vec<_> = broken.flat_map(|link| link.bodies).collect();
+    if links.0.is_empty() {
+        world.take::<Links>(holder);
     }
     released.into_iter().for_each(|body| world.wake(body));
-    emptied.into_iter().for_each(|id| drop(world.take::<Links>(id)));
 }

@@ -218,8 +218,8 @@ impl State for Locks {
 }
 
 /// Targets whose frame is removed stay where they are.
-pub(super) fn forget_frame(world: &mut World, removed: Id) {
-    for anchor in world.ecs_mut().query_mut::<&mut Locks>().into_iter().flat_map(Locks::all_mut) {
+pub(super) fn forget_frame(world: &mut World, holder: Id, removed: Id) {
+    for anchor in world.get_mut::<Locks>(holder).into_iter().flat_map(Locks::all_mut) {
         anchor.frame.take_if(|(frame, _)| *frame == removed);
     }
 }

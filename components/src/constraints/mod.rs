@@ -4,6 +4,7 @@ mod batches;
 mod connector;
 mod elastic;
 mod lock;
+mod references;
 mod set;
 mod shape_matching;
 
@@ -21,6 +22,7 @@ pub(crate) fn register(registry: &mut Registry) {
     registry.add_component::<TriangleArea>().add_state::<Constraints<TriangleArea, 3>>();
     registry.add_component::<StencilBending>().add_state::<Constraints<StencilBending, 3>>();
     registry.add_component::<ShapeMatching>().add_state::<ShapeGroups>();
-    registry.add_component::<Lock>().add_state::<Locks>().on_removed(lock::forget_frame);
-    registry.add_component::<Connector>().add_state::<Links>().on_removed(connector::forget_body);
+    registry.add_component::<Lock>().add_state::<Locks>();
+    registry.add_component::<Connector>().add_state::<Links>();
+    registry.on_built(references::note).on_removed(references::forget);
 }
