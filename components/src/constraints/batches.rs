@@ -33,6 +33,8 @@ pub struct Batches<const N: usize, R> {
     pub batches: Vec<Batch<N, R>>,
     /// How many batches each part has.
     pub part_lengths: Vec<usize>,
+    /// Whether any two constraints share a point, so that their order matters.
+    pub share_points: bool,
 }
 
 impl<const N: usize, R: Copy> Batches<N, R> {
@@ -74,7 +76,10 @@ impl<const N: usize, R: Copy> Batches<N, R> {
             part_lengths.push(batches.len() - before);
         }
         part_lengths.pop();
-        Self { batches, part_lengths }
+        let mut seen = vec![false; count];
+        let mut corners = points.iter().flatten();
+        let share_points = corners.any(|point| std::mem::replace(&mut seen[*point as usize], true));
+        Self { batches, part_lengths, share_points }
     }
 }
 

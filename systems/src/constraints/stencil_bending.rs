@@ -5,20 +5,24 @@
 //! ∇₁C = t₁⊥/|t₁|²        ∇₃C = t₂⊥/|t₂|²        ∇₂C = −∇₁C − ∇₃C
 //! ```
 //!
+//! Joints that share points are swept there and back. They need three colours or more, and a sweep
+//! in one direction then drives a wave along the edges, which on a closed ring grows without bound.
+//! A symmetric sweep has real eigenvalues from 0 to 1, so it only takes energy out.
+//!
 //! Reads the `StencilBending` constraints and writes `Points`, in the substep.
 
 use std::f64::consts::{PI, TAU};
 
-use fearless_simd::{Simd, prelude::*};
+use fearless_simd::{Simd, dispatch, prelude::*};
 use pbd2d_components::{
     Points,
-    constraints::{self, Constraints},
+    constraints::{self, Batch, Constraints, LANES},
 };
 use pbd2d_core::{Bodies, BodySystem, Role, Step, params};
 
 use crate::shared::{
-    simd::{self, Lanes, Vectors},
-    xpbd::{self, Kernel, Multiplier},
+    simd::{self, Lanes, Vectors, gather_numbers},
+    xpbd::{self, Kernel, Multiplier, Run},
 };
 
 /// The most that one pass turns a joint, in radians. The correction runs along the tangent, so a
@@ -38,7 +42,13 @@ impl BodySystem for StencilBending {
     fn run(&self, bodies: Bodies<'_, Self::Parts>, step: &Step) {
         let level = simd::level(&bodies);
         for (points, stencils) in bodies {
-            xpbd::solve::<Self, _, 3>(level, points, stencils, step);
+            if stencils.batches().0.share_points {
+                let sweep =
+                    |run: Run<'_, 3, f64>| dispatch!(level, simd => there_and_back(simd, run));
+                xpbd::for_each_run(points, stencils, step, sweep);
+            } else {
+                xpbd::solve::<Self, _, 3>(level, points, stencils, step);
+            }
         }
     }
 }
@@ -51,6 +61,60 @@ impl Kernel<3> for StencilBending {
         rest: Lanes<S>,
         multiplier: Multiplier<'_, S>,
     ) {
+        let joints = Joints::of(p, w, rest);
+        joints.turn(p, multiplier.limited_step(joints.error, joints.weight, LARGEST_TURN));
+    }
+}
+
+/// One pass as two halves, the second in reverse order. They share λ.
+#[inline(always)]
+fn there_and_back<S: Simd>(simd: S, run: Run<'_, 3, f64>) {
+    let Run { positions, inverse_masses, batches, multipliers, stiffness, softness } = run;
+    // Two halves of this stiffness leave as much of an error as one pass of the whole.
+    let stiffness = 1.0 - (1.0 - stiffness).sqrt();
+    let mut own = Vec::new();
+    if multipliers.is_empty() && softness > 0.0 {
+        own.resize(batches.len(), [0.0; LANES]);
+    }
+    let totals = if own.is_empty() { multipliers } else { &mut own[..] };
+
+    let zero = Lanes::splat(simd, 0.0);
+    for index in (0..batches.len()).chain((0..batches.len()).rev()) {
+        let Batch { points, rest } = &batches[index];
+        let (mut p, mut w) = ([Vectors { x: zero, y: zero }; 3], [zero; 3]);
+        for corner in 0..3 {
+            p[corner] = Vectors::gather(simd, positions, &points[corner]);
+            w[corner] = gather_numbers(simd, inverse_masses, &points[corner]);
+        }
+        let joints = Joints::of(&p, w, Lanes::load_array(simd, *rest));
+        let mut unused = [0.0; LANES];
+        let total = totals.get_mut(index).unwrap_or(&mut unused);
+        let before = Lanes::load_array(simd, *total);
+
+        let wanted = -(joints.error + before * softness) * stiffness / (joints.weight + softness);
+        let most = Lanes::splat(simd, LARGEST_TURN / 2.0) / joints.weight;
+        let change = joints.weight.simd_gt(zero).select(wanted.max(-most).min(most), zero);
+        (before + change).store_array(total);
+        joints.turn(&mut p, change);
+        for corner in 0..3 {
+            p[corner].scatter(positions, &points[corner]);
+        }
+    }
+}
+
+/// A joint in each lane, as it stands.
+struct Joints<S: Simd> {
+    /// C
+    error: Lanes<S>,
+    /// Σ wᵢ|∇ᵢC|²
+    weight: Lanes<S>,
+    /// wᵢ·∇ᵢC
+    shifts: [Vectors<S>; 3],
+}
+
+impl<S: Simd> Joints<S> {
+    #[inline(always)]
+    fn of(p: &[Vectors<S>; 3], w: [Lanes<S>; 3], rest: Lanes<S>) -> Self {
         let simd = rest.simd;
         let (first, second) = (p[1] - p[0], p[2] - p[1]);
         let (cross, dot) = (first.cross(second), first.dot(second));
@@ -68,11 +132,15 @@ impl Kernel<3> for StencilBending {
         let middle = ends[0] + ends[1];
         let weight =
             w[0] * ends[0].dot(ends[0]) + w[1] * middle.dot(middle) + w[2] * ends[1].dot(ends[1]);
+        Self { error, weight, shifts: [ends[0] * w[0], middle * -w[1], ends[1] * w[2]] }
+    }
 
-        let change = multiplier.limited_step(error, weight, LARGEST_TURN);
-        p[0] = p[0] + ends[0] * (change * w[0]);
-        p[1] = p[1] - middle * (change * w[1]);
-        p[2] = p[2] + ends[1] * (change * w[2]);
+    /// Applies Δλ.
+    #[inline(always)]
+    fn turn(&self, p: &mut [Vectors<S>; 3], change: Lanes<S>) {
+        for (position, shift) in p.iter_mut().zip(self.shifts) {
+            *position = *position + shift * change;
+        }
     }
 }
 
