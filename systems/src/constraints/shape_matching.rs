@@ -15,6 +15,9 @@ use pbd2d_core::{Bodies, BodySystem, Role, Step, params};
 
 /// A matrix whose determinant is below this share of its squared size has no usable inverse.
 const SINGULAR: f64 = 1e-9;
+/// The most that keeping the area may stretch the fitted shape. A nearly flat body would otherwise
+/// be given a goal of enormous length.
+const LARGEST_STRETCH: f64 = 4.0;
 
 params! {
     /// Pulls each group of points towards the best fit of its rest shape.
@@ -109,12 +112,20 @@ impl Fit {
         if !is_upright(linear) {
             return rotation;
         }
-        let scale = if preserve_area { 1.0 / linear.determinant().sqrt() } else { 1.0 };
+        let scale = if preserve_area { area_keeping_scale(linear) } else { 1.0 };
         linear * (beta * scale) + rotation * (1.0 - beta)
     }
 }
 
+fn area_keeping_scale(linear: DMat2) -> f64 {
+    let most = (LARGEST_STRETCH / squared_size(linear).sqrt()).max(1.0);
+    most.min(1.0 / linear.determinant().sqrt())
+}
+
 fn is_upright(matrix: DMat2) -> bool {
-    matrix.determinant()
-        > SINGULAR * (matrix.x_axis.length_squared() + matrix.y_axis.length_squared())
+    matrix.determinant() > SINGULAR * squared_size(matrix)
+}
+
+fn squared_size(matrix: DMat2) -> f64 {
+    matrix.x_axis.length_squared() + matrix.y_axis.length_squared()
 }
