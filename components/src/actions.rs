@@ -38,7 +38,7 @@ impl Action for Drag {
             pointer.turn(moment.progress() * self.turn / wheel_rate - pointer.notches());
         }
         if moment.is_last() {
-            pointer.release();
+            pointer.release_on_arrival();
         }
         Ok(())
     }

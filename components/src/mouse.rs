@@ -36,12 +36,14 @@ pub struct Pointer {
     /// A press that no frame has seen yet.
     press: Option<DVec2>,
     notches: f64,
+    /// Whether the button goes up by itself at the end of the next frame.
+    leaving: bool,
 }
 
 impl Pointer {
     /// Presses the button at `place`, which grabs what is there.
     pub fn press(&mut self, place: DVec2) {
-        *self = Self { position: place, down: true, press: Some(place), notches: 0.0 };
+        *self = Self { position: place, down: true, press: Some(place), ..Self::default() };
     }
 
     /// Moves the cursor. It glides there in the course of the next frame.
@@ -57,6 +59,17 @@ impl Pointer {
     /// Lets go. What was held keeps its velocity.
     pub fn release(&mut self) {
         (self.down, self.press) = (false, None);
+    }
+
+    /// Lets go at the end of the next frame, when the cursor has arrived.
+    pub fn release_on_arrival(&mut self) {
+        self.leaving = true;
+    }
+
+    /// Notes that the cursor has finished this frame's glide.
+    #[doc(hidden)]
+    pub fn arrive(&mut self) {
+        self.down &= !std::mem::take(&mut self.leaving);
     }
 
     /// Where the cursor is.

@@ -72,6 +72,9 @@ impl System for MouseInteraction {
                 }
             }
         });
+        if step.substeps_left() == 1 {
+            world.resource_or_default::<Pointer>().arrive();
+        }
     }
 
     fn draw(&self, world: &World, sketch: &mut Sketch) {
