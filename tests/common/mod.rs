@@ -44,11 +44,17 @@ pub fn triangle_areas(simulation: &Simulation, name: &str) -> Vec<f64> {
 
 #[track_caller]
 pub fn assert_near(found: f64, expected: f64, tolerance: f64) {
-    assert!((found - expected).abs() <= tolerance, "found {found}, expected {expected} ± {tolerance}");
+    assert!(
+        (found - expected).abs() <= tolerance,
+        "found {found}, expected {expected} ± {tolerance}"
+    );
 }
 
 #[track_caller]
 pub fn assert_at(found: DVec2, expected: impl Into<DVec2>, tolerance: f64) {
     let expected = expected.into();
-    assert!(found.distance(expected) <= tolerance, "found {found}, expected {expected} ± {tolerance}");
+    assert!(
+        found.distance(expected) <= tolerance,
+        "found {found}, expected {expected} ± {tolerance}"
+    );
 }

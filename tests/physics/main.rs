@@ -1,0 +1,24 @@
+//! Bodies, constraints and grounds against physics and independent models, through the public API.
+//!
+//! The subjects share one program, so the library is linked once for all of them.
+
+#[path = "../common/mod.rs"]
+mod common;
+mod support;
+
+mod actions;
+mod bending;
+mod compliance;
+mod connectors;
+mod conservation;
+mod degenerate;
+mod frames;
+mod grounds;
+mod integration;
+mod kernels;
+mod locks;
+mod mass;
+mod mouse;
+mod shape_matching;
+mod shapes;
+mod templates;
