@@ -36,7 +36,8 @@
 
 pub use glam;
 pub use hecs;
-pub use pbd2d_components::{BuildBody, Edit, state_hash};
+pub use parry2d;
+pub use pbd2d_components::{BuildBody, Edit, Hit, Probe, state_hash};
 pub use pbd2d_core::{
     Action, Blueprint, Bodies, BodySystem, Build, Color, Component, Description, Document, Error,
     ErrorKind, Field, Id, IntoField, IntoSystem, Location, Mark, Moment, Named, OutputFile, Params,
@@ -49,7 +50,7 @@ pub use pbd2d_systems::{AddConstraint, Constraint};
 /// What a scene says about an entity.
 pub mod components {
     pub use pbd2d_components::{
-        Body, Frame, Key, Style,
+        Body, Frame, Key, Obstacle, ObstacleShape, Style,
         collision::{Collider, Ground},
         constraints::{
             Connector, EdgeLength, Lock, LockKind, ShapeMatching, StencilBending, TriangleArea,
@@ -80,17 +81,18 @@ pub mod actions {
 /// What a schedule can list.
 pub mod systems {
     pub use pbd2d_systems::{
-        Bounds, CapsuleCollision, EdgeLength, EdgeMeshSync, ExternalEdgeTree, MouseInteraction,
-        PointConnector, PointLineCollision, PointTree, PointTriFieldCollision, PositionHard,
-        PositionSoft, RegeneratePositions, ShapeMatching, Solve, StencilBending, StepEnd,
-        StepStart, TreeIntersections, TriMeshSync, TriangleArea, TriangleTree,
+        Bounds, CapsuleCollision, ContactEvents, EdgeLength, EdgeMeshSync, ExternalEdgeTree,
+        MouseInteraction, ObstacleMotion, PointConnector, PointLineCollision, PointTree,
+        PointTriFieldCollision, PositionHard, PositionSoft, RegeneratePositions, Restitution,
+        ShapeMatching, Sleep, Solve, StencilBending, StepEnd, StepStart, TreeIntersections,
+        TriMeshSync, TriangleArea, TriangleTree, Wake,
     };
 }
 
 /// The components and resources of a running [`World`].
 pub mod state {
     pub use pbd2d_components::{
-        Dynamics, Pointer, Points, PointsMut, RenderMesh, RestMesh, SelfIntegrating,
+        Dynamics, Kinematic, Pointer, Points, PointsMut, RenderMesh, RestMesh, SelfIntegrating,
         collision::{HalfPlane, Surface},
         constraints::{Constraints, Rest},
     };
@@ -100,7 +102,10 @@ pub mod state {
 
 /// What [`World::events`] reports.
 pub mod events {
-    pub use pbd2d_components::{Grabbed, Released};
+    pub use pbd2d_components::{
+        Grabbed, Released,
+        collision::{ContactBegan, ContactEnded},
+    };
     pub use pbd2d_core::{Removed, Spawned};
 }
 
@@ -111,8 +116,8 @@ pub mod prelude {
 
     pub use crate::{
         AddConstraint, Blueprint, Bodies, BodySystem, Build, BuildBody, Component, Constraint,
-        Edit, Id, Registry, Role, Scene, Schedule, Simulation, Stage, State, Step, System, World,
-        check,
+        Edit, Id, Probe, Registry, Role, Scene, Schedule, Simulation, Stage, State, Step, System,
+        World, check,
         components::*,
         params,
         settings::*,

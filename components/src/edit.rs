@@ -4,7 +4,7 @@ use glam::DVec2;
 use pbd2d_core::{Error, Id, Result, World, check};
 
 use crate::{
-    Motion, Points,
+    Kinematic, Motion, Points,
     collision::HalfPlane,
     constraints::{Anchor, Locks},
 };
@@ -21,8 +21,9 @@ pub trait Edit {
     /// Frees one point of a body, or with `None` all of them, and gives them their mass back.
     fn unlock(&mut self, body: Id, point: Option<u32>) -> Result<()>;
 
-    /// Moves the origin of the entity's `Frame`, or else the pivot of its `Ground`, to `at` in the
-    /// enclosing frame, turned to `degrees`. It then stays there, whatever its course was.
+    /// Moves the origin of the entity's `Frame`, or else the pivot of its `Ground` or the origin of its
+    /// `Obstacle`, to `at` in the enclosing frame, turned to `degrees`. It then stays there, whatever
+    /// its course was.
     fn move_to(&mut self, entity: Id, at: DVec2, degrees: f64) -> Result<()>;
 }
 
@@ -85,8 +86,10 @@ impl Edit for World {
             motion.glide(at, degrees, now, frame);
         } else if let Some(ground) = self.get_mut::<HalfPlane>(entity) {
             ground.motion.glide(at, degrees, now, frame);
+        } else if let Some(obstacle) = self.get_mut::<Kinematic>(entity) {
+            obstacle.motion.glide(at, degrees, now, frame);
         } else {
-            return Err(lacks(self, entity, "Frame or Ground"));
+            return Err(lacks(self, entity, "Frame, Ground or Obstacle"));
         }
         Ok(())
     }

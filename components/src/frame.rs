@@ -75,6 +75,11 @@ impl Motion {
         *velocity != DVec2::ZERO || *spin != 0.0 || !keys.is_empty()
     }
 
+    /// Whether its course began at exactly this time.
+    pub(crate) fn began_at(&self, time: f64) -> bool {
+        self.since == time
+    }
+
     /// Its pose at `time`, in seconds.
     pub fn pose(&self, time: f64) -> Pose {
         let (at, degrees) = self.placement(time);
@@ -119,6 +124,11 @@ impl State for Motion {
 /// The entity and the groups around it, innermost first.
 pub(crate) fn lineage(world: &World, id: Id) -> impl Iterator<Item = Id> {
     std::iter::successors(Some(id), |id| world.parent(*id))
+}
+
+/// Whether the entity's own frame, or any around it, moves.
+pub(crate) fn is_carried(world: &World, id: Id) -> bool {
+    lineage(world, id).any(|id| world.get::<Motion>(id).is_some_and(|motion| motion.moves()))
 }
 
 /// The world pose at `time` of the frame in which the components of entity `id` are given.

@@ -49,6 +49,19 @@ pub fn segment_distance(ends: [DVec2; 2], point: DVec2) -> f64 {
     ends[0].lerp(ends[1], nearest_on_segment(ends, point)).distance(point)
 }
 
+/// The share of `path` after which a point from `start` first lies within `radius` of the origin.
+pub fn time_to_circle(start: DVec2, path: DVec2, radius: f64) -> Option<f64> {
+    let clearance = start.length_squared() - radius * radius;
+    if clearance <= 0.0 {
+        return Some(0.0);
+    }
+    let closing = -start.dot(path);
+    let discriminant = closing * closing - path.length_squared() * clearance;
+    let time =
+        (closing > 0.0 && discriminant >= 0.0).then(|| clearance / (closing + discriminant.sqrt()));
+    time.filter(|time| *time <= 1.0)
+}
+
 /// The lowest and the highest corner of the box around `points`.
 pub fn extent(points: impl IntoIterator<Item = DVec2>) -> (DVec2, DVec2) {
     let empty = (DVec2::INFINITY, DVec2::NEG_INFINITY);

@@ -13,9 +13,12 @@ mod frame;
 pub mod geometry;
 mod material;
 mod mouse;
+mod obstacle;
 mod physics;
+mod probe;
 mod render;
 pub mod shapes;
+mod sleep;
 pub mod tolerances;
 
 pub use actions::{Drag, Kick, Unlock};
@@ -27,8 +30,11 @@ pub use edit::Edit;
 pub use frame::{Frame, Key, Motion, frame_pose};
 pub use material::{Material, Materials};
 pub use mouse::{Grab, Grabbed, Hold, Mouse, Pointer, Released};
+pub use obstacle::{Kinematic, Obstacle, ObstacleShape};
 pub use physics::Physics;
+pub use probe::{Hit, Probe};
 pub use render::{RenderMesh, Solid, Style};
+pub use sleep::{Islands, Stillness};
 
 use pbd2d_core::Registry;
 
@@ -42,5 +48,7 @@ pub fn register(registry: &mut Registry) {
     constraints::register(registry);
     collision::register(registry);
     mouse::register(registry);
+    obstacle::register(registry);
     render::register(registry);
+    sleep::register(registry);
 }

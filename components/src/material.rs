@@ -18,6 +18,13 @@ params! {
 pub type Materials = Named<Material>;
 
 impl Material {
+    /// Asks for a warning if it bounces and the schedule has nothing to make it.
+    pub(crate) fn ask_for_bounces(&self, entity: &mut Build<'_>) {
+        if self.restitution > 0.0 {
+            entity.needs("restitution");
+        }
+    }
+
     /// The material that a component's `material` field names, or the default.
     pub(crate) fn named(name: Option<&str>, entity: &Build<'_>) -> Result<Self> {
         let (Some(name), Some(materials)) = (name, entity.world().resource::<Materials>()) else {

@@ -6,7 +6,7 @@ use pbd2d_core::{Id, Result, State, Value, World, check, params};
 use crate::tolerances;
 
 params! {
-    /// Gravity, damping and units. A scene gives these fields under `settings`, and they are a
+    /// Gravity, damping, units and sleep. A scene gives these fields under `settings`, and they are a
     /// resource that can be changed while running.
     pub struct Physics {
         /// In m/s². Left out, it is (0, -9.81) times `length_scale`.
@@ -15,6 +15,8 @@ params! {
         damping: f64 = 0.0 => check::non_negative,
         /// The scene's units in a metre. It scales default gravity and every built-in tolerance.
         length_scale: f64 = 1.0 => check::positive,
+        /// Whether bodies that have come to rest stop being simulated until something disturbs them.
+        sleep: bool = true,
     }
 }
 

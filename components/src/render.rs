@@ -1,9 +1,12 @@
 //! What a renderer needs, whichever it is.
 
-use glam::Vec2;
+use glam::{DVec2, Vec2};
 use pbd2d_core::{Build, Color, Component, Id, Registry, Result, State, World, check, params};
 
-use crate::{Points, RestMesh};
+use crate::{
+    RestMesh,
+    obstacle::{Places, positions},
+};
 
 pub(crate) fn register(registry: &mut Registry) {
     registry.add_component::<Style>().add_state::<Style>().on_built(derive);
@@ -46,7 +49,8 @@ impl Style {
 #[derive(Clone, Copy, Debug)]
 pub struct Solid;
 
-/// A body as `f32` vertices with indices, kept up to date by `TriMeshSync` and `EdgeMeshSync`.
+/// A body or an obstacle as `f32` vertices with indices, kept up to date by `TriMeshSync`,
+/// `EdgeMeshSync` and `ObstacleMotion`.
 #[derive(Clone, Debug)]
 pub struct RenderMesh {
     vertices: Vec<Vec2>,
@@ -96,37 +100,40 @@ impl RenderMesh {
     /// Takes the points' positions as the newest vertices.
     #[doc(hidden)]
     #[inline]
-    pub fn sync(&mut self, points: &Points) {
+    pub fn sync(&mut self, positions: &[DVec2]) {
         std::mem::swap(&mut self.vertices, &mut self.earlier);
         self.vertices.clear();
-        self.vertices.extend(points.positions().iter().map(|position| position.as_vec2()));
+        self.vertices.extend(positions.iter().map(|position| position.as_vec2()));
     }
 
     /// Forgets the earlier frame, so that nothing is drawn as sliding from there.
-    fn jump(&mut self, points: &Points) {
-        self.sync(points);
+    #[doc(hidden)]
+    pub fn jump(&mut self, positions: &[DVec2]) {
+        self.sync(positions);
         self.earlier.clone_from(&self.vertices);
     }
 }
 
-/// Gives a body a render mesh that shows where it is now.
+/// Gives a body or an obstacle a render mesh that shows where it is now.
 fn derive(world: &mut World, id: Id) {
     let Some(entity) = world.entity(id) else { return };
     let parts =
-        world.ecs_mut().query_one_mut::<(&Points, &RestMesh, Option<&mut RenderMesh>)>(entity);
-    let mut render = match parts {
-        Ok((points, mesh, Some(render))) if render.mesh.is_same(mesh) => {
-            return render.jump(points);
+        world.ecs_mut().query_one_mut::<(Places, &RestMesh, Option<&mut RenderMesh>)>(entity);
+    let render = match parts {
+        Ok((places, mesh, Some(render))) if render.mesh.is_same(mesh) => {
+            return render.jump(positions(places));
         }
-        Ok((_, mesh, _)) => {
-            RenderMesh { vertices: Vec::new(), earlier: Vec::new(), mesh: mesh.clone() }
+        Ok((places, mesh, _)) => {
+            let mut render =
+                RenderMesh { vertices: Vec::new(), earlier: Vec::new(), mesh: mesh.clone() };
+            render.jump(positions(places));
+            render
         }
         Err(_) => {
             world.take::<RenderMesh>(id);
             return;
         }
     };
-    world.get::<Points>(id).inspect(|points| render.jump(points));
     if render.triangles().is_empty() {
         world.take::<Solid>(id);
         world.insert(id, (render,));

@@ -22,6 +22,17 @@ pub const RECOVERY_SPEED: f64 = 1.0;
 /// searched again. More means rarer searches but more candidates to test in each substep.
 pub const PADDING: (f64, f64) = (0.005, 0.05);
 
+/// A contact that closes more slowly than this, in m/s, does not bounce. It is well above what
+/// gravity adds in a substep, so that resting bodies rest.
+pub const LEAST_BOUNCE: f64 = 0.25;
+
+/// A body that lies on something may sleep if no point strays further than this, in metres, for a
+/// second. Friction would have stopped it soon anyway.
+pub const RESTING_DRIFT: f64 = 0.002;
+
+/// The same for a body that hangs or floats, where a slow creep may be its way to equilibrium.
+pub const FREE_DRIFT: f64 = 2e-5;
+
 /// How far from the cursor points are grabbed, in metres.
 pub const GRAB_RADIUS: f64 = 0.2;
 

@@ -116,6 +116,7 @@ impl Simulation {
         schedule.check(self.world.timing.substeps)?;
         self.switched_off.retain(|name| schedule.contains(name));
         self.schedule = schedule;
+        self.world.wake_all();
         self.plan();
         Ok(())
     }
@@ -136,6 +137,7 @@ impl Simulation {
             self.switched_off.insert(name.to_owned())
         };
         if changed {
+            self.world.wake_all();
             self.plan();
         }
         Ok(())

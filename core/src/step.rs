@@ -74,6 +74,12 @@ impl Step {
         (self.frame as f64 + f64::from(substeps) / f64::from(self.substeps)) / self.rate
     }
 
+    /// The frames completed before this one.
+    #[inline]
+    pub fn frame(&self) -> u64 {
+        self.frame
+    }
+
     /// The stage that made this call.
     pub fn stage(&self) -> Stage {
         self.stage

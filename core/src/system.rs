@@ -202,7 +202,8 @@ impl<T: BodySystem> AnySystem for OnBodies<T> {
     forward_shared_methods!();
 
     fn is_idle(&self, world: &World) -> bool {
-        !world.has_awake::<T::Parts>() || self.0.is_idle(world)
+        // Sleeping bodies count, as they may be woken in the course of the frame.
+        !world.has::<T::Parts>() || self.0.is_idle(world)
     }
 
     fn run_on_world(&self, world: &mut World, step: &Step) {

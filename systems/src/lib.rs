@@ -9,16 +9,21 @@
 mod collisions;
 mod constraints;
 mod graphics;
+mod rest;
 mod shared;
 mod spatial;
 mod step;
 
-pub use collisions::{CapsuleCollision, PointLineCollision, PointTriFieldCollision};
+pub use collisions::{
+    CapsuleCollision, ContactEvents, ObstacleMotion, PointLineCollision, PointTriFieldCollision,
+    Restitution,
+};
 pub use constraints::{
     AddConstraint, Constraint, EdgeLength, MouseInteraction, PointConnector, PositionHard,
     PositionSoft, RegeneratePositions, ShapeMatching, Solve, StencilBending, TriangleArea,
 };
 pub use graphics::{EdgeMeshSync, TriMeshSync};
+pub use rest::{Sleep, Wake};
 pub use shared::simd::SimdLevel;
 pub use spatial::{Bounds, ExternalEdgeTree, PointTree, TreeIntersections, TriangleTree};
 pub use step::{StepEnd, StepStart};
@@ -42,6 +47,11 @@ pub fn register(registry: &mut Registry) {
         .add_system::<PointLineCollision, _>()
         .add_system::<PointTriFieldCollision, _>()
         .add_system::<CapsuleCollision, _>()
+        .add_system::<ObstacleMotion, _>()
+        .add_system::<Restitution, _>()
+        .add_system::<ContactEvents, _>()
+        .add_system::<Sleep, _>()
+        .add_system::<Wake, _>()
         .add_system::<Bounds, _>()
         .add_system::<PointTree, _>()
         .add_system::<ExternalEdgeTree, _>()

@@ -4,6 +4,7 @@ use glam::DVec2;
 use pbd2d_core::{Error, Id, Result, State, World, check};
 use serde::{Deserialize, Serialize};
 
+use super::{Bounces, Touch};
 use crate::{RestMesh, body::check_index};
 
 /// A point of one body that touches, or nearly touches, a segment of another.
@@ -44,6 +45,9 @@ pub struct Side {
     /// Sorted pairs of a point and a triangle whose boxes meet.
     #[serde(skip)]
     pub triangle_candidates: Vec<[u32; 2]>,
+    /// The contacts that are to rebound.
+    #[serde(skip)]
+    pub bounces: Bounces,
 }
 
 impl Side {
@@ -91,6 +95,28 @@ pub struct BodyPair {
     /// The block that holds both, or [`NONE`](super::NONE) if they lie in different ones.
     #[serde(skip)]
     pub block: u32,
+    /// Whether either is a sensor.
+    #[serde(skip)]
+    pub is_sensor: bool,
+    /// The pushes on the first.
+    #[serde(skip)]
+    pub touch: Touch,
+}
+
+impl BodyPair {
+    /// Whether any point of one is near the other.
+    #[inline]
+    pub fn has_candidates(&self) -> bool {
+        self.sides
+            .iter()
+            .any(|side| side.has_solid() || side.has_bare() || !side.triangle_candidates.is_empty())
+    }
+
+    /// Whether one may be holding the other up.
+    #[inline]
+    pub fn may_push(&self) -> bool {
+        !self.is_sensor && self.has_candidates()
+    }
 }
 
 /// Every pair of colliders that may touch: a resource that `TreeIntersections` keeps.
@@ -101,6 +127,9 @@ pub struct BodyPair {
 pub struct Contacts {
     /// By block, and then by ids.
     pub pairs: Vec<BodyPair>,
+    /// The bodies, touch and `is_sensor` of the pairs that touched in this frame and have parted since.
+    #[serde(skip)]
+    pub parted: Vec<([Id; 2], Touch, bool)>,
     /// For each slot, its body's place in the order of blocks.
     #[serde(skip)]
     pub places: Vec<u32>,

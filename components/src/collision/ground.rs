@@ -4,6 +4,7 @@ use glam::DVec2;
 use pbd2d_core::{Build, Component, Id, Result, State, World, check, params};
 use serde::{Deserialize, Serialize};
 
+use super::{Filter, check_layers};
 use crate::{Frame, Material, Motion, frame_pose, geometry::Pose};
 
 params! {
@@ -21,6 +22,10 @@ params! {
         spin: f64 = 0.0,
         /// What it turns about, in metres. Left out, `at`.
         pivot: Option<DVec2> = None,
+        /// The layers, from 0 to 31, that it is on.
+        layers: Vec<u32> = [0] => check_layers,
+        /// The layers that it collides with. Left out, all of them.
+        mask: Option<Vec<u32>> = None => check::optional(|layers: &Vec<u32>| check_layers(layers)),
     }
 }
 
@@ -32,10 +37,13 @@ impl Component for Ground {
     fn build(&self, entity: &mut Build<'_>) -> Result<()> {
         let pivot = self.pivot.unwrap_or(self.at);
         let course = Frame::default().at(pivot).velocity(self.velocity).spin(self.spin);
+        let material = Material::named(self.material.as_deref(), entity)?;
+        material.ask_for_bounces(entity);
         entity.insert(HalfPlane {
+            filter: Filter::new(&self.layers, self.mask.as_deref()),
             at: self.at - pivot,
             normal: self.normal / self.normal.length(),
-            material: Material::named(self.material.as_deref(), entity)?,
+            material,
             motion: Motion::new(course, entity.world()),
         });
         Ok(())
@@ -50,6 +58,8 @@ pub struct HalfPlane {
     normal: DVec2,
     material: Material,
     pub(crate) motion: Motion,
+    #[doc(hidden)]
+    pub filter: Filter,
 }
 
 impl HalfPlane {
@@ -65,6 +75,12 @@ impl HalfPlane {
     pub fn pose(&self, world: &World, id: Id, time: f64) -> Pose {
         let own = self.motion.pose(time).nest(Pose { at: self.at, heading: self.normal });
         frame_pose(world, id, time).nest(own)
+    }
+
+    /// Whether it was built, or moved from code, at exactly this time.
+    #[doc(hidden)]
+    pub fn began_at(&self, time: f64) -> bool {
+        self.motion.began_at(time)
     }
 
     /// What it is made of.

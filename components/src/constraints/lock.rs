@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use crate::{
     BuildBody, Motion, Points,
     body::verify_indices,
-    frame::{frame_pose, lineage},
+    frame::{frame_pose, is_carried, lineage},
     geometry::Pose,
 };
 
@@ -105,8 +105,7 @@ impl Component for Lock {
             .get::<Points>(id)
             .map_or(Ok(Vec::new()), |points| self.select(&points, placement))?;
         let frame = self.followed_frame(entity)?;
-        let moves = |id| world.get::<Motion>(id).is_some_and(|motion| motion.moves());
-        let frame_moves = frame.is_some_and(|frame| lineage(world, frame).any(moves));
+        let frame_moves = frame.is_some_and(|frame| is_carried(world, frame));
         let followed = frame.map(|frame| (frame, frame_pose(world, frame, world.time())));
 
         let mut locks = entity.get_mut::<Locks>().map(std::mem::take).unwrap_or_default();

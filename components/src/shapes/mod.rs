@@ -10,6 +10,7 @@ use serde::{Deserialize, Serialize};
 
 pub use lines::{Line, Polylines, Ring};
 pub use polygon::Polygon;
+pub(crate) use polygon::fill;
 pub use regular::{Circle, Rectangle};
 
 use crate::{RestMesh, body::Elements};

@@ -107,19 +107,11 @@ impl Generator for Polygon {
             return Err(Error::input("the outline encloses no area").in_field("outline"));
         }
         let spacing = self.effective_spacing();
-        let mut cdt = self.constrain(spacing)?;
         let refinement = RefinementParameters::new()
             .with_angle_limit(AngleLimit::from_deg(LEAST_ANGLE))
             .with_max_allowed_area(LARGEST_AREA * spacing * spacing)
-            .with_max_additional_vertices(2 * self.point_count() as usize + SPARE_POINTS)
-            .exclude_outer_faces(true);
-        let outside: HashSet<_> = cdt.refine(refinement).excluded_faces.into_iter().collect();
-
-        let places: Vec<_> =
-            cdt.vertices().map(|vertex| DVec2::from(<[f64; 2]>::from(vertex.position()))).collect();
-        let inside = cdt.inner_faces().filter(|face| !outside.contains(&face.fix()));
-        let triangles = inside.map(|face| face.vertices().map(|vertex| vertex.index() as u32));
-        let elements = renumber(&places, triangles.collect());
+            .with_max_additional_vertices(2 * self.point_count() as usize + SPARE_POINTS);
+        let elements = interior(self.constrain(spacing)?, refinement);
 
         let meshed: f64 = elements
             .triangles
@@ -140,6 +132,29 @@ impl Generator for Polygon {
             self.loops().flat_map(sides).map(|(from, to)| pieces(from.distance(to), spacing)).sum();
         rim + area(&self.outline) / spacing / (LARGEST_AREA * spacing)
     }
+}
+
+/// Triangulates what lies inside an odd number of `loops`, with no points but their corners.
+pub(crate) fn fill(loops: &[Vec<DVec2>]) -> Result<Elements> {
+    let (outline, holes) = loops.split_first().ok_or_else(|| Error::input("there is no loop"))?;
+    let polygon = Polygon { outline: outline.clone(), holes: holes.to_vec(), spacing: None };
+    let unrefined = RefinementParameters::new().with_max_additional_vertices(0);
+    let elements = interior(polygon.constrain(f64::INFINITY)?, unrefined);
+    if elements.triangles.is_empty() {
+        return Err(Error::input("the outline encloses no area").in_field("outline"));
+    }
+    Ok(elements)
+}
+
+/// Refines a triangulation, and returns the part of it that the constraints enclose.
+fn interior(mut cdt: Cdt, refinement: RefinementParameters<f64>) -> Elements {
+    let refined = cdt.refine(refinement.exclude_outer_faces(true));
+    let outside: HashSet<_> = refined.excluded_faces.into_iter().collect();
+    let places: Vec<_> =
+        cdt.vertices().map(|vertex| DVec2::from(<[f64; 2]>::from(vertex.position()))).collect();
+    let inside = cdt.inner_faces().filter(|face| !outside.contains(&face.fix()));
+    let triangles = inside.map(|face| face.vertices().map(|vertex| vertex.index() as u32));
+    renumber(&places, triangles.collect())
 }
 
 /// Keeps the points that `triangles` use, from bottom to top, so that neighbours in the plane are

@@ -158,6 +158,11 @@ impl World {
         }
     }
 
+    pub(crate) fn wake_all(&mut self) {
+        let sleepers = self.ecs.query_mut::<&Id>().with::<&Asleep>();
+        sleepers.into_iter().copied().collect::<Vec<_>>().into_iter().for_each(|id| self.wake(id));
+    }
+
     /// Removes the entity, the members of its group and whatever refers to them. Returns whether it
     /// was there.
     pub fn remove(&mut self, id: Id) -> bool {
@@ -226,6 +231,11 @@ impl World {
     /// Queues an edit for the end of the frame, when no system is under way.
     pub fn defer(&mut self, edit: impl FnOnce(&mut World) + Send + Sync + 'static) {
         self.deferred.push(Box::new(edit));
+    }
+
+    /// Whether any entity has the components `P`.
+    pub fn has<P: Parts>(&self) -> bool {
+        self.ecs.archetypes().any(|kind| !kind.is_empty() && P::matches(kind))
     }
 
     /// Whether any entity that is awake has the components `P`.

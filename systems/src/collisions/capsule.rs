@@ -22,7 +22,7 @@ impl System for CapsuleCollision {
         .after(&["StepStart", "TreeIntersections"]);
 
     fn is_idle(&self, world: &World) -> bool {
-        !world.has_awake::<&Surface>()
+        !world.has::<&Surface>()
     }
 
     fn run(&self, world: &mut World, step: &Step) {

@@ -1,13 +1,19 @@
-//! Systems that keep bodies out of grounds and out of each other.
+//! Systems that keep bodies out of grounds, obstacles and each other.
 
 mod capsule;
+mod contact_events;
+mod obstacle_motion;
 mod point_line;
 mod point_tri_field;
+mod restitution;
 
 pub use capsule::CapsuleCollision;
+pub use contact_events::ContactEvents;
+pub use obstacle_motion::ObstacleMotion;
 pub use point_line::PointLineCollision;
 pub use point_tri_field::PointTriFieldCollision;
+pub use restitution::Restitution;
 
 use pbd2d_core::Role;
 
-const ROLE: Role = Role::solver().serves(&["Collider"]).keeps_finite();
+const ROLE: Role = Role::solver().serves(&["Collider", "Obstacle"]).keeps_finite();

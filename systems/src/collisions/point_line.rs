@@ -5,19 +5,19 @@
 //! ```
 //!
 //! Friction then cancels up to μ·d of the point's motion along the surface, relative to the piece of
-//! surface under it. Reads `HalfPlane` and `Surface`, writes `Points`, in the substep.
+//! surface under it. Reads `HalfPlane` and `Surface`, writes `Points` and `Grounding`, in the substep.
 
 use glam::DVec2;
 use pbd2d_components::{
-    Dynamics, Points, PointsMut,
-    collision::{HalfPlane, Surface},
+    Dynamics, Material, Points, PointsMut,
+    collision::{Bounce, Bounces, Filter, Grounding, HalfPlane, Surface, Touch},
     geometry::{Pose, extent},
 };
 use pbd2d_core::{Bodies, BodySystem, Id, Role, Step, World, params};
 
 use crate::shared::{
     self,
-    contact::{Margins, slip},
+    contact::{Blend, Margins, slip},
 };
 
 params! {
@@ -30,7 +30,8 @@ struct Plane {
     id: Id,
     before: Pose,
     now: Pose,
-    friction: f64,
+    material: Material,
+    filter: Filter,
 }
 
 /// The grounds of each substep, by id.
@@ -38,12 +39,13 @@ struct Plane {
 struct Planes(Vec<Vec<Plane>>);
 
 impl BodySystem for PointLineCollision {
-    type Parts = (&'static mut Points, &'static mut Surface, &'static Dynamics);
+    type Parts =
+        (&'static mut Points, &'static mut Surface, &'static mut Grounding, &'static Dynamics);
 
     const ROLE: Role = super::ROLE.serves(&["Collider", "Ground"]);
 
     fn is_idle(&self, world: &World) -> bool {
-        !world.has_awake::<&HalfPlane>()
+        !world.has::<&HalfPlane>()
     }
 
     fn prepare(&self, world: &mut World, step: &Step) {
@@ -57,7 +59,8 @@ impl BodySystem for PointLineCollision {
                     id,
                     before: ground.pose(world, id, step.start_time()),
                     now: ground.pose(world, id, step.end_time()),
-                    friction: ground.material().friction,
+                    material: ground.material().clone(),
+                    filter: ground.filter,
                 }
             }));
             planes.sort_unstable_by_key(|plane| plane.id);
@@ -67,18 +70,29 @@ impl BodySystem for PointLineCollision {
     fn run(&self, bodies: Bodies<'_, Self::Parts>, step: &Step) {
         let Some(planes) = bodies.resource::<Planes>() else { return };
         let margins = Margins::new(&shared::physics(&bodies), step);
-        for (points, surface, dynamics) in bodies {
+        for (points, surface, grounding, dynamics) in bodies {
             let (mut points, radius) = (points.arrays_mut(), surface.radius());
             let was_sunk = std::mem::take(&mut surface.sunk);
             let mut bounds = extent(points.positions.iter().copied());
             for plane in &planes.0[step.substep() as usize] {
                 let lowest =
                     DVec2::select(plane.now.heading.cmpgt(DVec2::ZERO), bounds.0, bounds.1);
-                if depth(plane.now, lowest, radius) > 0.0 {
-                    surface.sunk |= lift(&mut points, plane, radius, was_sunk, margins);
-                    let friction = (plane.friction + dynamics.material.friction) / 2.0;
-                    let recovery = if surface.sunk { 0.0 } else { margins.recovery };
-                    push_out(&mut points, plane, radius, friction, recovery);
+                if depth(plane.now, lowest, radius) <= -margins.skin
+                    || !plane.filter.meets(surface.filter)
+                {
+                    continue;
+                }
+                let meeting = Meeting {
+                    plane,
+                    radius,
+                    margins,
+                    blend: Blend::of(&plane.material, &dynamics.material),
+                };
+                surface.sunk |= meeting.lift(&mut points, was_sunk);
+                if let Some(touch) =
+                    meeting.push_out(&mut points, surface.sunk, &mut grounding.bounces)
+                {
+                    grounding.touch_with(plane.id).absorb(&touch, 1.0, margins.now.0);
                     bounds = extent(points.positions.iter().copied());
                 }
             }
@@ -91,53 +105,85 @@ fn depth(pose: Pose, place: DVec2, radius: f64) -> f64 {
     radius - pose.heading.dot(place - pose.at)
 }
 
-/// Raises a body that was put inside the ground, without giving it any velocity. Returns whether
-/// it did.
-fn lift(
-    points: &mut PointsMut<'_>,
-    plane: &Plane,
+/// One body at one ground.
+struct Meeting<'a> {
+    plane: &'a Plane,
     radius: f64,
-    was_sunk: bool,
     margins: Margins,
-) -> bool {
-    let free =
-        || (0..points.inverse_masses.len()).filter(|point| points.inverse_masses[*point] > 0.0);
-    let deepest =
-        free().map(|point| depth(plane.before, points.previous[point], radius)).fold(0.0, f64::max);
-    // A little overlap is what other systems leave behind, and must be felt to carry their load.
-    if deepest <= margins.skin * if was_sunk { 1e-6 } else { 1.0 } {
-        return false;
-    }
-    for point in free() {
-        // A body with locked points cannot rise as a whole.
-        let own = depth(plane.before, points.previous[point], radius).max(0.0);
-        let shift = plane.before.heading
-            * margins.recovery.min(if points.pinned.is_empty() { deepest } else { own });
-        points.positions[point] += shift;
-        points.previous[point] += shift;
-    }
-    true
+    blend: Blend,
 }
 
-/// Undoes this substep's motion into the ground, and up to `recovery` of older overlap.
-fn push_out(points: &mut PointsMut<'_>, plane: &Plane, radius: f64, friction: f64, recovery: f64) {
-    let normal = plane.now.heading;
-    let arrays = points.positions.iter_mut().zip(&*points.previous).zip(points.inverse_masses);
-    for ((position, &start), &w) in arrays {
-        let sunk = depth(plane.now, *position, radius);
-        if sunk <= 0.0 || w == 0.0 {
-            continue;
+impl Meeting<'_> {
+    /// Raises a body that was put inside the ground, without giving it any velocity. Returns whether
+    /// it did.
+    fn lift(&self, points: &mut PointsMut<'_>, was_sunk: bool) -> bool {
+        /// The share of the skin that is left of an overlap once it counts as gone.
+        const GONE: f64 = 1e-6;
+        let old_depth = |start: DVec2| depth(self.plane.before, start, self.radius).max(0.0);
+        let free =
+            || (0..points.inverse_masses.len()).filter(|point| points.inverse_masses[*point] > 0.0);
+        let deepest = free().map(|point| old_depth(points.previous[point])).fold(0.0, f64::max);
+        // A little overlap is what other systems leave behind, and must be felt to carry their load.
+        if deepest <= self.margins.skin * if was_sunk { GONE } else { 1.0 } {
+            return false;
         }
-        let push = sunk - (depth(plane.before, start, radius) - recovery).max(0.0);
-        if push > 0.0 {
+        for point in free() {
+            // A body with locked points cannot rise as a whole.
+            let rise =
+                if points.pinned.is_empty() { deepest } else { old_depth(points.previous[point]) };
+            let shift = self.plane.before.heading * rise.min(self.margins.recovery);
+            points.positions[point] += shift;
+            points.previous[point] += shift;
+        }
+        true
+    }
+
+    /// Undoes this substep's motion into the ground and, unless the body is being lifted, a little of
+    /// any older overlap. Returns the pushes if any point is within reach.
+    fn push_out(
+        &self,
+        points: &mut PointsMut<'_>,
+        is_lifted: bool,
+        bounces: &mut Bounces,
+    ) -> Option<Touch> {
+        let Self { plane, radius, margins, blend } = self;
+        let (normal, recovery) =
+            (plane.now.heading, if is_lifted { 0.0 } else { margins.recovery });
+        let mut touch = None;
+        for (point, position) in points.positions.iter_mut().enumerate() {
+            let sunk = depth(plane.now, *position, *radius);
+            if sunk <= -margins.skin || points.inverse_masses[point] == 0.0 {
+                continue;
+            }
+            let touch: &mut Touch = touch.get_or_insert_default();
+            let start = points.previous[point];
+            let push = sunk - (depth(plane.before, start, *radius) - recovery).max(0.0);
+            if push <= 0.0 {
+                continue;
+            }
             *position += normal * push;
-            // Where the piece of surface now under the point was when the substep began.
-            let carried_from = if plane.before == plane.now {
-                *position
+            // How far the piece of surface now under the point has moved in this substep.
+            let carried = if plane.before == plane.now {
+                DVec2::ZERO
             } else {
-                plane.before.apply(plane.now.undo(*position))
+                *position - plane.before.apply(plane.now.undo(*position))
             };
-            *position += slip(carried_from - start, normal, friction * push);
+            *position += slip(*position - start - carried, normal, blend.friction * push);
+            touch.add(*position - normal * *radius, normal, push * points.masses[point]);
+
+            let surface_speed = carried.dot(normal) / margins.dt;
+            if let Some(speed) =
+                blend.rebound(surface_speed - points.velocities[point].dot(normal), margins)
+            {
+                let bounce = Bounce {
+                    point: point as u32,
+                    spot: ([0; 2], 0.0),
+                    normal,
+                    speed: surface_speed + speed,
+                };
+                bounces.of(margins.now).push(bounce);
+            }
         }
+        touch
     }
 }

@@ -25,8 +25,7 @@ impl System for PointTriFieldCollision {
         .after(&["StepStart", "TreeIntersections"]);
 
     fn is_idle(&self, world: &World) -> bool {
-        !world.has_awake::<&Surface>()
-            || world.ecs().query::<(&Surface, &Solid)>().iter().len() == 0
+        !world.has::<(&Surface, &Solid)>()
     }
 
     fn run(&self, world: &mut World, step: &Step) {

@@ -13,7 +13,7 @@ use pbd2d_components::{
     Points,
     constraints::{Link, Links},
 };
-use pbd2d_core::{Id, Mark, Role, Sketch, Step, System, World, params};
+use pbd2d_core::{Asleep, Id, Mark, Role, Sketch, Step, System, World, params};
 
 use crate::shared::LINK_COLOR;
 
@@ -33,7 +33,7 @@ impl System for PointConnector {
     const ROLE: Role = Role::solver().serves(&["Connector"]).keeps_finite();
 
     fn is_idle(&self, world: &World) -> bool {
-        !world.has_awake::<&Links>()
+        !world.has::<&Links>()
     }
 
     fn run(&self, world: &mut World, step: &Step) {
@@ -72,6 +72,9 @@ impl System for PointConnector {
 
 fn solve(world: &mut World, link: &mut Link, step: &Step) {
     let [Some(a), Some(b)] = link.bodies.map(|id| world.entity(id)) else { return };
+    if [a, b].iter().all(|body| world.ecs().satisfies::<&Asleep>(*body)) {
+        return;
+    }
     if a == b {
         if let Ok(points) = world.ecs_mut().query_one_mut::<&mut Points>(a) {
             let body = cells(points);

@@ -7,7 +7,7 @@
 //! Reads `Motion` and writes `Locks`, in the substep and before the locks are applied.
 
 use pbd2d_components::{constraints::Locks, frame_pose};
-use pbd2d_core::{Role, Stage, Step, System, World, params};
+use pbd2d_core::{Asleep, Id, Role, Stage, Step, System, World, params};
 
 params! {
     /// Carries lock targets along with the frame that they follow, rotation included.
@@ -31,14 +31,18 @@ impl System for RegeneratePositions {
     }
 
     fn run(&self, world: &mut World, step: &Step) {
-        let mut latest = None;
-        for anchor in world.ecs().query::<&mut Locks>().iter().flat_map(Locks::all_mut) {
-            let Some((frame, place)) = anchor.frame else { continue };
-            // Neighbouring anchors nearly always share their frame.
-            latest.take_if(|(known, _)| *known != frame);
-            let (_, pose) =
-                latest.get_or_insert_with(|| (frame, frame_pose(world, frame, step.end_time())));
-            anchor.target = pose.apply(place);
+        let (mut latest, mut disturbed) = (None, Vec::new());
+        for (id, locks, asleep) in &mut world.ecs().query::<(&Id, &mut Locks, Option<&Asleep>)>() {
+            for anchor in locks.all_mut() {
+                let Some((frame, place)) = anchor.frame else { continue };
+                // Neighbouring anchors nearly always share their frame.
+                latest.take_if(|(known, _)| *known != frame);
+                let (_, pose) = latest
+                    .get_or_insert_with(|| (frame, frame_pose(world, frame, step.end_time())));
+                let before = std::mem::replace(&mut anchor.target, pose.apply(place));
+                disturbed.extend((asleep.is_some() && before != anchor.target).then_some(*id));
+            }
         }
+        disturbed.into_iter().for_each(|id| world.wake(id));
     }
 }

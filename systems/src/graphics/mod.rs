@@ -17,7 +17,7 @@ impl BodySystem for TriMeshSync {
     const ROLE: Role = ROLE;
 
     fn run(&self, bodies: Bodies<'_, Self::Parts>, _: &Step) {
-        bodies.for_each(|(points, render, _)| render.sync(points));
+        bodies.for_each(|(points, render, _)| render.sync(points.positions()));
     }
 }
 
@@ -32,6 +32,6 @@ impl BodySystem for EdgeMeshSync {
     const ROLE: Role = ROLE;
 
     fn run(&self, bodies: Bodies<'_, Self::Parts>, _: &Step) {
-        bodies.for_each(|(points, render, ())| render.sync(points));
+        bodies.for_each(|(points, render, ())| render.sync(points.positions()));
     }
 }

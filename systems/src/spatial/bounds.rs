@@ -9,7 +9,7 @@
 
 use glam::{DVec2, Vec2};
 use pbd2d_components::{
-    Dynamics, Points, RestMesh,
+    Dynamics, Kinematic, Points, RestMesh,
     collision::{self, Surface, enclose},
     tolerances,
 };
@@ -29,7 +29,8 @@ params! {
 
 impl BodySystem for Bounds {
     type Parts = (
-        &'static Points,
+        Option<&'static mut Points>,
+        Option<&'static mut Kinematic>,
         &'static mut collision::Bounds,
         &'static RestMesh,
         &'static Surface,
@@ -43,8 +44,17 @@ impl BodySystem for Bounds {
         let in_substep = step.stage() == Stage::Substep;
         let time_left = f64::from(step.substeps_left() - u32::from(in_substep)) * step.dt();
         let begins_frame = step.substep() == 0 && step.pass() == 0;
-        for (points, bounds, mesh, surface, dynamics) in bodies {
-            let (positions, velocities) = (points.positions(), points.velocities());
+        for (points, obstacle, bounds, mesh, surface, dynamics) in bodies {
+            let (arrays, gravity) = match (points, obstacle) {
+                (Some(points), _) => (points.arrays_mut(), physics.effective_gravity()),
+                (_, Some(obstacle))
+                    if obstacle.is_moving() || bounds.stretched || bounds.ranges.is_empty() =>
+                {
+                    (obstacle.arrays_mut(), DVec2::ZERO)
+                }
+                _ => continue,
+            };
+            let (positions, velocities) = (&*arrays.positions, &*arrays.velocities);
             let ahead = positions.iter().zip(velocities).map(|(p, v)| *p + *v * time_left);
             // Looking ahead gathers most fits into the first substep, where they share one search.
             let stale = bounds.ranges.is_empty()
@@ -58,11 +68,8 @@ impl BodySystem for Bounds {
             let scale = physics.length_scale;
             let padding =
                 (mesh.boundary().mean_length * PADDING_PER_EDGE).clamp(least * scale, most * scale);
-            let fall = (physics.effective_gravity() + dynamics.acceleration).length()
-                * time_left
-                * time_left
-                / 2.0;
-            let starts = if in_substep { points.previous() } else { positions };
+            let fall = (gravity + dynamics.acceleration).length() * time_left * time_left / 2.0;
+            let starts = if in_substep { &*arrays.previous } else { positions };
             let mut farthest = 0.0_f64;
             bounds.ranges.clear();
             bounds.ranges.extend(starts.iter().zip(positions).zip(ahead).map(

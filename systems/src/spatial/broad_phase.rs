@@ -5,7 +5,8 @@ use parry2d::{
     partitioning::{Bvh, BvhWorkspace},
 };
 use pbd2d_components::{
-    collision::{BodyPair, Contacts, NONE, Side, Slot, Surface},
+    Kinematic,
+    collision::{BodyPair, Contacts, NONE, Side, Slot, Surface, Touch},
     constraints::Links,
 };
 use pbd2d_core::{Id, World};
@@ -17,6 +18,7 @@ const LEAST_BLOCK_SIZE: usize = 96;
 pub struct Member {
     id: Id,
     surface: Surface,
+    is_obstacle: bool,
     /// `None` until its bounds have been fitted.
     aabb: Option<Aabb>,
     /// The fit of its bounds, and which of its trees matched it, when it was last looked at.
@@ -48,8 +50,10 @@ impl BroadPhase {
         if self.revision.replace(world.revision()) == Some(world.revision()) {
             return;
         }
-        let colliders = world.ecs_mut().query_mut::<(&Id, &Surface)>().into_iter();
-        let member = |(id, surface): (&Id, &Surface)| Member {
+        let colliders =
+            world.ecs_mut().query_mut::<(&Id, &Surface, Option<&Kinematic>)>().into_iter();
+        let member = |(id, surface, obstacle): (&Id, &Surface, Option<&Kinematic>)| Member {
+            is_obstacle: obstacle.is_some(),
             id: *id,
             surface: surface.clone(),
             aabb: None,
@@ -70,6 +74,8 @@ impl BroadPhase {
         }
         contacts.pairs.retain_mut(|pair| {
             pair.slots = pair.bodies.map(slot_of);
+            let members = pair.slots.map(|slot| self.members.get(slot as usize));
+            pair.is_sensor = members.iter().flatten().any(|member| member.surface.is_sensor());
             !pair.slots.contains(&NONE)
         });
 
@@ -86,7 +92,7 @@ impl BroadPhase {
     }
 
     /// Adds the pairs that have met and drops those that have parted. The rest keep their contacts.
-    pub fn update_pairs(&mut self, contacts: &mut Contacts) {
+    pub fn update_pairs(&mut self, contacts: &mut Contacts, frame: u64) {
         self.find_pairs();
         let Self { members, found, spare, .. } = self;
         let parted = contacts.pairs.extract_if(.., |pair| {
@@ -97,7 +103,11 @@ impl BroadPhase {
                     .map(|index| found[index].1 = true)
                     .is_err()
         });
-        spare.extend(parted.map(|pair| pair.sides));
+        contacts.parted.retain(|(_, touch, _)| touch.was_near(frame));
+        for BodyPair { bodies, touch, is_sensor, sides, .. } in parted {
+            contacts.parted.extend(touch.was_felt(frame).then_some((bodies, touch, is_sensor)));
+            spare.push(sides);
+        }
 
         for &(slots, _) in found.iter().filter(|(_, known)| !known) {
             let mut sides = spare.pop().unwrap_or_default();
@@ -106,7 +116,17 @@ impl BroadPhase {
                 side.bare.clear();
             }
             let bodies = slots.map(|slot| members[slot as usize].id);
-            contacts.pairs.push(BodyPair { bodies, sides, escape: None, slots, block: 0 });
+            let is_sensor = slots.iter().any(|slot| members[*slot as usize].surface.is_sensor());
+            let touch = Touch::default();
+            contacts.pairs.push(BodyPair {
+                bodies,
+                sides,
+                escape: None,
+                slots,
+                block: 0,
+                is_sensor,
+                touch,
+            });
         }
         self.deal_into_blocks(contacts);
     }
@@ -124,9 +144,11 @@ impl BroadPhase {
             for slots in others.map(|other| [slot.min(other), slot.max(other)]) {
                 let [first, second] = slots.map(|slot| &self.members[slot as usize]);
                 let wanted = if first.id == second.id {
-                    first.surface.collides_with_itself()
+                    first.surface.self_collision
                 } else {
-                    self.joined.binary_search(&[first.id, second.id]).is_err()
+                    first.surface.filter.meets(second.surface.filter)
+                        && !(first.is_obstacle && second.is_obstacle)
+                        && self.joined.binary_search(&[first.id, second.id]).is_err()
                 };
                 self.found.extend(wanted.then_some((slots, false)));
             }

@@ -17,7 +17,7 @@ use pbd2d_core::{Role, Step, System, World, params};
 use rayon::prelude::*;
 
 use super::broad_phase::BroadPhase;
-use crate::shared::recycle;
+use crate::shared::{contact::is_anything_stirring, recycle};
 
 params! {
     /// Finds the pairs of colliders, and within each the points, edges and triangles, that may touch.
@@ -58,10 +58,13 @@ impl System for TreeIntersections {
     ]);
 
     fn is_idle(&self, world: &World) -> bool {
-        !world.has_awake::<&Bounds>()
+        !world.has::<&Bounds>()
     }
 
     fn run(&self, world: &mut World, step: &Step) {
+        if !is_anything_stirring(world) {
+            return;
+        }
         world.with_resource(|world, scratch: &mut Scratch| {
             world
                 .with_resource(|world, contacts| update(world, contacts, scratch, step.threaded()));
@@ -70,7 +73,7 @@ impl System for TreeIntersections {
 }
 
 fn update(world: &mut World, contacts: &mut Contacts, scratch: &mut Scratch, threaded: bool) {
-    let broad_phase = &mut scratch.broad_phase;
+    let (broad_phase, frame) = (&mut scratch.broad_phase, world.frame());
     broad_phase.enrol(world, contacts);
     let mut all: Vec<Option<Trees<'_>>> = recycle(std::mem::take(&mut scratch.trees));
     all.resize(broad_phase.members.len(), None);
@@ -90,7 +93,7 @@ fn update(world: &mut World, contacts: &mut Contacts, scratch: &mut Scratch, thr
     }
 
     if broad_phase.members.iter().any(|member| member.changed) {
-        broad_phase.update_pairs(contacts);
+        broad_phase.update_pairs(contacts, frame);
         let search = |pair: &mut BodyPair| {
             let changed = pair.slots.iter().any(|slot| broad_phase.members[*slot as usize].changed);
             if changed

@@ -7,7 +7,7 @@
 use glam::DVec2;
 use pbd2d_components::{
     collision::{Contact, NONE, Segment},
-    geometry::triangle_contains,
+    geometry::{time_to_circle, triangle_contains},
 };
 
 use super::{Body, Margins};
@@ -74,7 +74,7 @@ pub(super) struct Detector<'a> {
     pub own: &'a Body<'a>,
     pub other: &'a Body<'a>,
     pub radius: f64,
-    pub margins: Margins,
+    pub margins: &'a Margins,
     /// The way out for `own`, while the two overlap deeply.
     pub escape: Option<DVec2>,
     /// The side for a point that starts exactly on a bare edge. The two directions take opposite ones.
@@ -380,17 +380,4 @@ impl Detector<'_> {
         let inherited = start.length() < radius - self.margins.skin;
         Some(Contact { point, segment: index, side: 0, inherited, along: end as f64, normal })
     }
-}
-
-/// The share of `path` after which a point from `start` first lies within `radius` of the origin.
-fn time_to_circle(start: DVec2, path: DVec2, radius: f64) -> Option<f64> {
-    let clearance = start.length_squared() - radius * radius;
-    if clearance <= 0.0 {
-        return Some(0.0);
-    }
-    let closing = -start.dot(path);
-    let discriminant = closing * closing - path.length_squared() * clearance;
-    (closing > 0.0 && discriminant >= 0.0)
-        .then(|| clearance / (closing + discriminant.sqrt()))
-        .filter(|time| *time <= 1.0)
 }

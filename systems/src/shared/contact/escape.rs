@@ -8,7 +8,7 @@ use std::cell::Cell;
 
 use glam::DVec2;
 use pbd2d_components::{
-    collision::{Contact, Escape, NONE},
+    collision::{Contact, Escape, NONE, Touch},
     geometry::{double_area, segment_distance, triangle_contains},
 };
 
@@ -45,6 +45,12 @@ pub fn find_overlap(meeting: &mut Meeting<'_>) {
             else {
                 continue;
             };
+            if pair.is_sensor {
+                let mut inside = Touch::default();
+                inside.add(own.before(point), exit.normal, 1.0);
+                pair.touch.absorb(&inside, if index == 0 { 1.0 } else { -1.0 }, margins.now.0);
+                continue;
+            }
             sum += exit.normal * if index == 0 { exit.depth } else { -exit.depth };
             total += exit.depth;
             deepest = deepest.max(exit.depth);
@@ -112,10 +118,12 @@ fn nearest_edge(body: &Body<'_>, hint: u32, place: DVec2) -> Exit {
     Exit { segment, normal, depth: if normal.dot(place - from) < 0.0 { distance } else { 0.0 } }
 }
 
+/// The centre of mass of a body, or the middle of an obstacle's corners.
 fn center(body: &Body<'_>, places: &[Cell<DVec2>]) -> DVec2 {
+    let weights = body.masses.iter().map(|mass| if *mass > 0.0 { *mass } else { 1.0 });
     let moment: DVec2 =
-        places.iter().zip(body.masses).map(|(place, mass)| place.get() * *mass).sum();
-    moment / body.masses.iter().sum::<f64>()
+        places.iter().zip(weights.clone()).map(|(place, weight)| place.get() * weight).sum();
+    moment / weights.sum::<f64>()
 }
 
 /// Moves a pair that overlaps deeply one substep along its way of escape. `substeps` is how many
@@ -126,7 +134,7 @@ pub fn move_apart(meeting: &Meeting<'_>, substeps: u32) {
     // A body with locked points cannot move as a whole, so it yields only if the other cannot either.
     let weights = bodies.map(|body| {
         let is_free = body.inverse_masses.iter().any(|w| *w > 0.0);
-        let yields = is_free && (!body.is_pinned || bodies.iter().all(|body| body.is_pinned));
+        let yields = is_free && (!body.is_anchored || bodies.iter().all(|body| body.is_anchored));
         if yields { 1.0 / body.masses.iter().sum::<f64>() } else { 0.0 }
     });
     if weights == [0.0; 2] {

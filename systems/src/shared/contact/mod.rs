@@ -6,6 +6,7 @@
 
 mod detect;
 mod escape;
+mod meeting;
 mod pairs;
 mod resolve;
 
@@ -20,16 +21,21 @@ use pbd2d_components::{
 use pbd2d_core::Step;
 
 pub use escape::{find_overlap, move_apart};
-pub use pairs::{Meeting, Target, for_each_pair};
-pub use resolve::slip;
+pub use meeting::{Meeting, Target};
+pub use pairs::{for_each_pair, is_anything_stirring};
+pub use resolve::{Blend, slip};
 
-/// The tolerances of one substep, in the scene's units.
+/// One substep, and its tolerances in the scene's units.
 #[derive(Clone, Copy)]
 pub struct Margins {
     pub skin: f64,
     pub shallow: f64,
     /// How much old overlap one substep removes.
     pub recovery: f64,
+    pub least_bounce: f64,
+    pub dt: f64,
+    /// The frame and the substep.
+    pub now: (u64, u32),
 }
 
 impl Margins {
@@ -40,6 +46,9 @@ impl Margins {
             skin: tolerances::SKIN * scale,
             shallow: tolerances::SHALLOW_DEPTH * scale,
             recovery: tolerances::RECOVERY_SPEED * scale * step.dt(),
+            least_bounce: tolerances::LEAST_BOUNCE * scale,
+            dt: step.dt(),
+            now: (step.frame(), step.substep()),
         }
     }
 }
@@ -49,12 +58,16 @@ impl Margins {
 pub struct Body<'a> {
     positions: &'a [Cell<DVec2>],
     previous: &'a [Cell<DVec2>],
+    velocities: &'a [Cell<DVec2>],
+    /// All zero for an obstacle.
     masses: &'a [f64],
     inverse_masses: &'a [f64],
-    is_pinned: bool,
+    /// Whether it is an obstacle or has locked points.
+    is_anchored: bool,
     mesh: &'a RestMesh,
     boundary: &'a Boundary,
     radius: f64,
+    belt: f64,
     material: &'a Material,
 }
 

@@ -2,42 +2,51 @@
 
 use std::cell::Cell;
 
+use hecs::Or;
 use pbd2d_components::{
-    Dynamics, Physics, Points, RestMesh,
+    Dynamics, Kinematic, Physics, Points, RestMesh,
     collision::{BodyPair, Contact, Contacts, NONE, Slot, Surface},
 };
-use pbd2d_core::{Step, World};
+use pbd2d_core::{Asleep, Step, World};
 use rayon::prelude::*;
 
-use super::{Body, Margins, detect::Detector, resolve::resolve};
+use super::{Body, Margins, Meeting};
 use crate::shared::recycle;
 
 /// How often a substep comes back to bodies whose contacts moved them far. Such a move may have
 /// carried a point through something that it was not near before.
 const MOST_ROUNDS: u32 = 4;
 
+type Places<'a> = Or<&'a mut Points, &'a mut Kinematic>;
+
 struct Collider<'a> {
-    points: &'a mut Points,
+    places: Places<'a>,
     mesh: &'a RestMesh,
     surface: &'a Surface,
     dynamics: &'a Dynamics,
-    /// The last round that it takes part in.
-    last_round: u32,
+    /// How many rounds it calls for: none if it sleeps or is an obstacle, as its partner decides.
+    /// Only a moving sensor has to look at partners that sleep on.
+    rounds: u32,
 }
 
 impl Collider<'_> {
     #[inline(always)]
     fn body(&mut self) -> Body<'_> {
-        let arrays = self.points.arrays_mut();
+        let (arrays, is_obstacle) = match &mut self.places {
+            Or::Left(points) | Or::Both(points, _) => (points.arrays_mut(), false),
+            Or::Right(obstacle) => (obstacle.arrays_mut(), true),
+        };
         Body {
             positions: Cell::from_mut(arrays.positions).as_slice_of_cells(),
             previous: Cell::from_mut(arrays.previous).as_slice_of_cells(),
+            velocities: Cell::from_mut(arrays.velocities).as_slice_of_cells(),
             masses: arrays.masses,
             inverse_masses: arrays.inverse_masses,
-            is_pinned: !arrays.pinned.is_empty(),
+            is_anchored: is_obstacle || !arrays.pinned.is_empty(),
             mesh: self.mesh,
             boundary: self.mesh.boundary(),
             radius: self.surface.radius(),
+            belt: self.surface.belt,
             material: &self.dynamics.material,
         }
     }
@@ -50,58 +59,14 @@ struct Scratch {
     buffers: Vec<Vec<Contact>>,
 }
 
-/// Which segments of the other body the points are tested against.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Target {
-    Solid,
-    Bare,
-}
-
-/// A pair of colliders, ready to be worked on.
-pub struct Meeting<'a> {
-    pub(super) pair: &'a mut BodyPair,
-    pub(super) bodies: [Body<'a>; 2],
-    pub(super) margins: Margins,
-    buffer: &'a mut Vec<Contact>,
-    /// Whether this is the first visit in this call of the system.
-    pub is_first_round: bool,
-    moved_far: bool,
-}
-
-impl Meeting<'_> {
-    /// How far apart the two bodies' points and edges are kept.
-    pub fn radius(&self) -> f64 {
-        self.bodies[0].radius + self.bodies[1].radius
-    }
-
-    /// Finds the contacts of each body's points with the other's segments, and then resolves them.
-    #[inline]
-    pub fn collide(&mut self, target: Target) {
-        let radius = self.radius();
-        for (index, side) in self.pair.sides.iter_mut().enumerate() {
-            let (contacts, candidates) = match target {
-                Target::Solid => (&mut side.solid, &side.solid_candidates),
-                Target::Bare => (&mut side.bare, &side.bare_candidates),
-            };
-            if candidates.is_empty() && contacts.is_empty() {
-                continue;
-            }
-            let (own, other) = (&self.bodies[index], &self.bodies[1 - index]);
-            let sign = if index == 0 { 1.0 } else { -1.0 };
-            let escape = self.pair.escape.map(|escape| escape.direction * sign);
-            self.buffer.clear();
-            Detector { own, other, radius, margins: self.margins, escape, tie: sign }.detect(
-                contacts,
-                candidates,
-                self.buffer,
-            );
-            contacts.clone_from(self.buffer);
-
-            let unseen =
-                if target == Target::Solid { self.margins.shallow } else { self.margins.skin };
-            self.moved_far |= resolve(own, other, contacts, self.margins) > radius + unseen;
-        }
-    }
+/// Whether any collider is awake or any obstacle moves. If not, no contact can change.
+pub fn is_anything_stirring(world: &World) -> bool {
+    world.has_awake::<(&Points, &Surface)>()
+        || world
+            .ecs()
+            .query::<(&Kinematic, &Surface)>()
+            .iter()
+            .any(|(obstacle, surface)| obstacle.is_moving() || surface.belt != 0.0)
 }
 
 /// Calls `visit` for each pair for which `wanted` holds, and again for those of bodies that moved far.
@@ -111,6 +76,9 @@ pub fn for_each_pair(
     wanted: impl Fn(&BodyPair) -> bool + Sync,
     visit: impl Fn(&mut Meeting<'_>) + Sync,
 ) {
+    if !is_anything_stirring(world) {
+        return;
+    }
     let margins = Margins::new(&Physics::of(world), step);
     world.with_resource(|world, contacts: &mut Contacts| {
         // Without places, the pairs come from a snapshot and have not been searched since.
@@ -121,11 +89,18 @@ pub fn for_each_pair(
             let mut colliders = recycle(std::mem::take(&mut scratch.colliders));
             colliders.resize_with(contacts.places.len(), || None);
             let query =
-                world.ecs_mut().query_mut::<(&Slot, &mut Points, &RestMesh, &Surface, &Dynamics)>();
-            for (slot, points, mesh, surface, dynamics) in query {
+                world
+                    .ecs_mut()
+                    .query_mut::<(&Slot, Places, &RestMesh, &Surface, &Dynamics, Option<&Asleep>)>(
+                    );
+            for (slot, places, mesh, surface, dynamics, asleep) in query {
+                let stirs = match &places {
+                    Or::Right(obstacle) => surface.is_sensor() && obstacle.is_moving(),
+                    _ => asleep.is_none(),
+                };
                 if let Some(place) = contacts.places.get(slot.0 as usize) {
                     colliders[*place as usize] =
-                        Some(Collider { points, mesh, surface, dynamics, last_round: 0 });
+                        Some(Collider { places, mesh, surface, dynamics, rounds: stirs.into() });
                 }
             }
             for round in 0..MOST_ROUNDS {
@@ -143,7 +118,7 @@ pub fn for_each_pair(
                     &mut scratch.buffers,
                     step.threaded(),
                 );
-                if colliders.iter().flatten().all(|collider| collider.last_round <= round) {
+                if colliders.iter().flatten().all(|collider| collider.rounds <= round + 1) {
                     break;
                 }
             }
@@ -231,7 +206,7 @@ impl<W: Fn(&BodyPair) -> bool + Sync, V: Fn(&mut Meeting<'_>) + Sync> Sweep<'_, 
         for pair in pairs.iter_mut().filter(|pair| (self.wanted)(pair)) {
             let places = pair.slots.map(|slot| self.places[slot as usize] as usize - first_place);
             let takes_part = |place: &usize| {
-                colliders[*place].as_ref().is_some_and(|collider| collider.last_round >= self.round)
+                colliders[*place].as_ref().is_some_and(|collider| collider.rounds > self.round)
             };
             if !places.iter().any(takes_part) {
                 continue;
@@ -249,7 +224,7 @@ impl<W: Fn(&BodyPair) -> bool + Sync, V: Fn(&mut Meeting<'_>) + Sync> Sweep<'_, 
             let mut meeting = Meeting {
                 pair,
                 bodies,
-                margins: self.margins,
+                margins: &self.margins,
                 buffer,
                 is_first_round,
                 moved_far: false,
@@ -257,9 +232,10 @@ impl<W: Fn(&BodyPair) -> bool + Sync, V: Fn(&mut Meeting<'_>) + Sync> Sweep<'_, 
             (self.visit)(&mut meeting);
             if meeting.moved_far {
                 for place in places {
-                    colliders[place]
+                    let moved = colliders[place]
                         .iter_mut()
-                        .for_each(|collider| collider.last_round = self.round + 1);
+                        .filter(|collider| matches!(collider.places, Or::Left(_)));
+                    moved.for_each(|collider| collider.rounds = self.round + 2);
                 }
             }
         }

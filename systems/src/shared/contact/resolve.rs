@@ -6,69 +6,167 @@
 use std::cell::Cell;
 
 use glam::DVec2;
-use pbd2d_components::collision::Contact;
+use pbd2d_components::{
+    Material,
+    collision::{Bounce, Bounces, Contact, Touch},
+};
 
 use super::{Body, Margins};
+
+/// What two materials are like together.
+#[derive(Clone, Copy)]
+pub struct Blend {
+    pub friction: f64,
+    restitution: f64,
+}
+
+impl Blend {
+    #[inline]
+    pub fn of(first: &Material, second: &Material) -> Self {
+        Self {
+            friction: first.friction.midpoint(second.friction),
+            restitution: first.restitution.max(second.restitution),
+        }
+    }
+
+    /// The speed at which a contact opens that closed at `approach`, if it bounces at all.
+    #[inline]
+    pub fn rebound(&self, approach: f64, margins: &Margins) -> Option<f64> {
+        (self.restitution > 0.0 && approach > margins.least_bounce)
+            .then_some(self.restitution * approach)
+    }
+}
 
 /// The shift along the tangent that cancels as much of the relative `motion` as friction can.
 #[inline(always)]
 pub fn slip(motion: DVec2, normal: DVec2, grip: f64) -> DVec2 {
-    let tangent = normal.perp();
-    tangent * -motion.dot(tangent).max(-grip).min(grip)
+    let (tangent, slide) = (normal.perp(), motion.dot(normal.perp()));
+    // Plain comparisons compile to single instructions, which `clamp` and `max` do not.
+    let slide = if slide < grip { slide } else { grip };
+    tangent * if slide > -grip { -slide } else { grip }
+}
+
+/// A point of one body and a spot between two points of another.
+struct Ends {
+    point: usize,
+    from: usize,
+    to: usize,
+    along: f64,
+}
+
+impl Ends {
+    #[inline(always)]
+    fn new(point: u32, [from, to]: [u32; 2], along: f64) -> Self {
+        Self { point: point as usize, from: from as usize, to: to as usize, along }
+    }
+
+    /// The point's value less the spot's.
+    #[inline(always)]
+    fn difference(&self, own: &[Cell<DVec2>], other: &[Cell<DVec2>]) -> DVec2 {
+        let from = other[self.from].get();
+        own[self.point].get() - from - (other[self.to].get() - from) * self.along
+    }
+
+    /// How much each of the three takes of a shift, and the mass that resists it. `None` if none moves.
+    #[inline(always)]
+    fn shares(&self, own: &Body<'_>, other: &Body<'_>) -> Option<([f64; 3], f64)> {
+        let w = own.inverse_masses[self.point];
+        let (from, to) = (
+            other.inverse_masses[self.from] * (1.0 - self.along),
+            other.inverse_masses[self.to] * self.along,
+        );
+        let weight = w + from * (1.0 - self.along) + to * self.along;
+        let mass = 1.0 / weight;
+        (weight > 0.0).then_some(([w * mass, from * mass, to * mass], mass))
+    }
+
+    #[inline(always)]
+    fn apply(&self, own: &[Cell<DVec2>], other: &[Cell<DVec2>], shares: [f64; 3], shift: DVec2) {
+        own[self.point].update(|value| value + shift * shares[0]);
+        other[self.from].update(|value| value - shift * shares[1]);
+        other[self.to].update(|value| value - shift * shares[2]);
+    }
 }
 
 /// Resolves the contacts of the points of `own` with the segments of `other`, in order. Returns the
-/// largest push.
+/// sums of the pushes, and the largest.
 #[inline]
 pub(super) fn resolve(
     own: &Body<'_>,
     other: &Body<'_>,
     contacts: &[Contact],
-    margins: Margins,
-) -> f64 {
-    let radius = own.radius + other.radius;
-    let friction = (own.material.friction + other.material.friction) / 2.0;
-    let mut largest = 0.0_f64;
+    margins: &Margins,
+    bounces: &mut Bounces,
+) -> (Touch, f64) {
+    let (radius, blend) = (own.radius + other.radius, Blend::of(own.material, other.material));
+    // Two belts that both run clockwise pass each other where they touch.
+    let belts = (own.belt + other.belt) * margins.dt;
+    let (mut touch, mut largest) = (Touch::default(), 0.0);
     for &Contact { point, segment, inherited, along, normal, .. } in contacts {
-        let [from, to] = other.boundary.segments[segment as usize].ends;
-        let gap = own.now(point) - other.now(from) - (other.now(to) - other.now(from)) * along;
+        let spot = other.boundary.segments[segment as usize].ends;
+        let ends = Ends::new(point, spot, along);
+        let gap = ends.difference(own.positions, other.positions);
         let depth = radius - gap.dot(normal);
         if depth <= 0.0 {
             continue;
         }
-        let w = own.inverse_masses[point as usize];
-        let shares = [
-            other.inverse_masses[from as usize] * (1.0 - along),
-            other.inverse_masses[to as usize] * along,
-        ];
-        let weight = w + shares[0] * (1.0 - along) + shares[1] * along;
-        if weight == 0.0 {
-            continue;
-        }
-        let apply = |points: &[Cell<DVec2>], ends: &[Cell<DVec2>], shift: DVec2| {
-            let impulse = shift * (1.0 / weight);
-            points[point as usize].update(|position| position + impulse * w);
-            ends[from as usize].update(|position| position - impulse * shares[0]);
-            ends[to as usize].update(|position| position - impulse * shares[1]);
-        };
-
         // Overlap from before this substep is removed only a little at a time.
-        let gap_before = own.before(point)
-            - other.before(from)
-            - (other.before(to) - other.before(from)) * along;
-        let old_depth = (radius - gap_before.dot(normal)).max(0.0);
-        let push = depth - (old_depth - margins.recovery).max(0.0);
-        if push <= 0.0 {
-            continue;
-        }
-        // Overlap that no motion caused must cause none, so the start of the substep moves along.
-        let unfelt = if inherited { old_depth.min(margins.recovery).min(push) } else { 0.0 };
-        let grip = friction * (push - unfelt);
-        apply(own.positions, other.positions, normal * push + slip(gap - gap_before, normal, grip));
+        let gap_before = ends.difference(own.previous, other.previous);
+        let old_depth = radius - gap_before.dot(normal);
+        let push =
+            if old_depth > margins.recovery { depth - old_depth + margins.recovery } else { depth };
+        let Some((shares, mass)) = ends.shares(own, other).filter(|_| push > 0.0) else { continue };
+
+        let mut felt = push;
         if inherited {
-            apply(own.previous, other.previous, normal * unfelt);
+            // Overlap that no motion caused must cause none, so the start of the substep moves along.
+            let unfelt = old_depth.min(margins.recovery).min(push).max(0.0);
+            ends.apply(own.previous, other.previous, shares, normal * unfelt);
+            felt -= unfelt;
         }
-        largest = largest.max(push);
+        let sliding = gap - gap_before + normal.perp() * belts;
+        ends.apply(
+            own.positions,
+            other.positions,
+            shares,
+            normal * push + slip(sliding, normal, blend.friction * felt),
+        );
+        touch.add(own.now(point) - normal * own.radius, normal, push * mass);
+        largest = if push > largest { push } else { largest };
+
+        if blend.restitution > 0.0
+            && let Some(speed) = blend
+                .rebound(-ends.difference(own.velocities, other.velocities).dot(normal), margins)
+        {
+            bounces.of(margins.now).push(Bounce { point, spot: (spot, along), normal, speed });
+        }
     }
-    largest
+    (touch, largest)
+}
+
+/// What a sensor makes of `contacts`: each that is no longer apart counts once, and nothing moves.
+pub(super) fn sense(own: &Body<'_>, other: &Body<'_>, contacts: &[Contact]) -> Touch {
+    let mut touch = Touch::default();
+    for contact in contacts {
+        let ends = Ends::new(
+            contact.point,
+            other.boundary.segments[contact.segment as usize].ends,
+            contact.along,
+        );
+        let gap = ends.difference(own.positions, other.positions);
+        if gap.dot(contact.normal) < own.radius + other.radius {
+            touch.add(own.now(contact.point) - gap, contact.normal, 1.0);
+        }
+    }
+    touch
+}
+
+/// Makes a contact open at no less than its speed.
+pub(super) fn rebound(own: &Body<'_>, other: &Body<'_>, bounce: &Bounce) {
+    let ends = Ends::new(bounce.point, bounce.spot.0, bounce.spot.1);
+    let lacking =
+        bounce.speed - ends.difference(own.velocities, other.velocities).dot(bounce.normal);
+    if let Some((shares, _)) = ends.shares(own, other).filter(|_| lacking > 0.0) {
+        ends.apply(own.velocities, other.velocities, shares, bounce.normal * lacking);
+    }
 }

@@ -1,0 +1,28 @@
+//! Which things collide with which.
+
+use pbd2d_core::{Result, check};
+use serde::{Deserialize, Serialize};
+
+pub(crate) fn check_layers(layers: &[u32]) -> Result<()> {
+    check::each(check::between(0, u32::BITS - 1))(layers)
+}
+
+/// The layers that something is on and those that it collides with, as bits.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Filter {
+    layers: u32,
+    mask: u32,
+}
+
+impl Filter {
+    pub(crate) fn new(layers: &[u32], mask: Option<&[u32]>) -> Self {
+        let bits = |layers: &[u32]| layers.iter().fold(0, |bits, layer| bits | 1 << layer);
+        Self { layers: bits(layers), mask: mask.map_or(u32::MAX, bits) }
+    }
+
+    /// Whether each is on a layer that the other collides with.
+    #[inline]
+    pub fn meets(self, other: Self) -> bool {
+        self.layers & other.mask != 0 && other.layers & self.mask != 0
+    }
+}

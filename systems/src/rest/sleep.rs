@@ -1,0 +1,143 @@
+//! Puts islands to sleep. An island is the bodies that are joined or near enough to be contact
+//! candidates. It sleeps once none of its points has strayed from its place for a second.
+//!
+//! Bodies are looked at only four times a second. Reads `Points`, `Contacts` and `Links`, writes
+//! `Islands` and `Asleep`, at the end of the frame.
+
+use std::collections::HashSet;
+
+use glam::DVec2;
+use pbd2d_components::{
+    Grab, Islands, Physics, Points, RenderMesh, Stillness,
+    collision::{Contacts, Grounding, HalfPlane},
+    constraints::Links,
+    tolerances,
+};
+use pbd2d_core::{Asleep, Id, Role, Stage, Step, System, World, params};
+use petgraph::unionfind::UnionFind;
+
+/// Looks in a second, and so also how many in a row must find a body still.
+const SAMPLES: u32 = 4;
+/// A point must also be slower than this many times its allowed drift in a second, which catches a
+/// vibration whose period happens to divide the time between looks.
+const SPEED_PER_DRIFT: f64 = 25.0;
+
+params! {
+    /// Puts groups of bodies that have come to rest to sleep, unless the scene says `sleep: false`.
+    pub struct Sleep {}
+}
+
+impl System for Sleep {
+    const ROLE: Role = Role::new().stages(&[Stage::FrameEnd]).needs(&["Wake"]).keeps_finite();
+
+    fn is_idle(&self, world: &World) -> bool {
+        let interval = (world.timing().rate / f64::from(SAMPLES)).ceil() as u64;
+        !(world.frame() + 1).is_multiple_of(interval) || !Physics::of(world).sleep
+    }
+
+    fn run(&self, world: &mut World, _: &Step) {
+        world.with_resource(|world, islands: &mut Islands| {
+            watch(world, islands);
+            if islands.still.values().any(|stillness| stillness.samples >= SAMPLES) {
+                put_to_sleep(world, islands);
+            }
+        });
+    }
+}
+
+/// Counts for how long each awake body has been still.
+fn watch(world: &World, islands: &mut Islands) {
+    let (scale, frame) = (Physics::of(world).length_scale, world.frame());
+    let (contacts, grab) = (world.resource::<Contacts>(), world.resource::<Grab>());
+    let mut in_contact: Option<HashSet<Id>> = None;
+    let mut bodies = world.ecs().query::<(&Id, &Points, Option<&Grounding>)>().without::<&Asleep>();
+    for (id, points, grounding) in &mut bodies {
+        let is_slow =
+            |drift: f64| points.velocities().iter().all(|v| v.length() <= drift * SPEED_PER_DRIFT);
+        let is_held = grab.iter().flat_map(|grab| &grab.holds).any(|hold| hold.body == *id);
+        let mut rests_on_something = || {
+            let pairs = contacts.iter().flat_map(|contacts| &contacts.pairs);
+            let pushed = pairs.filter(|pair| !pair.is_sensor && pair.touch.was_felt(frame));
+            grounding
+                .iter()
+                .flat_map(|grounding| &grounding.touches)
+                .any(|(_, touch)| touch.was_felt(frame))
+                || in_contact
+                    .get_or_insert_with(|| pushed.flat_map(|pair| pair.bodies).collect())
+                    .contains(id)
+        };
+        let (free, resting) = (tolerances::FREE_DRIFT * scale, tolerances::RESTING_DRIFT * scale);
+        let drift = if is_slow(resting) && rests_on_something() { resting } else { free };
+        if is_held || !is_slow(drift) {
+            islands.still.remove(id);
+            continue;
+        }
+        let stayed = |places: &[DVec2]| {
+            places.iter().zip(points.positions()).all(|(was, is)| was.distance(*is) <= drift)
+        };
+        match islands.still.get_mut(id) {
+            Some(stillness) if stayed(&stillness.places) => {
+                stillness.samples = stillness.samples.saturating_add(1)
+            }
+            _ => drop(
+                islands
+                    .still
+                    .insert(*id, Stillness { places: points.positions().into(), samples: 0 }),
+            ),
+        }
+    }
+}
+
+fn put_to_sleep(world: &mut World, islands: &mut Islands) {
+    let awake = world.ecs_mut().query_mut::<&Id>().with::<&Points>().without::<&Asleep>();
+    let mut bodies: Vec<Id> = awake.into_iter().copied().collect();
+    bodies.sort_unstable();
+
+    let mut sets = UnionFind::<usize>::new(bodies.len());
+    let mut join = |pair: [Id; 2]| {
+        if let [Ok(a), Ok(b)] = pair.map(|id| bodies.binary_search(&id)) {
+            sets.union(a, b);
+        }
+    };
+    for pair in world.resource::<Contacts>().iter().flat_map(|contacts| &contacts.pairs) {
+        pair.may_push().then(|| join(pair.bodies));
+    }
+    world
+        .ecs()
+        .query::<&Links>()
+        .iter()
+        .flat_map(|links| &links.0)
+        .for_each(|link| join(link.bodies));
+
+    // For the root of each set: the lowest id in it, and whether all its bodies are still.
+    let roots = sets.into_labeling();
+    let mut verdicts: Vec<Option<(Id, bool)>> = vec![None; bodies.len()];
+    for (id, root) in bodies.iter().zip(&roots) {
+        let is_still = islands.still.get(id).is_some_and(|stillness| stillness.samples >= SAMPLES);
+        verdicts[*root].get_or_insert((*id, true)).1 &= is_still;
+    }
+    for (id, root) in bodies.into_iter().zip(roots) {
+        if let Some((island, true)) = verdicts[root] {
+            islands.still.remove(&id);
+            islands.sleeping.insert(id, island);
+            freeze(world, id);
+        }
+    }
+    islands.physics = Physics::of(world);
+    islands.grounds =
+        world.ecs_mut().query_mut::<&Id>().with::<&HalfPlane>().into_iter().copied().collect();
+    islands.grounds.sort_unstable();
+}
+
+fn freeze(world: &mut World, id: Id) {
+    let Some(entity) = world.entity(id) else { return };
+    if let Ok((points, render)) =
+        world.ecs_mut().query_one_mut::<(&mut Points, &mut RenderMesh)>(entity)
+    {
+        let arrays = points.arrays_mut();
+        arrays.velocities.fill(DVec2::ZERO);
+        arrays.previous.copy_from_slice(arrays.positions);
+        render.jump(arrays.positions);
+    }
+    world.ecs_mut().insert_one(entity, Asleep).ok();
+}
