@@ -150,7 +150,7 @@ fn a_ground_is_solid_on_one_side_and_can_be_seen_to_slide() {
         let belt = format!(r#"{CAMERA}, entities: {{ "belt": [Ground(velocity: ({speed}, 0))] }}"#);
         draw(&belt, "--frames 10").1.len()
     };
-    assert_eq!((pictures(0), pictures(1)), (1, 6));
+    assert_eq!((pictures(0), pictures(1)), (1, 5));
 }
 
 #[test]
@@ -165,10 +165,10 @@ fn the_png_shows_the_last_frame_even_if_no_system_syncs_meshes() {
 #[test]
 fn the_gif_shows_the_motion_and_ends_as_the_png_does() {
     let (png, gif) = draw(&glider(""), "--frames 120 --size 400x400");
-    assert_eq!(gif.len(), 61);
+    assert_eq!(gif.len(), 41);
     assert_eq!([gif[0].0.at(-1.0, 0.0), gif[0].0.at(0.0, 0.0)], [RED, WHITE]);
-    assert_eq!([gif[30].0.at(-1.0, 0.0), gif[30].0.at(0.0, 0.0)], [WHITE, RED]);
-    let pairs = png.pixels.as_flattened().iter().zip(gif[60].0.pixels.as_flattened());
+    assert_eq!([gif[20].0.at(-1.0, 0.0), gif[20].0.at(0.0, 0.0)], [WHITE, RED]);
+    let pairs = png.pixels.as_flattened().iter().zip(gif[40].0.pixels.as_flattened());
     assert!(pairs.map(|(exact, shown)| exact.abs_diff(*shown)).max().unwrap() < 24);
 }
 

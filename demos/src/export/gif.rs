@@ -11,7 +11,8 @@ use super::{
 use crate::draw::Framing;
 
 const DEFAULT_SIZE: Size = Size { width: 640, height: 360 };
-const MOST_PICTURES_A_SECOND: f64 = 30.0;
+/// At 60 frames a second this takes every third, which a whole delay matches exactly.
+const MOST_PICTURES_A_SECOND: f64 = 25.0;
 /// In hundredths of a second. Browsers stretch shorter delays to a tenth of a second.
 const LEAST_DELAY: u16 = 2;
 
