@@ -154,6 +154,18 @@ fn a_ground_is_solid_on_one_side_and_can_be_seen_to_slide() {
 }
 
 #[test]
+fn an_obstacle_has_the_colour_of_the_ground_and_is_fitted_like_a_body() {
+    let post = r#""post": [Obstacle(shape: Circle(radius: 0.5), at: (0, 1))]"#;
+    let picture = still(&format!(r#""floor": [Ground()], {post}"#));
+    let ground = picture.at(0.0, -1.0);
+    assert_eq!([picture.at(0.45, 1.0), picture.at(0.55, 1.0)], [ground, WHITE]);
+
+    let far =
+        format!(r#"entities: {{ {} }}"#, post.replace("(0, 1))", &format!("(90, 9)), {IN_RED}")));
+    assert!(draw(&far, "--frames 0 --size 100x100").0.count(RED) > 4000);
+}
+
+#[test]
 fn the_png_shows_the_last_frame_even_if_no_system_syncs_meshes() {
     for schedule in ["Standard()", "Schedule(substep: [StepStart(), StepEnd()])"] {
         let scene = format!("{}, schedule: {schedule}", glider(""));

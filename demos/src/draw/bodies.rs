@@ -1,10 +1,10 @@
-//! Solids and ropes.
+//! Solids, ropes and obstacles.
 
 use pbd2d::{
     Id, Simulation, World,
     components::Style,
     glam::Vec2,
-    state::{Points, RenderMesh, RestMesh, Surface},
+    state::{Kinematic, Points, RenderMesh, RestMesh, Surface},
 };
 
 use super::{
@@ -23,11 +23,12 @@ pub fn paint(studio: &mut Studio<'_>, simulation: &Simulation) {
     for id in world.ids() {
         let Some(mesh) = world.get::<RenderMesh>(id) else { continue };
         vertices.clear();
-        if if mesh.triangles().is_empty() { ropes_sync } else { solids_sync } {
+        let synced = if mesh.triangles().is_empty() { ropes_sync } else { solids_sync };
+        if let Some(points) = world.get::<Points>(id).filter(|_| !synced) {
+            vertices.extend(points.positions().iter().map(|place| view.pixel(*place)));
+        } else {
             let places = mesh.interpolated(studio.blend as f32);
             vertices.extend(places.map(|place| view.pixel(place.as_dvec2())));
-        } else if let Some(points) = world.get::<Points>(id) {
-            vertices.extend(points.positions().iter().map(|place| view.pixel(*place)));
         }
         if vertices.len() == mesh.vertices().len() {
             paint_body(studio, world, id, &mesh, &vertices);
@@ -57,7 +58,10 @@ fn paint_body(
     }
     // A body that is small in the picture would be all outline with the usual pen.
     let pen = (((max - min).max_element() + rope_width) / 22.0).clamp(0.7, view.pen());
-    let coat = studio.theme.body(&style, id.to_bits());
+    let coat = match world.get::<Kinematic>(id) {
+        Some(_) => studio.theme.scenery(&style),
+        None => studio.theme.body(&style, id.to_bits()),
+    };
 
     if !mesh.triangles().is_empty() {
         let outlines: Vec<_> = mesh.outlines().collect();
@@ -77,13 +81,7 @@ fn paint_body(
 }
 
 /// Draws an area that reaches `thickness / 2` beyond its outlines, with a border `pen` wide.
-pub fn paint_solid(
-    studio: &mut Studio<'_>,
-    solid: &Solid<'_>,
-    thickness: f32,
-    pen: f32,
-    coat: Coat,
-) {
+fn paint_solid(studio: &mut Studio<'_>, solid: &Solid<'_>, thickness: f32, pen: f32, coat: Coat) {
     let outlines: Vec<_> = solid.outlines.iter().map(|run| pick(solid.vertices, run)).collect();
     if thickness > pen {
         stroke_all(studio, &outlines, thickness + pen, coat.outline);
@@ -96,13 +94,7 @@ pub fn paint_solid(
 }
 
 /// Draws lines with round ends, and a border `pen` wide if there is room. One point makes a disc.
-pub fn paint_capsules(
-    studio: &mut Studio<'_>,
-    runs: &[Vec<Vec2>],
-    width: f32,
-    pen: f32,
-    coat: Coat,
-) {
+fn paint_capsules(studio: &mut Studio<'_>, runs: &[Vec<Vec2>], width: f32, pen: f32, coat: Coat) {
     if width >= 2.0 * pen {
         // All borders first, so that none cuts across a junction.
         stroke_all(studio, runs, width + pen, coat.outline);

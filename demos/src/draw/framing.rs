@@ -4,7 +4,7 @@ use pbd2d::{
     Registry, Result, Scene, Simulation, World,
     glam::DVec2,
     settings::{Camera, Physics},
-    state::{Points, Surface},
+    state::{Kinematic, Points, Surface},
 };
 
 use super::{View, grounds::Ground};
@@ -113,13 +113,17 @@ impl Area {
         Self { min: place, max: place }
     }
 
+    /// Around all bodies and obstacles.
     fn of_bodies(world: &World) -> Option<Self> {
-        let of_body = |(points, surface): (&Points, Option<&Surface>)| {
-            let area = points.positions().iter().copied().map(Self::at).reduce(Self::with)?;
+        let around = |positions: &[DVec2], surface: Option<&Surface>| {
+            let area = positions.iter().copied().map(Self::at).reduce(Self::with)?;
             Some(area.padded(surface.map_or(0.0, Surface::radius)))
         };
         let mut bodies = world.ecs().query::<(&Points, Option<&Surface>)>();
-        bodies.iter().filter_map(of_body).reduce(Self::with)
+        let mut obstacles = world.ecs().query::<(&Kinematic, Option<&Surface>)>();
+        let bodies = bodies.iter().map(|(body, surface)| around(body.positions(), surface));
+        let obstacles = obstacles.iter().map(|(solid, surface)| around(solid.positions(), surface));
+        bodies.chain(obstacles).flatten().reduce(Self::with)
     }
 
     fn with(self, other: Self) -> Self {
