@@ -1,0 +1,126 @@
+//! Measures that use only positions, so that they do not rely on the engine's own contacts.
+
+use pbd2d::{prelude::*, state::HalfPlane};
+
+use crate::demo::Demo;
+
+/// A body at one moment.
+pub struct Body {
+    pub points: Points,
+    mesh: RestMesh,
+}
+
+pub fn largest(values: impl IntoIterator<Item = f64>) -> f64 {
+    values.into_iter().fold(f64::NEG_INFINITY, f64::max)
+}
+
+impl Body {
+    pub fn of(world: &World, id: Id) -> Option<Self> {
+        Some(Self {
+            points: Points::clone(&*world.get(id)?),
+            mesh: RestMesh::clone(&*world.get(id)?),
+        })
+    }
+
+    pub fn places(&self) -> impl Iterator<Item = DVec2> {
+        self.points.positions().iter().copied()
+    }
+
+    pub fn at(&self, point: u32) -> DVec2 {
+        self.points.positions()[point as usize]
+    }
+
+    pub fn top(&self) -> f64 {
+        largest(self.places().map(|at| at.y))
+    }
+
+    /// The largest change in length of any edge, as a share of its rest length.
+    pub fn strain(&self) -> f64 {
+        let rest = self.mesh.positions();
+        largest(self.mesh.edges().iter().map(|&[a, b]| {
+            (self.at(a).distance(self.at(b)) / rest[a as usize].distance(rest[b as usize]) - 1.0)
+                .abs()
+        }))
+    }
+
+    /// The change in area, as a share of the rest area.
+    pub fn area_error(&self) -> f64 {
+        let area = |places: &[DVec2]| -> f64 {
+            self.mesh
+                .external_edges()
+                .map(|[a, b]| places[a as usize].perp_dot(places[b as usize]))
+                .sum()
+        };
+        (area(self.points.positions()) / area(self.mesh.positions()) - 1.0).abs()
+    }
+
+    /// Kinetic and potential energy at the usual gravity, in J.
+    pub fn energy(&self) -> f64 {
+        let states = self.places().zip(self.points.velocities()).zip(self.points.masses());
+        states
+            .map(|((at, velocity), mass)| mass * (9.81 * at.y + velocity.length_squared() / 2.0))
+            .sum()
+    }
+
+    /// How deep `place` is inside the outline, or 0.
+    fn depth_of(&self, place: DVec2) -> f64 {
+        let (mut inside, mut nearest) = (false, f64::INFINITY);
+        for [a, b] in self.mesh.external_edges().map(|ends| ends.map(|end| self.at(end))) {
+            let straddles = (a.y > place.y) != (b.y > place.y);
+            inside ^= straddles && place.x < a.x + (b.x - a.x) * (place.y - a.y) / (b.y - a.y);
+            let along = ((place - a).dot(b - a) / a.distance_squared(b)).clamp(0.0, 1.0);
+            nearest = nearest.min(a.lerp(b, along).distance(place));
+        }
+        if inside { nearest } else { 0.0 }
+    }
+}
+
+/// How deep the deepest point of one body is inside another.
+pub fn overlap(bodies: &[Body]) -> f64 {
+    let pairs = bodies.iter().flat_map(|a| bodies.iter().map(move |b| (a, b)));
+    let apart = pairs.filter(|(a, b)| !std::ptr::eq(*a, *b));
+    largest(apart.flat_map(|(a, b)| a.places().map(|place| b.depth_of(place))))
+}
+
+/// How deep the deepest point of any body is inside a ground. Negative if none touches.
+pub fn depth_in_grounds(demo: &Demo) -> f64 {
+    let (world, bodies) = (demo.simulation.world(), demo.bodies());
+    let grounds = world.ids().filter_map(|id| Some(world.get::<HalfPlane>(id)?.surface(world, id)));
+    largest(grounds.flat_map(|(at, normal)| {
+        bodies.iter().flat_map(Body::places).map(move |place| normal.dot(at - place))
+    }))
+}
+
+/// Points of two bodies that start out in the same place.
+pub struct Seam {
+    bodies: [String; 2],
+    pairs: Vec<[u32; 2]>,
+}
+
+impl Seam {
+    pub fn between(demo: &Demo, first: &str, second: &str) -> Self {
+        let (a, b) = (demo.body(first), demo.body(second));
+        let partner = |place: DVec2| b.places().position(|other| other.distance(place) < 1e-6);
+        let pairs =
+            (0..).zip(a.places()).filter_map(|(point, at)| Some([point, partner(at)? as u32]));
+        let seam = Self { bodies: [first.into(), second.into()], pairs: pairs.collect() };
+        assert!(!seam.pairs.is_empty(), "{first} and {second} do not meet");
+        seam
+    }
+
+    pub fn gap(&self, demo: &Demo) -> f64 {
+        let [a, b] = self.bodies.each_ref().map(|name| demo.body(name));
+        largest(self.pairs.iter().map(|pair| a.at(pair[0]).distance(b.at(pair[1]))))
+    }
+}
+
+/// Counts for how many frames on end something has been so.
+#[derive(Default)]
+pub struct Streak(f64);
+
+impl Streak {
+    pub fn note(&mut self, is_so: bool) -> f64 {
+        self.0 = if is_so { self.0 + 1.0 } else { 0.0 };
+        self.0
+    }
+}
