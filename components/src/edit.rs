@@ -40,12 +40,12 @@ fn edit_locks(
     point: Option<u32>,
     edit: impl FnOnce(&mut Locks, &Points),
 ) -> Result<()> {
-    let points = world.get::<Points>(body).ok_or_else(|| lacks(world, body, "Body"))?;
-    point.map_or(Ok(()), |point| points.check_index(point))?;
-    let mut locks = world.get::<Locks>(body).map(|locks| Locks::clone(&locks)).unwrap_or_default();
-    edit(&mut locks, &points);
-    drop(points);
+    let missing = || lacks(world, body, "Body");
+    let index = |points: hecs::Ref<Points>| point.map_or(Ok(()), |point| points.check_index(point));
+    world.get::<Points>(body).ok_or_else(missing).and_then(index)?;
+    let mut locks = world.get_mut::<Locks>(body).map(std::mem::take).unwrap_or_default();
     if let Some(points) = world.get_mut::<Points>(body) {
+        edit(&mut locks, points);
         locks.pin(points);
     }
     world.insert(body, (locks,));

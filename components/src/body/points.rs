@@ -195,6 +195,15 @@ impl Points {
         self.pins_renewed = true;
     }
 
+    /// Makes these points immovable as well, at a cost that does not grow with those that are.
+    pub(crate) fn pin_more(&mut self, points: impl Iterator<Item = u32>) {
+        for point in points {
+            Arc::make_mut(&mut self.inverse_masses)[point as usize] = 0.0;
+            self.pinned.push(point);
+        }
+        self.pins_renewed = true;
+    }
+
     /// Gives their mass back to points whose pins were not renewed in this substep.
     #[doc(hidden)]
     #[inline]
@@ -244,7 +253,7 @@ impl Watched for Points {
     fn magnitude(&self) -> f64 {
         // Several running sums keep the additions from waiting for each other.
         let mut sums = [DVec2::ZERO; 4];
-        for values in [&self.positions, &self.velocities] {
+        for values in [&self.positions, &self.velocities, &self.pushes] {
             let (groups, rest) = values.as_chunks::<4>();
             for group in groups {
                 sums = std::array::from_fn(|lane| sums[lane] + group[lane].abs());

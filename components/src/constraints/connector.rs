@@ -1,5 +1,7 @@
 //! Points of two bodies joined to each other.
 
+use std::{collections::HashSet, rc::Rc};
+
 use glam::DVec2;
 use parry2d::partitioning::{Bvh, BvhBuildStrategy};
 use pbd2d_core::{Build, Component, Error, Id, Phase, Result, State, World, check, params};
@@ -33,16 +35,18 @@ params! {
 }
 
 impl Connector {
-    fn pair_up(&self, a: &Points, b: &Points, same_body: bool) -> Result<Vec<[u32; 2]>> {
+    fn pair_up(&self, entity: &mut Build<'_>, bodies: [Id; 2]) -> Result<Vec<[u32; 2]>> {
         match (self.radius, self.pairs.is_empty()) {
-            (Some(radius), true) => nearest_pairs(a.positions(), b.positions(), radius, same_body)
-                .map_err(|error| error.in_field("radius")),
+            (Some(radius), true) => {
+                nearest_pairs(entity, bodies, radius).map_err(|error| error.in_field("radius"))
+            }
             (None, false) => {
+                let [a, b] = bodies.map(|body| points_of(entity.world(), body));
                 let in_range = |&[first, second]: &[u32; 2]| {
                     a.check_index(first).map_err(|error| error.at_index(0))?;
                     b.check_index(second).map_err(|error| error.at_index(1))?;
                     check::require(
-                        !same_body || first != second,
+                        bodies[0] != bodies[1] || first != second,
                         "a point cannot be joined to itself",
                         &first,
                     )
@@ -60,17 +64,15 @@ impl Component for Connector {
     const REPEATABLE: bool = true;
 
     fn build(&self, entity: &mut Build<'_>) -> Result<()> {
-        let (bodies, pairs) = {
-            let body = |field, name: &str| {
-                let found = entity.find(name).and_then(|id| {
-                    let missing = || Error::input(format!("the entity {name:?} has no Body"));
-                    Ok((id, entity.world().get::<Points>(id).ok_or_else(missing)?))
-                });
-                found.map_err(|error| error.in_field(field))
-            };
-            let ((a, first), (b, second)) = (body("a", &self.a)?, body("b", &self.b)?);
-            ([a, b], self.pair_up(&first, &second, a == b)?)
+        let body = |field, name: &str| {
+            let found = entity.find(name).and_then(|id| {
+                let missing = || Error::input(format!("the entity {name:?} has no Body"));
+                entity.world().get::<Points>(id).map(|_| id).ok_or_else(missing)
+            });
+            found.map_err(|error| error.in_field(field))
         };
+        let bodies = [body("a", &self.a)?, body("b", &self.b)?];
+        let pairs = self.pair_up(entity, bodies)?;
         if pairs.is_empty() {
             entity.warn(
                 Error::input("it joins nothing, as no two points are this near").in_field("radius"),
@@ -93,15 +95,29 @@ impl Component for Connector {
     }
 }
 
-fn nearest_pairs(a: &[DVec2], b: &[DVec2], radius: f64, same_body: bool) -> Result<Vec<[u32; 2]>> {
-    let leaves: Vec<_> = b.iter().map(|at| enclose(*at, *at)).collect();
-    let tree = Bvh::from_leaves(BvhBuildStrategy::Binned, &leaves);
+fn points_of(world: &World, body: Id) -> hecs::Ref<'_, Points> {
+    world.get(body).expect("both ends were found to be bodies")
+}
+
+fn nearest_pairs(entity: &mut Build<'_>, bodies: [Id; 2], radius: f64) -> Result<Vec<[u32; 2]>> {
+    // Many ropes may hang on one large body, so that is the one to search, with one tree for all.
+    let counts = bodies.map(|body| points_of(entity.world(), body).positions().len());
+    let large = usize::from(counts[0] <= counts[1]);
+    let tree = entity.shared_about(bodies[large], |world| {
+        let points = points_of(world, bodies[large]);
+        let leaves: Vec<_> = points.positions().iter().map(|at| enclose(*at, *at)).collect();
+        Rc::new(Bvh::from_leaves(BvhBuildStrategy::Binned, &leaves))
+    });
+
+    let same_body = bodies[0] == bodies[1];
+    let points = bodies.map(|body| points_of(entity.world(), body));
     let mut candidates = Vec::new();
-    for (first, at) in (0..).zip(a) {
-        for second in tree.intersect_aabb(&enclose(*at - radius, *at + radius)) {
-            let distance = at.distance(b[second as usize]);
-            if distance <= radius && (!same_body || first < second) {
-                candidates.push((distance, [first, second]));
+    for (own, at) in (0..).zip(points[1 - large].positions()) {
+        for found in tree.intersect_aabb(&enclose(*at - radius, *at + radius)) {
+            let distance = at.distance(points[large].positions()[found as usize]);
+            let pair = if large == 1 { [own, found] } else { [found, own] };
+            if distance <= radius && (!same_body || pair[0] < pair[1]) {
+                candidates.push((distance, pair));
             }
         }
         if candidates.len() > MOST_CANDIDATES {
@@ -112,13 +128,12 @@ fn nearest_pairs(a: &[DVec2], b: &[DVec2], radius: f64, same_body: bool) -> Resu
     }
     candidates.sort_unstable_by(|x, y| x.0.total_cmp(&y.0).then(x.1.cmp(&y.1)));
 
-    let second_base = if same_body { 0 } else { a.len() };
-    let mut taken = vec![false; a.len() + b.len()];
+    let mut taken = HashSet::new();
     let mut pairs = Vec::new();
     for (_, pair) in candidates {
-        let places = [pair[0] as usize, second_base + pair[1] as usize];
-        if places.iter().all(|place| !taken[*place]) {
-            places.iter().for_each(|place| taken[*place] = true);
+        let ends = [(bodies[0], pair[0]), (bodies[1], pair[1])];
+        if ends.iter().all(|end| !taken.contains(end)) {
+            taken.extend(ends);
             pairs.push(pair);
         }
     }

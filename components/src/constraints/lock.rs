@@ -120,8 +120,8 @@ impl Component for Lock {
                 ..Anchor::at(point, target)
             }
         }));
-        if let Some(points) = entity.get_mut::<Points>() {
-            locks.pin(points);
+        if let Some(points) = entity.get_mut::<Points>().filter(|_| self.kind == LockKind::Hard) {
+            points.pin_more(chosen.iter().map(|(point, _)| *point));
         }
         entity.insert(locks);
 

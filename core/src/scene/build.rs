@@ -123,22 +123,29 @@ fn create_members<'a>(
 fn build_components(world: &mut World, ids: &[Id], blueprints: &[&Blueprint]) -> Result<()> {
     for phase in [Phase::Placement, Phase::Geometry, Phase::Constraints, Phase::Links] {
         let mut shared: HashMap<*const Part, Shared> = HashMap::new();
+        let mut about = HashMap::new();
         for (&id, blueprint) in ids.iter().zip(blueprints) {
             let mut parts: Vec<_> = blueprint.parts.iter().collect();
             parts.retain(|part| part.component.phase() == phase);
             // The order in the file must not matter, even within a phase.
             parts.sort_by_key(|part| part.component.name());
             for part in parts {
-                build_part(world, id, part, shared.entry(part).or_default())?;
+                build_part(world, id, part, shared.entry(part).or_default(), &mut about)?;
             }
         }
     }
     Ok(())
 }
 
-fn build_part(world: &mut World, id: Id, part: &Part, shared: &mut Shared) -> Result<()> {
+fn build_part(
+    world: &mut World,
+    id: Id,
+    part: &Part,
+    shared: &mut Shared,
+    about: &mut HashMap<Id, Shared>,
+) -> Result<()> {
     let needs = vec![part.component.name()];
-    let mut build = Build { world, id, shared, doubts: Vec::new(), needs };
+    let mut build = Build { world, id, shared, about, doubts: Vec::new(), needs };
     let outcome = part.component.build(&mut build);
     let Build { doubts, needs, .. } = build;
 

@@ -83,6 +83,7 @@ pub struct Build<'a> {
     pub(super) world: &'a mut World,
     pub(super) id: Id,
     pub(super) shared: &'a mut Shared,
+    pub(super) about: &'a mut HashMap<Id, Shared>,
     pub(super) doubts: Vec<Error>,
     pub(super) needs: Vec<&'static str>,
 }
@@ -135,6 +136,19 @@ impl Build<'_> {
         let made = make(self)?;
         self.shared.insert(key, Box::new(made.clone()));
         Ok(made)
+    }
+
+    /// Makes a value once for all components of this phase that refer to the entity `other`, such as
+    /// a search tree over its points.
+    #[doc(hidden)]
+    pub fn shared_about<T: Clone + 'static>(
+        &mut self,
+        other: Id,
+        make: impl FnOnce(&World) -> T,
+    ) -> T {
+        let made = self.about.entry(other).or_default().entry(std::any::TypeId::of::<T>());
+        let made = made.or_insert_with(|| Box::new(make(self.world)));
+        made.downcast_ref::<T>().expect("it is stored under its type").clone()
     }
 
     /// Reports a probable mistake that does not stop the build.
