@@ -10,6 +10,9 @@ use super::{
 };
 use crate::{Error, Result, error::Selector, limits};
 
+/// Reading through less than this is quicker than remembering where it ends.
+const LONG_BRACKET_BYTES: usize = 4096;
+
 /// One value in a file. Its brackets are known to be balanced.
 #[derive(Clone, Debug)]
 pub(crate) struct Node {
@@ -25,9 +28,9 @@ pub(super) struct Item {
 
 impl Node {
     /// The whole file, less any `#![enable(…)]` lines at its top.
-    pub(super) fn root(source: Arc<Source>) -> Result<Self> {
-        let end = check_brackets(&source)?;
-        let whole = Self { range: 0..source.text.len(), source };
+    pub(super) fn root(mut source: Source) -> Result<Self> {
+        let end = check_brackets(&mut source)?;
+        let whole = Self { range: 0..source.text.len(), source: Arc::new(source) };
         let mut tokens = whole.tokens();
         loop {
             match tokens.next() {
@@ -115,21 +118,25 @@ impl Node {
         if self.range.len() as u64 <= most {
             return Ok(());
         }
-        let (mut depth, mut commas) = (0_usize, 0);
-        for token in self.tokens() {
+        let (mut tokens, mut commas) = (self.tokens(), 0);
+        tokens.next();
+        while let Some(token) = self.next_whole(&mut tokens) {
             if commas == most && !matches!(token.kind, Kind::Close(_)) {
-                return Err(self
-                    .part(token)
-                    .error(format!("this passes the limit of {most} {what}")));
+                let cause = format!("this passes the limit of {most} {what}");
+                return Err(self.part(token).error(cause));
             }
-            match token.kind {
-                Kind::Open(_) => depth += 1,
-                Kind::Close(_) => depth -= 1,
-                Kind::Comma if depth == 1 => commas += 1,
-                _ => {}
-            }
+            commas += u64::from(token.kind == Kind::Comma);
         }
         Ok(())
+    }
+
+    /// The next token. An opening bracket takes in everything up to its partner.
+    fn next_whole(&self, tokens: &mut Tokens<'_>) -> Option<Token> {
+        let mut token = tokens.next()?;
+        if matches!(token.kind, Kind::Open(_)) {
+            token.end = tokens.close_bracket(self.source.long_brackets.get(&token.start).copied());
+        }
+        Some(token)
     }
 
     /// The name, its place and the value for each entry of `{ "name": value }`, in file order.
@@ -160,13 +167,12 @@ impl Node {
         let mut items = Vec::new();
         let mut key: Option<Node> = None;
         let mut value: Option<Range<usize>> = None;
-        let mut depth = 0_usize;
-        for token in tokens.by_ref() {
-            match (token.kind, depth) {
-                (Kind::Colon, 0) if key.is_none() && value.is_some() => {
+        while let Some(token) = self.next_whole(&mut tokens) {
+            match token.kind {
+                Kind::Colon if key.is_none() && value.is_some() => {
                     key = value.take().map(|range| self.slice(range));
                 }
-                (Kind::Comma | Kind::Close(_), 0) => {
+                Kind::Comma | Kind::Close(_) => {
                     let closes = token.kind != Kind::Comma;
                     match (key.take(), value.take()) {
                         (key, Some(range)) => items.push(Item { key, value: self.slice(range) }),
@@ -177,11 +183,7 @@ impl Node {
                         break;
                     }
                 }
-                (kind, _) => {
-                    depth += usize::from(matches!(kind, Kind::Open(_)));
-                    depth -= usize::from(matches!(kind, Kind::Close(_)));
-                    value.get_or_insert(token.start..token.end).end = token.end;
-                }
+                _ => value.get_or_insert(token.start..token.end).end = token.end,
             }
         }
         match tokens.next() {
@@ -193,7 +195,7 @@ impl Node {
 
 /// Refuses unbalanced or too deep brackets, so that nothing later meets them. Returns where the last
 /// token ends.
-fn check_brackets(source: &Source) -> Result<usize> {
+fn check_brackets(source: &mut Source) -> Result<usize> {
     let mut end = 0;
     let mut open: Vec<(u8, usize)> = Vec::new();
     // A missing quote turns the rest of the file inside out, so it is noticed far too late.
@@ -205,9 +207,16 @@ fn check_brackets(source: &Source) -> Result<usize> {
             Kind::Open(_) if open.len() == limits::NESTING => {
                 return fail(format!("brackets nest deeper than the limit of {}", limits::NESTING));
             }
+            Kind::Open(b'[') if source.text[..token.start].ends_with('\u{1b}') => {
+                return fail("this is a terminal's colour code; delete it".to_owned());
+            }
             Kind::Open(bracket) => open.push((bracket, token.start)),
             Kind::Close(bracket) => match open.pop() {
-                Some((opener, _)) if matches!(&[opener, bracket], b"()" | b"[]" | b"{}") => {}
+                Some((opener, at)) if matches!(&[opener, bracket], b"()" | b"[]" | b"{}") => {
+                    if token.end - at > LONG_BRACKET_BYTES {
+                        source.long_brackets.insert(at, token.end);
+                    }
+                }
                 Some((opener, at)) => {
                     let (opener, bracket) = (char::from(opener), char::from(bracket));
                     let line = source.location(at).line;

@@ -1,10 +1,10 @@
 //! Reading and decoding text files.
 
 use std::{
+    collections::BTreeMap,
     fs::{self, File},
     io::Read,
     path::{Path, PathBuf},
-    sync::Arc,
 };
 
 use super::Node;
@@ -17,6 +17,9 @@ pub(crate) struct Source {
     /// What the paths inside it are relative to.
     folder: PathBuf,
     pub text: String,
+    /// Where the partner of an opening bracket ends, for those that lie far apart. Each level of a
+    /// large file can then be split without reading the levels below.
+    pub(super) long_brackets: BTreeMap<usize, usize>,
 }
 
 impl Source {
@@ -42,7 +45,7 @@ impl Source {
             Err(text) => {
                 let end = text.len();
                 let cause = "this is not UTF-8 or UTF-16 text; save the file as UTF-8";
-                Err(Self { name, folder, text }.error(end, cause))
+                Err(Self { name, folder, text, long_brackets: BTreeMap::new() }.error(end, cause))
             }
         }
     }
@@ -52,7 +55,7 @@ impl Source {
         if text.contains('\r') {
             text = text.replace("\r\n", "\n").replace('\r', "\n");
         }
-        Node::root(Arc::new(Self { name, folder, text }))
+        Node::root(Self { name, folder, text, long_brackets: BTreeMap::new() })
     }
 
     pub fn location(&self, offset: usize) -> Location {

@@ -34,6 +34,19 @@ impl<'a> Tokens<'a> {
         Self { text: &text.as_bytes()[..range.end], at: range.start }
     }
 
+    /// Moves past the partner of the bracket just read, whose end may be `known`, and returns that.
+    pub fn close_bracket(&mut self, known: Option<usize>) -> usize {
+        self.at = known.unwrap_or(self.at);
+        let mut depth = usize::from(known.is_none());
+        while depth > 0
+            && let Some(token) = self.next()
+        {
+            depth += usize::from(matches!(token.kind, Kind::Open(_)));
+            depth -= usize::from(matches!(token.kind, Kind::Close(_)));
+        }
+        self.at
+    }
+
     fn rest(&self) -> &'a [u8] {
         &self.text[self.at..]
     }
