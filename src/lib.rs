@@ -40,10 +40,10 @@ pub use parry2d;
 pub use pbd2d_components::{BuildBody, Edit, Hit, Probe, state_hash};
 pub use pbd2d_core::{
     Action, Blueprint, Bodies, BodySystem, Build, Color, Component, Description, Document, Error,
-    ErrorKind, Field, Id, IntoField, IntoSystem, Location, Mark, Moment, Named, OutputFile, Params,
-    Parts, Phase, Profile, Registry, Result, Role, Scene, Schedule, Simulation, Sketch, Snapshot,
-    Span, Stage, State, Step, System, SystemTime, Value, Warning, Watched, Without, World, check,
-    limits, params,
+    ErrorKind, Field, Id, IntoField, IntoSystem, Location, Mark, Moment, Named, OldValue,
+    OutputFile, Params, Parts, Phase, Profile, Registry, Result, Role, Scene, Schedule, Simulation,
+    Sketch, Snapshot, Span, Stage, State, Step, System, SystemTime, Value, Warning, Watched,
+    Without, World, check, limits, params,
 };
 pub use pbd2d_systems::{AddConstraint, Constraint};
 

@@ -9,8 +9,10 @@ use crate::body::verify_indices;
 pub(crate) fn register(registry: &mut Registry) {
     registry.add_section::<Mouse>("mouse").add_state::<Pointer>().add_state::<Grab>();
     registry.on_removed(|world, removed| {
-        if let Some(mut grab) = world.resource_mut::<Grab>() {
-            grab.holds.retain(|hold| hold.body != removed);
+        let drop_hold =
+            |grab: &mut Grab| grab.holds.extract_if(.., |hold| hold.body == removed).next();
+        if world.resource_mut::<Grab>().and_then(|mut grab| drop_hold(&mut grab)).is_some() {
+            world.emit(Released { body: removed });
         }
     });
 }

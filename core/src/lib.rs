@@ -39,7 +39,7 @@ pub use scene::{Blueprint, Build, Component, Copies, Document, Phase, Scene};
 pub use schedule::{Schedule, Stage};
 pub use simulation::Simulation;
 pub use sketch::{Mark, Sketch};
-pub use snapshot::{Snapshot, State};
+pub use snapshot::{OldValue, Snapshot, State};
 pub use step::{Step, Timing};
 pub use system::{BodySystem, IntoSystem, Role, System};
 pub use world::{Asleep, Id, Remap, Removed, Spawned, World};

@@ -80,6 +80,11 @@ impl Role {
         Self::new().stages(&[Stage::Substep]).after(&["StepStart"]).before(&["StepEnd"])
     }
 
+    /// A system that changes velocities: it belongs in the substep, before `StepStart`.
+    pub const fn force() -> Self {
+        Self::new().stages(&[Stage::Substep]).before(&["StepStart"])
+    }
+
     /// The stages in which it makes sense.
     #[must_use]
     pub const fn stages(mut self, stages: &'static [Stage]) -> Self {

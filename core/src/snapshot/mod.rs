@@ -5,8 +5,8 @@ mod state;
 
 use std::{collections::BTreeSet, fmt, sync::Arc};
 
-pub use state::State;
 pub(crate) use state::StateType;
+pub use state::{OldValue, State};
 
 use crate::{Timing, World, world::Roster};
 use state::Saved;

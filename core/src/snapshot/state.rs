@@ -16,8 +16,8 @@ pub trait State: Clone + Serialize + DeserializeOwned + Send + Sync + 'static {
     /// Raised when old files need [`State::migrate`].
     const VERSION: u32 = 1;
 
-    /// Reads one value as an older `version` wrote it, in MessagePack.
-    fn migrate(version: u32, _bytes: &[u8]) -> Result<Self> {
+    /// Reads one value as an older `version` wrote it.
+    fn migrate(version: u32, _saved: OldValue<'_>) -> Result<Self> {
         Err(Error::input(format!("version {version} cannot be read")))
     }
 
@@ -31,6 +31,17 @@ pub trait State: Clone + Serialize + DeserializeOwned + Send + Sync + 'static {
     #[doc(hidden)]
     fn remap(&self, _piece: &Remap) -> Option<Self> {
         None
+    }
+}
+
+/// A value from a file, for [`State::migrate`].
+#[derive(Clone, Copy, Debug)]
+pub struct OldValue<'a>(&'a [u8]);
+
+impl OldValue<'_> {
+    /// Reads it as the type that wrote it.
+    pub fn read<T: DeserializeOwned>(self) -> Result<T> {
+        rmp_serde::from_slice(self.0).map_err(|cause| Error::input(cause.to_string()))
     }
 }
 
@@ -158,11 +169,9 @@ fn decode<T: State>(version: u32, encoded: &[Encoded]) -> Result<Arc<dyn Saved>>
     }
     let mut values = Values { components: Vec::new(), resource: None };
     for (owner, bytes) in encoded {
-        let value = if version < T::VERSION {
-            T::migrate(version, bytes)?
-        } else {
-            rmp_serde::from_slice(bytes).map_err(|cause| Error::input(cause.to_string()))?
-        };
+        let saved = OldValue(bytes);
+        let value =
+            if version < T::VERSION { T::migrate(version, saved)? } else { saved.read()? };
         match owner {
             Some(id) => values.components.push((*id, value)),
             None => values.resource = Some(value),

@@ -245,8 +245,9 @@ impl World {
     }
 
     pub(crate) fn apply_deferred(&mut self) {
-        for edit in std::mem::take(&mut self.deferred) {
-            edit(self);
+        // An edit left waiting would be missing from a snapshot, so those that edits defer run too.
+        while !self.deferred.is_empty() {
+            std::mem::take(&mut self.deferred).into_iter().for_each(|edit| edit(self));
         }
     }
 
