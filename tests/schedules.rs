@@ -1,0 +1,220 @@
+//! A schedule runs exactly what it lists, however it was written, and each call can be timed.
+
+mod common;
+mod refusal;
+
+use common::*;
+use pbd2d::{prelude::*, state_hash};
+
+#[derive(Default)]
+struct Log(String);
+
+params! {
+    /// Writes to the log.
+    struct Say {
+        word: String = "",
+    }
+}
+
+impl System for Say {
+    fn run(&self, world: &mut World, _: &Step) {
+        world.resource_or_default::<Log>().0 += &self.word;
+    }
+}
+
+fn registry() -> Registry {
+    let mut registry = pbd2d::registry();
+    registry.add_system::<Say, _>();
+    registry
+}
+
+fn read(text: &str) -> Schedule {
+    Schedule::from_ron("schedule.ron", text, &registry()).unwrap()
+}
+
+fn with_two_substeps(schedule: Schedule) -> Simulation {
+    let scene = Scene::new().with(Timing::default().substeps(2)).with_schedule(schedule);
+    Simulation::new(&scene, &registry()).unwrap()
+}
+
+fn log_of_a_frame(schedule: Schedule) -> String {
+    let mut simulation = with_two_substeps(schedule);
+    run(&mut simulation, 1);
+    std::mem::take(&mut simulation.world_mut().resource_or_default::<Log>().0)
+}
+
+fn warnings(fields: &str) -> Vec<String> {
+    start(fields).warnings().iter().map(ToString::to_string).collect()
+}
+
+const NESTED: &str = r#"Schedule(
+    frame_end: [Say(word: ">")],
+    substep: [
+        Say(word: "a"),
+        Repeat(times: 2, systems: [Say(word: "b"), Repeat(times: 3, systems: [Say(word: "\"")])]),
+        Say(word: "a"),
+    ],
+    frame_start: [Say(word: "<"), Say],
+)"#;
+const NESTED_LOG: &str = r#"<ab"""b"""aab"""b"""a>"#;
+
+const ROPE: &str = r#"entities: {
+    "floor": [Ground(at: (0, -0.5))],
+    "rope": [Body(shape: Line()), EdgeLength(), Collider(), Lock(points: [0])],
+}"#;
+
+#[test]
+fn systems_run_in_order_and_as_often_as_they_are_listed() {
+    assert_eq!(log_of_a_frame(read(NESTED)), NESTED_LOG);
+}
+
+#[test]
+fn a_printed_schedule_reads_back_the_same() {
+    assert_eq!(log_of_a_frame(read(&read(NESTED).to_string())), NESTED_LOG);
+    let standard = registry().standard_schedule().to_string();
+    assert_eq!(read(&standard).to_string(), standard);
+}
+
+#[test]
+fn a_schedule_from_rust_equals_the_same_in_ron() {
+    let say = |word: &str| Say::default().word(word);
+    let inner = Schedule::new().with(Stage::Substep, say("\""));
+    let schedule = Schedule::new()
+        .with(Stage::FrameEnd, say(">"))
+        .with(Stage::Substep, say("a"))
+        .with_repeat(2, Schedule::new().with(Stage::Substep, say("b")).with_repeat(3, inner))
+        .with(Stage::Substep, say("a"))
+        .with(Stage::FrameStart, say("<"))
+        .with(Stage::FrameStart, Say::default());
+    assert_eq!(schedule.to_string(), read(NESTED).to_string());
+    assert_eq!(log_of_a_frame(schedule), NESTED_LOG);
+}
+
+#[test]
+fn a_scene_from_rust_has_the_bits_of_the_same_in_ron() {
+    let mut from_text = start(
+        r#"settings: (rate: 50, substeps: 5, gravity: (1, -8)),
+        materials: {"ice": (friction: 0.1, density: 3)},
+        entities: {
+            "floor": [Ground(at: (0, -1), material: "ice")],
+            "pair": [Copies(count: (2, 1), pitch: (4, 0)), Frame(angle: 10), Group(entities: {
+                "knot": [Connector(a: "rope", b: "box", pairs: [(9, 0)])],
+                "box": [Collider, EdgeLength(compliance: 1e-3), Body(shape: Rectangle(), at: (1.5, 0.5))],
+                "rope": [Lock(points: [0]), EdgeLength, Body(shape: Line(), material: "ice")],
+            })],
+        },
+        actions: [Kick(time: 0.2, body: "pair#2/box", velocity: (0, 3))]"#,
+    );
+    let block = Blueprint::new()
+        .with(Body::new(Rectangle::default()).at((1.5, 0.5)))
+        .with(EdgeLength::default().compliance(1e-3))
+        .with(Collider::default());
+    let rope = Blueprint::new()
+        .with(Body::new(Line::default()).material("ice"))
+        .with(EdgeLength::default())
+        .with(Lock::default().points([0]));
+    let knot = Connector::default().a("rope").b("box").pairs([[9, 0]]);
+    let pair = Blueprint::new()
+        .with(Frame::default().angle(10.0))
+        .with_copies(Copies::default().count([2, 1]).pitch((4.0, 0.0)))
+        .with_member("knot", Blueprint::new().with(knot))
+        .with_member("box", block)
+        .with_member("rope", rope);
+    let floor = Blueprint::new().with(Ground::default().at((0.0, -1.0)).material("ice"));
+    let kick = pbd2d::actions::Kick::default().body("pair#2/box").velocity((0.0, 3.0));
+    let scene = Scene::new()
+        .with(Timing::default().rate(50.0).substeps(5))
+        .with(Physics::default().gravity((1.0, -8.0)))
+        .with(Materials::default().with("ice", Material::default().friction(0.1).density(3.0)))
+        .with_entity("floor", floor)
+        .with_entity("pair", pair)
+        .with_action(0.2, 0.0, kick);
+    let mut from_rust = Simulation::new(&scene, &registry()).unwrap();
+
+    run(&mut from_text, 60);
+    run(&mut from_rust, 60);
+    assert_eq!(state_hash(from_rust.world()), state_hash(from_text.world()));
+}
+
+#[test]
+fn the_standard_schedule_can_be_amended() {
+    let amended = read(
+        r#"Standard(
+            before: {"StepStart": [Say(word: "a"), Say(word: "b")]},
+            after: {"StepEnd": [Say(word: "c")], "TriMeshSync": [Say(word: "d")]},
+            without: ["EdgeLength", "StepStart"],
+        )"#,
+    );
+    let mut kept: Vec<_> = registry().standard_schedule().names().collect();
+    kept.retain(|name| !["EdgeLength", "StepStart"].contains(name));
+    assert_eq!(Vec::from_iter(amended.names().filter(|name| *name != "Say")), kept);
+    assert_eq!(log_of_a_frame(amended), "abcabcd");
+}
+
+#[test]
+fn an_unknown_system_is_refused_with_the_nearest() {
+    let near = r#"did you mean "StepStart"?"#;
+    refusal::fields("schedule: Schedule(substep: [▸StepStrat()])", near);
+    refusal::fields("schedule: Schedule(substep: [Repeat(times: 2, systems: [▸stepstart])])", near);
+    refusal::fields(r#"schedule: Standard(before: {▸"StepStrat": []})"#, near);
+    refusal::fields(r#"schedule: Standard(without: [▸"StepStrat"])"#, near);
+    refusal::fields("schedule: Schedule(▸substeps: [])", r#"did you mean "substep"?"#);
+}
+
+#[test]
+fn the_standard_schedule_gives_no_warning() {
+    assert_eq!(warnings(ROPE), [""; 0]);
+}
+
+#[test]
+fn an_unserved_component_is_a_warning_and_has_no_effect() {
+    let fields = format!("schedule: Standard(without: [\"PositionHard\"]),\n{ROPE}");
+    let expected = "test.ron:4:61: entity \"rope\", Lock: \
+                    no system in the schedule serves Lock(kind: Hard); add PositionHard";
+    assert_eq!(warnings(&fields), [expected]);
+    let mut simulation = start(&fields);
+    run(&mut simulation, 60);
+    assert!(points(&simulation, "rope").positions()[0].y < -0.45);
+}
+
+#[test]
+fn an_order_that_makes_no_sense_is_a_warning() {
+    for (schedule, expected) in [
+        ("substep: [EdgeLength, StepStart, StepEnd]", "EdgeLength: should come after StepStart"),
+        ("substep: [StepStart, StepEnd, EdgeLength]", "EdgeLength: should come before StepEnd"),
+        ("substep: [StepStart]", "StepStart: needs StepEnd, which is not in the schedule"),
+        ("frame_end: [EdgeLength]", "EdgeLength: belongs in substep, not in frame_end"),
+    ] {
+        let found = warnings(&format!("schedule: Schedule({schedule})"));
+        assert!(matches!(&found[..], [only] if only.ends_with(expected)), "{found:?}");
+        assert!(found[0].starts_with("test.ron:1:"));
+    }
+}
+
+#[test]
+fn the_profile_counts_every_call_by_stage() {
+    let mut simulation = with_two_substeps(read(NESTED));
+    run(&mut simulation, 1);
+    simulation.start_profile();
+    run(&mut simulation, 3);
+    let profile = simulation.stop_profile().unwrap();
+
+    let calls: Vec<_> = profile.systems().iter().map(|time| (time.stage(), time.calls())).collect();
+    assert_eq!(calls, [(Stage::FrameStart, 6), (Stage::Substep, 60), (Stage::FrameEnd, 3)]);
+    let spans = profile.spans();
+    assert_eq!(spans.len(), 69);
+    assert!(spans.windows(2).all(|pair| pair[0].start + pair[0].duration <= pair[1].start));
+    assert_eq!(profile.total(), spans.iter().map(|span| span.duration).sum());
+}
+
+#[test]
+fn the_profile_lists_idle_systems_and_changes_no_bit() {
+    let [mut plain, mut timed] = [start(ROPE), start(ROPE)];
+    timed.start_profile();
+    run(&mut plain, 60);
+    run(&mut timed, 60);
+    assert_eq!(timed.snapshot().to_bytes().unwrap(), plain.snapshot().to_bytes().unwrap());
+    let timed_names = timed.profile().unwrap().systems().iter().map(|time| time.name());
+    let sorted = std::collections::BTreeSet::from_iter;
+    assert_eq!(sorted(Vec::from_iter(timed_names)), sorted(plain.schedule().names().collect()));
+}
