@@ -1,0 +1,78 @@
+//! A force as a plug-in: the system `Wind` blows on bodies that have the component `Sail`.
+//!
+//! ```sh
+//! cargo run --release --example wind                   # the viewer
+//! cargo run --release --example wind -- profile wind   # or any other command of pbd2d
+//! ```
+
+use pbd2d::{Color, Mark, Sketch, prelude::*};
+
+params! {
+    /// Lets the wind catch the body.
+    pub struct Sail {
+        /// The rate at which its points take on the wind's velocity, in 1/s.
+        drag: f64 = 1.0 => check::non_negative,
+    }
+}
+
+impl Component for Sail {
+    fn build(&self, entity: &mut Build<'_>) -> pbd2d::Result<()> {
+        entity.insert(self.clone());
+        Ok(())
+    }
+}
+
+impl State for Sail {
+    const NAME: &'static str = "Sail";
+}
+
+params! {
+    /// Drags bodies that have a Sail along with the air.
+    pub struct Wind {
+        /// Of the air, in m/s.
+        velocity: DVec2 = (5.0, 0.0),
+    }
+}
+
+impl BodySystem for Wind {
+    type Parts = (&'static mut Points, &'static Sail);
+
+    const ROLE: Role = Role::force().serves(&["Sail"]);
+
+    fn run(&self, bodies: Bodies<'_, Self::Parts>, step: &Step) {
+        for (points, sail) in bodies {
+            // Implicit Euler, which cannot overshoot however large the drag is.
+            let kept = 1.0 / (1.0 + sail.drag * step.dt());
+            for velocity in points.arrays_mut().velocities {
+                *velocity = self.velocity.lerp(*velocity, kept);
+            }
+        }
+    }
+
+    fn draw(&self, world: &World, sketch: &mut Sketch) {
+        for points in world.ecs().query::<&Points>().with::<&Sail>().iter() {
+            let from = points.center();
+            sketch.add(Mark::Line(from, from + self.velocity / 10.0), Color::hex(0x00e5ff));
+        }
+    }
+}
+
+const SCENE: &str = r#"Scene(
+    title: "Wind",
+    caption: "Only the two ropes on the right have a Sail.",
+    schedule: Standard(before: {"StepStart": [Wind(velocity: (6, 0))]}),
+    templates: {"rope": [Body(shape: Line(to: (0, -1.5))), EdgeLength(), Lock(points: [0])]},
+    entities: {
+        "plain": [Template(name: "rope")],
+        "heavy": [Template(name: "rope"), Body(at: (1, 0)), Sail(drag: 0.5)],
+        "light": [Template(name: "rope"), Body(at: (2, 0)), Sail(drag: 3)],
+    },
+)"#;
+
+/// Hands the plug-in to the command line and viewer of pbd2d.
+pub fn main() -> pbd2d::Result<std::process::ExitCode> {
+    let mut registry = pbd2d::registry();
+    registry.add_component::<Sail>().add_state::<Sail>().add_system::<Wind, _>();
+    let scene = Scene::from_ron("wind.ron", SCENE, &registry)?;
+    Ok(pbd2d_demos::App::new(registry).with_scene("wind", scene).with_default_scene("wind").run())
+}
