@@ -134,3 +134,18 @@ pub fn registry() -> Registry {
     pbd2d_systems::register(&mut registry);
     registry
 }
+
+/// The Rust examples of the README and the manual run as tests.
+#[cfg(doctest)]
+mod manual {
+    #[doc = include_str!("../README.md")]
+    struct Readme;
+    #[doc = include_str!("../docs/tutorial.md")]
+    struct Tutorial;
+    #[doc = include_str!("../docs/embedding.md")]
+    struct Embedding;
+    #[doc = include_str!("../docs/snapshots.md")]
+    struct Snapshots;
+    #[doc = include_str!("../docs/errors.md")]
+    struct Errors;
+}
