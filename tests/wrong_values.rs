@@ -142,6 +142,8 @@ fn points_and_entities_are_limited() {
     entity("Body(shape: ▸Rectangle(points: (1000000, 1000000)))", points);
     entity("Body(shape: ▸Circle(spacing: 1e-9))", points);
     entity("Body(shape: ▸Polygon(outline: [(0, 0), (1, 0), (0, 1)], spacing: 1e-9))", points);
+    let sliver = "Body(shape: ▸Polygon(outline: [(0, 0), (1e6, 0), (0, 1)], spacing: 0.4))";
+    entity(sliver, "100000 points along the outline");
     let copies = "Copies(count: (1000, 1000), pitch: (1, 1))";
     fields(&format!("entities: {{▸\"a\": [Body(shape: Line(points: 11)), {copies}]}}"), points);
     let nested = format!("entities: {{▸\"a\": [{copies}, Group(entities: {{\"b\": []}})]}}");

@@ -10,6 +10,8 @@ pub const SNAPSHOT_BYTES: u64 = 8 << 30;
 pub const NESTING: usize = 64;
 /// Points in a world.
 pub const POINTS: u64 = 10_000_000;
+/// Points along the outline and holes of one polygon. Meshing time grows with their square.
+pub const OUTLINE_POINTS: u64 = 100_000;
 /// Entities in a world, copies included.
 pub const ENTITIES: u64 = 1_000_000;
 /// Bytes in an entity's name, with the names of its groups.

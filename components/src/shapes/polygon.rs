@@ -6,7 +6,7 @@
 use std::collections::HashSet;
 
 use glam::DVec2;
-use pbd2d_core::{Error, Result, check, params};
+use pbd2d_core::{Error, Result, check, limits, params};
 use spade::{AngleLimit, Point2, RefinementParameters, Triangulation};
 
 use super::{Generator, pieces, subdivide};
@@ -60,8 +60,15 @@ impl Polygon {
         self.spacing.unwrap_or((max - min).max_element() / 6.0).max(f64::MIN_POSITIVE)
     }
 
+    fn rim_points(&self, spacing: f64) -> f64 {
+        self.loops().flat_map(sides).map(|(from, to)| pieces(from.distance(to), spacing)).sum()
+    }
+
     /// Triangulates the loops, with their sides cut into pieces no longer than `spacing`.
     fn constrain(&self, spacing: f64) -> Result<Cdt> {
+        let (rim, limit) = (self.rim_points(spacing) as u64, limits::OUTLINE_POINTS);
+        let rule = format_args!("the limit is {limit} points along the outline and the holes");
+        check::require(rim <= limit, rule, &rim)?;
         let cut = |corners| {
             let places = sides(corners).flat_map(|(from, to)| subdivide(from, to, spacing));
             places.map(|at| spade::mitigate_underflow(Point2::new(at.x, at.y))).collect::<Vec<_>>()
@@ -128,9 +135,7 @@ impl Generator for Polygon {
 
     fn point_count(&self) -> f64 {
         let spacing = self.effective_spacing();
-        let rim: f64 =
-            self.loops().flat_map(sides).map(|(from, to)| pieces(from.distance(to), spacing)).sum();
-        rim + area(&self.outline) / spacing / (LARGEST_AREA * spacing)
+        self.rim_points(spacing) + area(&self.outline) / spacing / (LARGEST_AREA * spacing)
     }
 }
 
