@@ -1,0 +1,109 @@
+//! The RON examples of the README and the manual load and run, and the reference pages are complete.
+//!
+//! An example is a scene, a schedule or some entries of `entities`. One whose first line is
+//! `// name.ron` is saved under that name, for later examples on its page to refer to.
+
+use std::{
+    fs,
+    path::{Path, PathBuf},
+};
+
+use pbd2d::{
+    Description, Document, Params, Scene, Simulation, Warning, components, settings, shapes,
+};
+
+fn root() -> &'static Path {
+    Path::new(env!("CARGO_MANIFEST_DIR"))
+}
+
+fn pages() -> Vec<PathBuf> {
+    let files = fs::read_dir(root().join("docs")).unwrap().map(|entry| entry.unwrap().path());
+    let pages = files.filter(|path| path.extension().is_some_and(|extension| extension == "md"));
+    pages.chain([root().join("README.md")]).collect()
+}
+
+/// Each RON block of a page, with the number of the line that opens it.
+fn examples(page: &str) -> Vec<(usize, String)> {
+    let (mut lines, mut examples) = ((1..).zip(page.lines()), Vec::new());
+    while let Some((number, _)) = lines.find(|(_, line)| line.trim() == "```ron") {
+        let block = lines.by_ref().map(|(_, line)| line).take_while(|line| line.trim() != "```");
+        examples.push((number, block.collect::<Vec<_>>().join("\n")));
+    }
+    examples
+}
+
+fn run(example: &str, folder: &Path) -> pbd2d::Result<Vec<Warning>> {
+    let comment = example.lines().next().and_then(|line| line.strip_prefix("// "));
+    let path = folder.join(comment.filter(|name| name.ends_with(".ron")).unwrap_or("example.ron"));
+    if example.trim_start().starts_with('"') {
+        fs::write(&path, format!("Scene(entities: {{{example}\n}})")).unwrap();
+    } else {
+        fs::write(&path, example).unwrap();
+    }
+
+    let registry = pbd2d::registry();
+    let scene = match Document::load(&path, &registry)? {
+        Document::Scene(scene) => *scene,
+        Document::Schedule(schedule) => Scene::new().with_schedule(schedule),
+        other => panic!("neither a scene nor a schedule: {other:?}"),
+    };
+    let mut simulation = Simulation::new(&scene, &registry)?;
+    (0..scene.frames()).try_for_each(|_| simulation.step())?;
+    Ok(simulation.warnings())
+}
+
+#[test]
+fn every_ron_example_runs_without_a_warning() {
+    let mut count = 0;
+    for page in pages() {
+        let folder = tempfile::tempdir().unwrap();
+        for (line, example) in examples(&fs::read_to_string(&page).unwrap()) {
+            let outcome = run(&example, folder.path());
+            let clean = outcome.as_ref().is_ok_and(Vec::is_empty);
+            assert!(clean, "the example at {}:{line} gives {outcome:?}", page.display());
+            count += 1;
+        }
+    }
+    assert!(count > 0, "no example was found");
+}
+
+fn assert_named<'a>(page: &str, names: impl IntoIterator<Item = &'a str>) {
+    let text = fs::read_to_string(root().join(page)).unwrap();
+    for name in names {
+        let forms = [format!("`{name}`"), format!("`{name}:"), format!("# {name}")];
+        assert!(forms.iter().any(|form| text.contains(form)), "{page} does not describe {name}");
+    }
+}
+
+fn fields_of<T: Params>() -> Vec<&'static str> {
+    T::default().fields().iter().map(|field| field.name).collect()
+}
+
+#[test]
+fn the_page_on_schedules_names_every_system() {
+    assert_named("docs/schedules.md", pbd2d::registry().systems().map(|system| system.name));
+}
+
+#[test]
+fn the_page_on_scenes_names_every_component_action_and_field() {
+    let registry = pbd2d::registry();
+    let listed: Vec<&Description> = registry.components().chain(registry.actions()).collect();
+    assert_named("docs/scenes.md", listed.iter().map(|entry| entry.name));
+
+    let registered = listed.into_iter().chain(registry.settings()).flat_map(|entry| &entry.fields);
+    let nested = [
+        fields_of::<components::Copies>(),
+        fields_of::<components::Key>(),
+        fields_of::<settings::Camera>(),
+        fields_of::<settings::Material>(),
+        fields_of::<settings::Mouse>(),
+        fields_of::<shapes::Circle>(),
+        fields_of::<shapes::Line>(),
+        fields_of::<shapes::Mesh>(),
+        fields_of::<shapes::Polygon>(),
+        fields_of::<shapes::Polylines>(),
+        fields_of::<shapes::Rectangle>(),
+        fields_of::<shapes::Ring>(),
+    ];
+    assert_named("docs/scenes.md", registered.map(|field| field.name).chain(nested.concat()));
+}
