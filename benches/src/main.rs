@@ -1,4 +1,4 @@
-//! The command line: `cargo run --release -p pbd2d-benches -- [SCENE]... [--threads N]`.
+//! The command line: `cargo run --release -p pbd2d-benches --example race -- [SCENE]... [--threads N]`.
 
 use std::num::NonZeroUsize;
 use std::process::ExitCode;
