@@ -11,11 +11,14 @@ use crate::{
     text::{Call, Node},
 };
 
+/// An entity of a group: its name, the place of that name, and its contents.
+type Member = (Rc<str>, Node, Rc<Draft>);
+
 /// An entity whose components are not yet parsed.
 #[derive(Clone, Default)]
 pub(super) struct Draft {
     calls: Vec<Call>,
-    members: Vec<(Rc<str>, Node, Rc<Draft>)>,
+    members: Vec<Member>,
     /// Its entities, the bytes of their text and the depth of its groups, all written out.
     /// Templates that use each other can multiply these without taking any memory yet.
     entities: u64,
@@ -24,7 +27,7 @@ pub(super) struct Draft {
 }
 
 impl Draft {
-    fn new(calls: Vec<Call>, members: Vec<(Rc<str>, Node, Rc<Draft>)>, at: &Node) -> Result<Self> {
+    fn new(calls: Vec<Call>, members: Vec<Member>, at: &Node) -> Result<Self> {
         let inner = || members.iter().map(|(_, _, member)| member);
         let names = members.iter().map(|(name, ..)| name.len() as u64);
         let entities = inner().map(|member| 1 + member.entities).sum();
@@ -184,7 +187,7 @@ impl<'a> Templates<'a> {
         Ok(draft)
     }
 
-    fn members(&mut self, group: &Node) -> Result<Vec<(Rc<str>, Node, Rc<Draft>)>> {
+    fn members(&mut self, group: &Node) -> Result<Vec<Member>> {
         group.refuse_more(limits::ENTITIES, "entities")?;
         let read = |(name, key, list): (String, _, _)| Ok((name.into(), key, self.entity(&list)?));
         group.entries()?.into_iter().map(read).collect()
