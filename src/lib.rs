@@ -81,11 +81,11 @@ pub mod actions {
 /// What a schedule can list.
 pub mod systems {
     pub use pbd2d_systems::{
-        Bounds, CapsuleCollision, ContactEvents, EdgeLength, EdgeMeshSync, ExternalEdgeTree,
-        MouseInteraction, ObstacleMotion, PointConnector, PointLineCollision, PointTree,
-        PointTriFieldCollision, PositionHard, PositionSoft, RegeneratePositions, Restitution,
-        ShapeMatching, Sleep, Solve, StencilBending, StepEnd, StepStart, TreeIntersections,
-        TriMeshSync, TriangleArea, TriangleTree, Wake,
+        Bounds, CapsuleCollision, ContactEvents, CrossingGuard, EdgeLength, EdgeMeshSync,
+        ExternalEdgeTree, MouseInteraction, ObstacleCollision, ObstacleMotion, PointConnector,
+        PointLineCollision, PointTree, PointTriFieldCollision, PositionHard, PositionSoft,
+        RegeneratePositions, Restitution, ShapeMatching, Sleep, Solve, StencilBending, StepEnd,
+        StepStart, TreeIntersections, TriMeshSync, TriangleArea, TriangleTree, Wake,
     };
 }
 

@@ -15,8 +15,8 @@ mod spatial;
 mod step;
 
 pub use collisions::{
-    CapsuleCollision, ContactEvents, ObstacleMotion, PointLineCollision, PointTriFieldCollision,
-    Restitution,
+    CapsuleCollision, ContactEvents, CrossingGuard, ObstacleCollision, ObstacleMotion,
+    PointLineCollision, PointTriFieldCollision, Restitution,
 };
 pub use constraints::{
     AddConstraint, Constraint, EdgeLength, MouseInteraction, PointConnector, PositionHard,
@@ -48,6 +48,8 @@ pub fn register(registry: &mut Registry) {
         .add_system::<PointTriFieldCollision, _>()
         .add_system::<CapsuleCollision, _>()
         .add_system::<ObstacleMotion, _>()
+        .add_system::<CrossingGuard, _>()
+        .add_system::<ObstacleCollision, _>()
         .add_system::<Restitution, _>()
         .add_system::<ContactEvents, _>()
         .add_system::<Sleep, _>()

@@ -29,8 +29,8 @@ pub(crate) struct Elements {
 struct Inner {
     elements: Elements,
     bare_edges: Vec<[u32; 2]>,
-    /// Each external edge, with the body on its left, and the third corner of its triangle.
-    external: Vec<[u32; 3]>,
+    /// Each external edge, with the body on its left.
+    external: Vec<[u32; 2]>,
     drawing: OnceLock<Drawing>,
     boundary: OnceLock<Boundary>,
     tri_field: OnceLock<TriField>,
@@ -67,11 +67,7 @@ impl RestMesh {
 
     /// The edges that belong to exactly one triangle, each with the body on its left.
     pub fn external_edges(&self) -> impl Iterator<Item = [u32; 2]> + Clone {
-        self.0.external.iter().map(|&[from, to, _]| [from, to])
-    }
-
-    pub(crate) fn external_triangles(&self) -> &[[u32; 3]] {
-        &self.0.external
+        self.0.external.iter().copied()
     }
 
     /// What other bodies can touch.
@@ -165,11 +161,9 @@ impl TryFrom<Elements> for RestMesh {
         let given = edges.len();
         let side = |mention: usize| {
             let (corners, first) = (triangles[(mention - given) / 3], (mention - given) % 3);
-            [0, 1, 2].map(|step| corners[(first + step) % 3])
+            [0, 1].map(|step| corners[(first + step) % 3])
         };
-        let ends = |mention: usize| {
-            edges.get(mention).copied().unwrap_or_else(|| [side(mention)[0], side(mention)[1]])
-        };
+        let ends = |mention: usize| edges.get(mention).copied().unwrap_or_else(|| side(mention));
         let key = |[a, b]: [u32; 2]| u64::from(a.min(b)) << 32 | u64::from(a.max(b));
         let all = 0..given + 3 * triangles.len();
         let mut mentions: Vec<_> = all.map(|mention| (key(ends(mention)), mention)).collect();

@@ -173,6 +173,12 @@ impl Points {
         move |position| linear + (position - center).perp() * spin
     }
 
+    /// Whether it has a velocity, or a force for the coming frame.
+    #[doc(hidden)]
+    pub fn is_driven(&self) -> bool {
+        !self.pushes.is_empty() || self.velocities.iter().any(|velocity| *velocity != DVec2::ZERO)
+    }
+
     /// Adds this frame's forces to the velocities for `dt` seconds, and forgets them if `last`.
     #[doc(hidden)]
     #[inline]

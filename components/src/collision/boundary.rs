@@ -13,15 +13,14 @@ pub struct Segment {
     pub ends: [u32; 2],
     /// The segments that carry on from each end in the same direction, or [`NONE`].
     pub neighbours: [u32; 2],
-    /// The third corner of an external edge's triangle, or [`NONE`].
-    pub apex: u32,
+    is_solid: bool,
 }
 
 impl Segment {
     /// Whether it is an external edge, and so has only one side.
     #[inline]
     pub fn is_solid(&self) -> bool {
-        self.apex != NONE
+        self.is_solid
     }
 }
 
@@ -32,7 +31,7 @@ pub struct Boundary {
     pub segments: Vec<Segment>,
     /// How many of the segments are external edges.
     pub solid_count: u32,
-    /// For each point, the one before and the one after it on the outline, or [`NONE`].
+    /// For each point, the one before and the one after it on the outline or along a rope, or [`NONE`].
     pub flanks: Vec<[u32; 2]>,
     /// For each point, whether it lies on a segment.
     pub exposed: Vec<bool>,
@@ -47,23 +46,37 @@ impl Boundary {
         let mut flanks = vec![[NONE; 2]; count];
 
         let mut meeting = vec![[NONE; 2]; count];
-        for (index, &[from, to, _]) in (0..).zip(mesh.external_triangles()) {
+        for (index, [from, to]) in (0..).zip(mesh.external_edges()) {
             (meeting[to as usize][0], meeting[from as usize][1]) = (index, index);
             (flanks[to as usize][0], flanks[from as usize][1]) = (from, to);
         }
-        segments.extend(mesh.external_triangles().iter().map(|&[from, to, apex]| {
+        segments.extend(mesh.external_edges().map(|[from, to]| {
             let neighbours = [meeting[from as usize][0], meeting[to as usize][1]];
-            Segment { ends: [from, to], neighbours, apex }
+            Segment { ends: [from, to], neighbours, is_solid: true }
         }));
         let solid_count = segments.len() as u32;
 
+        let mut degrees = vec![0_u32; count];
+        mesh.edges().iter().flatten().for_each(|end| degrees[*end as usize] += 1);
         for run in chains::undirected(mesh.bare_edges(), count) {
             let (first, last) = (segments.len() as u32, (segments.len() + run.len()) as u32 - 2);
-            let beyond = if run.first() == run.last() { [last, first] } else { [NONE; 2] };
+            let is_closed = run.first() == run.last();
+            let closing =
+                (is_closed && run.len() > 3).then(|| [run[run.len() - 2], run[0], run[1]]);
+            let last_pair = &run[run.len() - 2..];
+            let tips = [[NONE, run[0], run[1]], [last_pair[0], last_pair[1], NONE]]
+                .into_iter()
+                .filter(|[_, tip, _]| degrees[*tip as usize] == 1);
+            for [before, point, after] in run.array_windows().copied().chain(closing).chain(tips) {
+                if flanks[point as usize] == [NONE; 2] {
+                    flanks[point as usize] = [before, after];
+                }
+            }
+            let beyond = if is_closed { [last, first] } else { [NONE; 2] };
             segments.extend((first..).zip(run.windows(2)).map(|(index, ends)| {
                 let before = if index == first { beyond[0] } else { index - 1 };
                 let after = if index == last { beyond[1] } else { index + 1 };
-                Segment { ends: [ends[0], ends[1]], neighbours: [before, after], apex: NONE }
+                Segment { ends: [ends[0], ends[1]], neighbours: [before, after], is_solid: false }
             }));
         }
 
@@ -73,7 +86,7 @@ impl Boundary {
         segments.extend(mesh.lone_points().map(|point| Segment {
             ends: [point; 2],
             neighbours: [NONE; 2],
-            apex: NONE,
+            is_solid: false,
         }));
         let mut exposed = vec![false; count];
         segments

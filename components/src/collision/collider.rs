@@ -52,11 +52,15 @@ pub struct Surface {
     /// Whether it may have been put inside a ground, rather than have moved there.
     #[doc(hidden)]
     pub sunk: bool,
+    /// Whether a contact has moved it far since its bounds were last checked.
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub jolted: bool,
 }
 
 impl Surface {
     pub(crate) fn new(radius: f64, filter: Filter, sensor: bool) -> Self {
-        Self { radius, self_collision: false, sensor, filter, belt: 0.0, sunk: true }
+        Self { radius, self_collision: false, sensor, filter, belt: 0.0, sunk: true, jolted: false }
     }
 
     /// Adds it to an entity that has its `Dynamics` already.

@@ -89,6 +89,11 @@ pub struct BodyPair {
     pub sides: Box<[Side; 2]>,
     /// Set while they overlap deeply.
     pub escape: Option<Escape>,
+    /// The frame in which they were last found to overlap deeply, or else in which their boxes met.
+    /// Overlap that is seen that early was put there, and no motion caused it.
+    pub since: u64,
+    /// Whether their outlines were crossed when that was last looked for.
+    pub was_crossed: bool,
     /// The [`Slot`](super::Slot) of each.
     #[serde(skip)]
     pub slots: [u32; 2],
@@ -98,6 +103,9 @@ pub struct BodyPair {
     /// Whether either is a sensor.
     #[serde(skip)]
     pub is_sensor: bool,
+    /// Whether either is an obstacle.
+    #[serde(skip)]
+    pub has_obstacle: bool,
     /// The pushes on the first.
     #[serde(skip)]
     pub touch: Touch,
@@ -107,9 +115,10 @@ impl BodyPair {
     /// Whether any point of one is near the other.
     #[inline]
     pub fn has_candidates(&self) -> bool {
-        self.sides
-            .iter()
-            .any(|side| side.has_solid() || side.has_bare() || !side.triangle_candidates.is_empty())
+        self.escape.is_some()
+            || self.sides.iter().any(|side| {
+                side.has_solid() || side.has_bare() || !side.triangle_candidates.is_empty()
+            })
     }
 
     /// Whether one may be holding the other up.

@@ -1,7 +1,7 @@
 //! A table of the way out from every place inside a solid.
 
 use glam::DVec2;
-use parry2d::partitioning::{Bvh, BvhBuildStrategy};
+use parry2d::partitioning::{Bvh, BvhBuildStrategy, BvhNode};
 
 use super::enclose;
 use crate::{
@@ -36,19 +36,13 @@ impl TriField {
             edges.iter().map(|[from, to]| enclose(from.min(*to), from.max(*to))).collect();
         let tree = Bvh::from_leaves(BvhBuildStrategy::Binned, &boxes);
 
-        // The last answer bounds the search for the next, as samples follow each other closely.
-        let mut best = 0;
-        let mut nearest_to = |place: DVec2| {
-            let distance = |edge: u32| {
-                edges.get(edge as usize).map_or(0.0, |ends| segment_distance(*ends, place))
+        let nearest_to = |place: DVec2| {
+            let to_box = |node: &BvhNode, _| {
+                let gap = (node.mins().as_dvec2() - place).max(place - node.maxs().as_dvec2());
+                gap.max(DVec2::ZERO).length() as f32
             };
-            let reach = distance(best);
-            let window = enclose(place - reach, place + reach);
-            let found = tree.intersect_aabb(&window).map(|edge| (distance(edge), edge));
-            best = found
-                .min_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)))
-                .map_or(best, |(_, edge)| edge);
-            best
+            let to_edge = |edge: u32, _| Some(segment_distance(edges[edge as usize], place) as f32);
+            tree.find_best(f32::MAX, to_box, to_edge).map_or(0, |(edge, _)| edge)
         };
         let sample = |corners: &[u32; 3]| {
             let [a, b, c] = pick(mesh.positions(), *corners);

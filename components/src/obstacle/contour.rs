@@ -12,6 +12,9 @@ const BISECTIONS: u32 = 20;
 /// Corners stay this share of the spacing away from the grid's nodes, so that no two coincide.
 const NODE_CLEARANCE: f64 = 1e-4;
 
+/// The shortest side of a traced loop, as a share of the spacing.
+const SHORTEST_SIDE: f64 = 0.1;
+
 type Node = [u32; 2];
 
 impl ObstacleShape {
@@ -82,7 +85,11 @@ impl ObstacleShape {
             while let Some(next) = onward.remove(&crossing) {
                 corners.push(surface(std::mem::replace(&mut crossing, next)));
             }
-            loops.push(corners);
+            // Slivers near a node would have normals that the surface has not.
+            corners.dedup_by(|later, kept| later.distance(*kept) < spacing * SHORTEST_SIDE);
+            let first = corners[0];
+            corners.pop_if(|last| last.distance(first) < spacing * SHORTEST_SIDE);
+            loops.extend((corners.len() >= 3).then_some(corners));
         }
         if loops.is_empty() {
             return Err(Error::input("the distance is negative nowhere in the box"));

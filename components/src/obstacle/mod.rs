@@ -10,7 +10,7 @@ mod shape;
 use glam::DVec2;
 use hecs::Or;
 use pbd2d_core::{
-    Build, Component, Error, Id, Phase, Registry, Result, State, World, check, params,
+    Build, Component, Error, Id, Phase, Registry, Result, State, Workload, World, check, params,
 };
 use serde::{Deserialize, Serialize};
 
@@ -103,11 +103,12 @@ impl Component for Obstacle {
         }
         entity.insert(kinematic);
         entity.insert(mesh);
+        entity.insert(Workload(count as u32));
         Ok(())
     }
 
     fn point_count(&self) -> u64 {
-        self.shape.point_count()
+        self.shape.point_count(self.hollow.is_some())
     }
 }
 

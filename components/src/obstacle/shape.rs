@@ -114,14 +114,16 @@ impl ObstacleShape {
         }
     }
 
-    pub(super) fn point_count(&self) -> u64 {
-        match self {
+    pub(super) fn point_count(&self, is_hollow: bool) -> u64 {
+        let corners = match self {
+            Self::Circle { .. } if is_hollow => DRUM_SIDES.into(),
             Self::Polygon { outline: corners } | Self::Polyline { points: corners, .. } => {
                 corners.len() as u64
             }
             Self::Contours { loops } => loops.iter().map(|corners| corners.len() as u64).sum(),
             _ => 4,
-        }
+        };
+        if is_hollow { 2 * corners } else { corners }
     }
 
     pub(super) fn mesh(&self, hollow: Option<f64>) -> Result<RestMesh> {
@@ -130,7 +132,8 @@ impl ObstacleShape {
                 let unfit =
                     || Error::input("only a circle, a rectangle or a polygon can be hollow");
                 let inner = self.outline().ok_or_else(|| unfit().in_field("hollow"))?;
-                shapes::fill(&[inner.clone()]).map_err(|error| error.in_field("shape"))?;
+                shapes::fill(std::slice::from_ref(&inner))
+                    .map_err(|error| error.in_field("shape"))?;
                 let walls = shapes::fill(&[widen(&inner, thickness), inner]);
                 walls.map_err(|_| {
                     Error::input("walls this thick would cross each other").in_field("hollow")

@@ -6,7 +6,7 @@
 //!
 //! Reads and writes `Contacts`, writes `Points`, in the substep and after `TreeIntersections`.
 
-use pbd2d_components::collision::{BodyPair, Contacts, Surface};
+use pbd2d_components::collision::{BodyPair, Contacts, Side, Surface};
 use pbd2d_core::{Role, Step, System, World, params};
 
 use crate::shared::contact::{self, Target};
@@ -29,9 +29,18 @@ impl System for CapsuleCollision {
         let now = (world.frame(), step.substep());
         let with_solids = world.resource_or_default::<Contacts>().solids_resolved != Some(now);
         let wanted = |pair: &BodyPair| {
-            pair.sides.iter().any(|side| side.has_bare() || (with_solids && side.has_solid()))
+            !pair.has_obstacle
+                && if with_solids {
+                    pair.has_candidates()
+                } else {
+                    pair.sides.iter().any(Side::has_bare)
+                }
         };
-        contact::for_each_pair(world, step, wanted, |meeting| {
+        contact::for_each_pair(world, step, contact::ROUNDS, wanted, |meeting| {
+            if with_solids {
+                meeting.recover(step);
+            }
+            meeting.untangle(step);
             meeting.collide(Target::Bare);
             if with_solids && meeting.radius() > 0.0 {
                 meeting.collide(Target::Solid);

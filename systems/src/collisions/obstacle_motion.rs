@@ -18,7 +18,7 @@ impl System for ObstacleMotion {
     const ROLE: Role = Role::new()
         .stages(&[Stage::Substep])
         .serves(&["a moving Obstacle"])
-        .before(&["PointTriFieldCollision", "CapsuleCollision"])
+        .before(&["ObstacleCollision"])
         .keeps_finite();
 
     fn is_idle(&self, world: &World) -> bool {

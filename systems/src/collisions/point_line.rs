@@ -13,7 +13,7 @@ use pbd2d_components::{
     collision::{Bounce, Bounces, Filter, Grounding, HalfPlane, Surface, Touch},
     geometry::{Pose, extent},
 };
-use pbd2d_core::{Bodies, BodySystem, Id, Role, Step, World, params};
+use pbd2d_core::{Bodies, BodySystem, Id, Role, Stage, Step, World, params};
 
 use crate::shared::{
     self,
@@ -38,6 +38,11 @@ struct Plane {
 #[derive(Default)]
 struct Planes(Vec<Vec<Plane>>);
 
+/// Where in [`Planes`] a call finds its grounds. The other two stages have places of their own.
+fn slot(step: &Step) -> usize {
+    Stage::ALL.len() * step.substep() as usize + step.stage() as usize
+}
+
 impl BodySystem for PointLineCollision {
     type Parts =
         (&'static mut Points, &'static mut Surface, &'static mut Grounding, &'static Dynamics);
@@ -50,7 +55,7 @@ impl BodySystem for PointLineCollision {
 
     fn prepare(&self, world: &mut World, step: &Step) {
         world.with_resource(|world, Planes(by_substep)| {
-            let substep = step.substep() as usize;
+            let substep = slot(step);
             by_substep.resize_with(by_substep.len().max(substep + 1), Vec::new);
             let planes = &mut by_substep[substep];
             planes.clear();
@@ -72,9 +77,9 @@ impl BodySystem for PointLineCollision {
         let margins = Margins::new(&shared::physics(&bodies), step);
         for (points, surface, grounding, dynamics) in bodies {
             let (mut points, radius) = (points.arrays_mut(), surface.radius());
-            let was_sunk = std::mem::take(&mut surface.sunk);
+            let was_sunk = step.pass() == 0 && std::mem::take(&mut surface.sunk);
             let mut bounds = extent(points.positions.iter().copied());
-            for plane in &planes.0[step.substep() as usize] {
+            for plane in &planes.0[slot(step)] {
                 let lowest =
                     DVec2::select(plane.now.heading.cmpgt(DVec2::ZERO), bounds.0, bounds.1);
                 if depth(plane.now, lowest, radius) <= -margins.skin
@@ -88,7 +93,7 @@ impl BodySystem for PointLineCollision {
                     margins,
                     blend: Blend::of(&plane.material, &dynamics.material),
                 };
-                surface.sunk |= meeting.lift(&mut points, was_sunk);
+                surface.sunk |= step.pass() == 0 && meeting.lift(&mut points, was_sunk);
                 if let Some(touch) =
                     meeting.push_out(&mut points, surface.sunk, &mut grounding.bounces)
                 {

@@ -29,19 +29,9 @@ impl System for PointTriFieldCollision {
     }
 
     fn run(&self, world: &mut World, step: &Step) {
-        let substeps = world.timing().substeps;
-        let has_solid = |pair: &BodyPair| {
-            let mut sides = pair.sides.iter();
-            pair.escape.is_some()
-                || sides.any(|side| !side.triangle_candidates.is_empty() || side.has_solid())
-        };
-        contact::for_each_pair(world, step, has_solid, |meeting| {
-            if meeting.is_first_round && step.pass() == 0 {
-                if step.substep() == 0 {
-                    contact::find_overlap(meeting);
-                }
-                contact::move_apart(meeting, substeps);
-            }
+        let wanted = |pair: &BodyPair| !pair.has_obstacle && pair.has_candidates();
+        contact::for_each_pair(world, step, contact::ROUNDS, wanted, |meeting| {
+            meeting.recover(step);
             meeting.collide(Target::Solid);
         });
         let now = (world.frame(), step.substep());

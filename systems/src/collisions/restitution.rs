@@ -40,7 +40,7 @@ impl System for Restitution {
     fn run(&self, world: &mut World, step: &Step) {
         let now = (world.frame(), step.substep());
         let wanted = |pair: &BodyPair| pair.sides.iter().any(|side| side.bounces.any(now));
-        contact::for_each_pair(world, step, wanted, |meeting| meeting.rebound());
+        contact::for_each_pair(world, step, 1, wanted, |meeting| meeting.rebound());
 
         for (points, grounding) in world.ecs_mut().query_mut::<(&mut Points, &mut Grounding)>() {
             let velocities = points.arrays_mut().velocities;

@@ -29,7 +29,12 @@ impl System for Wake {
     const ROLE: Role = Role::new()
         .stages(&[Stage::Substep])
         .after(&["TreeIntersections"])
-        .before(&["PointTriFieldCollision", "CapsuleCollision", "PointLineCollision"])
+        .before(&[
+            "PointTriFieldCollision",
+            "CapsuleCollision",
+            "ObstacleCollision",
+            "PointLineCollision",
+        ])
         .keeps_finite();
 
     fn is_idle(&self, world: &World) -> bool {
@@ -62,10 +67,12 @@ impl System for Wake {
     }
 }
 
-/// Bodies that were woken from outside, and those that are joined to one that is awake.
+/// Bodies that were woken or pushed from outside, and those that are joined to one that is awake.
 fn find_woken(world: &World, islands: &Islands, roused: &mut Vec<Id>) {
     let mut awake = world.ecs().query::<&Id>().with::<&Points>().without::<&Asleep>();
     roused.extend(awake.iter().filter(|id| islands.sleeping.contains_key(id)));
+    let mut sleepers = world.ecs().query::<(&Id, &Points)>().with::<&Asleep>();
+    roused.extend(sleepers.iter().filter(|(_, points)| points.is_driven()).map(|(id, _)| id));
     for link in world.ecs().query::<&Links>().iter().flat_map(|links| &links.0) {
         if link.bodies.iter().any(|id| world.get::<Asleep>(*id).is_none()) {
             roused.extend(link.bodies);

@@ -33,7 +33,7 @@ impl BodySystem for Bounds {
         Option<&'static mut Kinematic>,
         &'static mut collision::Bounds,
         &'static RestMesh,
-        &'static Surface,
+        &'static mut Surface,
         &'static Dynamics,
     );
 
@@ -45,6 +45,10 @@ impl BodySystem for Bounds {
         let time_left = f64::from(step.substeps_left() - u32::from(in_substep)) * step.dt();
         let begins_frame = step.substep() == 0 && step.pass() == 0;
         for (points, obstacle, bounds, mesh, surface, dynamics) in bodies {
+            // A second call in the substep is for the bodies that contacts have moved far since.
+            if !std::mem::take(&mut surface.jolted) && step.pass() > 0 {
+                continue;
+            }
             let (arrays, gravity) = match (points, obstacle) {
                 (Some(points), _) => (points.arrays_mut(), physics.effective_gravity()),
                 (_, Some(obstacle))
@@ -66,8 +70,9 @@ impl BodySystem for Bounds {
 
             let (least, most) = tolerances::PADDING;
             let scale = physics.length_scale;
-            let padding =
-                (mesh.boundary().mean_length * PADDING_PER_EDGE).clamp(least * scale, most * scale);
+            let padding = (mesh.boundary().mean_length * PADDING_PER_EDGE)
+                .max(least * scale)
+                .min(most * scale);
             let fall = (gravity + dynamics.acceleration).length() * time_left * time_left / 2.0;
             let starts = if in_substep { &*arrays.previous } else { positions };
             let mut farthest = 0.0_f64;

@@ -76,6 +76,7 @@ impl BroadPhase {
             pair.slots = pair.bodies.map(slot_of);
             let members = pair.slots.map(|slot| self.members.get(slot as usize));
             pair.is_sensor = members.iter().flatten().any(|member| member.surface.is_sensor());
+            pair.has_obstacle = members.iter().flatten().any(|member| member.is_obstacle);
             !pair.slots.contains(&NONE)
         });
 
@@ -117,14 +118,18 @@ impl BroadPhase {
             }
             let bodies = slots.map(|slot| members[slot as usize].id);
             let is_sensor = slots.iter().any(|slot| members[*slot as usize].surface.is_sensor());
+            let has_obstacle = slots.iter().any(|slot| members[*slot as usize].is_obstacle);
             let touch = Touch::default();
             contacts.pairs.push(BodyPair {
                 bodies,
                 sides,
                 escape: None,
+                was_crossed: false,
+                since: frame,
                 slots,
                 block: 0,
                 is_sensor,
+                has_obstacle,
                 touch,
             });
         }

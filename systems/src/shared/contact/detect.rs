@@ -79,6 +79,10 @@ pub(super) struct Detector<'a> {
     pub escape: Option<DVec2>,
     /// The side for a point that starts exactly on a bare edge. The two directions take opposite ones.
     pub tie: f64,
+    /// Sorted pairs of a point and a triangle of `other` that it may be in.
+    pub triangles: &'a [[u32; 2]],
+    /// Whether overlap found now was put there, rather than left by other contacts.
+    pub is_new: bool,
 }
 
 impl Detector<'_> {
@@ -118,7 +122,7 @@ impl Detector<'_> {
                         || (buried && segment.neighbours.contains(&contact.segment))
                 };
                 if !found[first..].iter().any(taken)
-                    && let Some(contact) = self.discover(point, *index, found.len() == first)
+                    && let Some(contact) = self.discover(point, *index)
                 {
                     self.add(contact, found, first);
                 }
@@ -170,7 +174,8 @@ impl Detector<'_> {
         }
     }
 
-    /// Carries a contact into this substep. Returns whether the point began it on the wrong side.
+    /// Carries a contact into this substep. Returns whether the point began it on the wrong side of
+    /// a bare edge.
     #[inline(always)]
     fn follow(&self, held: &Contact, found: &mut Vec<Contact>, first: usize) -> bool {
         if held.side == 0 {
@@ -180,21 +185,11 @@ impl Detector<'_> {
         let mut index = held.segment;
         let mut before = self.sight_before(point, self.segment(index));
         let buried = before.rise * side < 0.0;
-        let mut keep = |index: u32, before: Sight| {
-            if let Some(contact) = self.against_face(point, index, side, before) {
-                let still_inside = before.exceeds(-before.rise * side, 0.0)
-                    || !before.exceeds(before.rise * side, self.radius);
-                self.add(
-                    Contact { inherited: held.inherited && still_inside, ..contact },
-                    found,
-                    first,
-                );
-            }
-        };
+        let is_solid = self.segment(index).is_solid();
         for _ in 0..LONGEST_WALK {
             let segment = self.segment(index);
             let Some(end) = before.beyond(self.overhang(segment)) else {
-                keep(index, before);
+                self.keep(held, index, before, found, first);
                 break;
             };
             let next = segment.neighbours[end];
@@ -202,24 +197,47 @@ impl Detector<'_> {
                 break;
             }
             let there = self.sight_before(point, self.segment(next));
-            if there.rise * side >= 0.0 {
-                // It has come out round a corner.
+            let is_behind_next = there.rise * side < 0.0;
+            let is_hollow = (before.edge.perp_dot(there.edge) * side < 0.0) == (end == 1);
+            if is_hollow && !is_solid && before.edge.dot(there.edge) < 0.0 {
+                // Both sides of a hairpin can be touched from outside it, so it may just have gone round.
                 break;
             }
-            if there.beyond(0.0) == Some(1 - end) {
-                // It is behind a hollow corner, and must come out past both of its sides.
-                keep(index, before);
-                keep(next, there);
+            if is_hollow && (!is_behind_next || there.beyond(0.0) == Some(1 - end)) {
+                // It is behind the corner itself, and must come out past both of its sides.
+                self.keep(held, index, before, found, first);
+                if is_behind_next {
+                    self.keep(held, next, there, found, first);
+                }
+                break;
+            }
+            if !is_behind_next {
+                // It has come out round the corner.
                 break;
             }
             (index, before) = (next, there);
         }
-        buried
+        buried && !is_solid
+    }
+
+    /// Carries a contact on against the segment `index`, unless the point is out of its reach.
+    #[inline(always)]
+    fn keep(
+        &self,
+        held: &Contact,
+        index: u32,
+        before: Sight,
+        found: &mut Vec<Contact>,
+        first: usize,
+    ) {
+        if let Some(contact) = self.against_face(held.point, index, f64::from(held.side), before) {
+            self.add(Contact { inherited: held.inherited, ..contact }, found, first);
+        }
     }
 
     /// Whether the point has come within reach of a segment that it had no contact with.
     #[inline(always)]
-    fn discover(&self, point: u32, index: u32, is_free: bool) -> Option<Contact> {
+    fn discover(&self, point: u32, index: u32) -> Option<Contact> {
         let segment = self.segment(index);
         let reach = self.radius + self.margins.skin;
         let now = self.sight_now(point, segment);
@@ -236,16 +254,10 @@ impl Detector<'_> {
         if stays_beyond || stays_clear && !segment.is_solid() {
             return None;
         }
-        self.sweep(point, index, [before, now], is_free)
+        self.sweep(point, index, [before, now])
     }
 
-    fn sweep(
-        &self,
-        point: u32,
-        index: u32,
-        [before, now]: [Sight; 2],
-        is_free: bool,
-    ) -> Option<Contact> {
+    fn sweep(&self, point: u32, index: u32, [before, now]: [Sight; 2]) -> Option<Contact> {
         let segment = self.segment(index);
         if before.length_squared == 0.0 || now.length_squared == 0.0 {
             return self.against_end(point, index, 0);
@@ -269,35 +281,81 @@ impl Detector<'_> {
         let length = now.length_squared.sqrt();
         let inset = along.min(1.0 - along) * length;
         let overhang = self.overhang(segment);
-        if inset < -overhang {
+        let nearer_end = usize::from(along > 0.5);
+        // A point that dives into a hollow corner is stopped by both of its sides.
+        let is_cornered = || {
+            let turn = self.turn_at(segment, nearer_end, before.edge);
+            start.y >= -overhang
+                && end.y < self.radius
+                && turn.is_some_and(|turn| turn.y * side < 0.0)
+                && self.is_behind(point, segment.neighbours[nearer_end], side)
+        };
+        if inset < -overhang && !is_cornered() {
             return if self.is_sharp(segment) {
                 None
             } else {
-                self.against_end(point, index, usize::from(along > 0.5))
+                self.against_end(point, index, nearer_end)
             };
         }
 
-        let mut inherited = start.y < self.radius - self.margins.skin;
         if segment.is_solid() {
             if start.y < -overhang {
                 // It was behind the edge already: just inside, or on the far side of a thin body.
-                let corners = [segment.ends[0], segment.ends[1], segment.apex]
-                    .map(|corner| self.other.before(corner));
-                let just_inside = start.y >= -self.margins.shallow
-                    && triangle_contains(corners, self.own.before(point));
-                if !(is_free && just_inside && self.escape.is_none()) {
+                if start.y < -self.margins.shallow
+                    || self.escape.is_some()
+                    || !self.began_inside(point)
+                {
                     return None;
                 }
-                inherited = true;
             }
-            // A fast point hits whatever is in its way, as its body may be crumpling behind it.
-            let strikes = start.y - end.y > 2.0 * self.margins.skin && inset > self.margins.skin;
-            if !strikes && !self.own.can_face(point, before.outward()) {
+            // Near a corner, the point may be meant for the edge round that corner. A fast point is
+            // given less doubt, as its body may be crumpling behind it.
+            let (inset, doubt) = if start.y - end.y > self.margins.skin {
+                (inset, self.margins.skin)
+            } else {
+                (inset.min(start.x.min(1.0 - start.x) * length), self.margins.shallow)
+            };
+            if inset <= doubt
+                && !self.own.can_face(point, before.outward())
+                && self.turn_at(segment, nearer_end, before.edge).is_none_or(is_sharp_corner)
+            {
                 return None;
             }
         }
         self.against_face(point, index, side, before)
-            .map(|contact| Contact { inherited, ..contact })
+            .map(|contact| Contact { inherited: self.is_new && start.y < self.radius, ..contact })
+    }
+
+    #[inline(never)]
+    fn began_inside(&self, point: u32) -> bool {
+        let first = self.triangles.partition_point(|pair| pair[0] < point);
+        self.triangles[first..].iter().take_while(|pair| pair[0] == point).any(|[_, triangle]| {
+            let corners = self.other.mesh.triangles()[*triangle as usize];
+            triangle_contains(
+                corners.map(|corner| self.other.before(corner)),
+                self.own.before(point),
+            )
+        })
+    }
+
+    /// The cosine and sine of the left turn that the outline takes at one end of a segment that runs
+    /// along `edge`, if it goes on there.
+    #[inline(never)]
+    fn turn_at(&self, segment: &Segment, end: usize, edge: DVec2) -> Option<DVec2> {
+        let next = Some(segment.neighbours[end]).filter(|next| *next != NONE)?;
+        let [from, to] = self.segment(next).ends;
+        let (edge, next) = (
+            edge.normalize_or_zero(),
+            (self.other.before(to) - self.other.before(from)).normalize_or_zero(),
+        );
+        let sine = edge.perp_dot(next);
+        Some(DVec2::new(edge.dot(next), if end == 1 { sine } else { -sine }))
+    }
+
+    /// Whether the point now lies nearer than the radius to the line of a segment, or behind it.
+    fn is_behind(&self, point: u32, index: u32, side: f64) -> bool {
+        let now = self.sight_now(point, self.segment(index));
+        !now.exceeds(now.rise * side, self.radius)
     }
 
     /// The contact with the segment's line as it is now, unless the point is out of reach.
@@ -377,7 +435,12 @@ impl Detector<'_> {
                 return None;
             }
         }
-        let inherited = start.length() < radius - self.margins.skin;
+        let inherited = self.is_new && start.length() < radius;
         Some(Contact { point, segment: index, side: 0, inherited, along: end as f64, normal })
     }
+}
+
+/// Whether a solid's outline that takes this turn has a corner of more than 30°.
+fn is_sharp_corner(turn: DVec2) -> bool {
+    turn.y > 0.0 && turn.x < 0.75_f64.sqrt()
 }

@@ -8,11 +8,11 @@ use std::cell::Cell;
 
 use glam::DVec2;
 use pbd2d_components::{
-    collision::{Contact, Escape, NONE, Touch},
-    geometry::{double_area, segment_distance, triangle_contains},
+    collision::{BodyPair, Contact, Escape, NONE, Touch},
+    geometry::{segment_distance, triangle_contains},
 };
 
-use super::{Body, Meeting};
+use super::{Body, Meeting, untangle::cross};
 
 /// How much the line between the two centres counts beside the points' own ways out, which cancel
 /// when one body lies in the middle of the other.
@@ -20,9 +20,17 @@ const CENTER_WEIGHT: f64 = 0.5;
 /// How much of the last frame's direction is kept, so that it does not flip to and fro.
 const PERSISTENCE: f64 = 0.8;
 
+/// The share of the skin that is left of an overlap once it counts as gone.
+const GONE: f64 = 0.01;
+
+/// Frames from one search for crossed outlines to the next.
+const CROSSING_INTERVAL: u64 = 8;
+
 /// The way out for one point.
 struct Exit {
     segment: u32,
+    distance: f64,
+    /// The distance if the point is behind the edge, and otherwise 0.
     depth: f64,
     normal: DVec2,
 }
@@ -31,6 +39,12 @@ struct Exit {
 /// Shallow ones become contacts, and a deep one sets the pair's way of escape.
 pub fn find_overlap(meeting: &mut Meeting<'_>) {
     let Meeting { pair, bodies, margins, .. } = meeting;
+    // Once under way, an escape is seen through: contacts would bend what is left out of the way.
+    let tolerated = if pair.escape.is_some() { margins.skin * GONE } else { margins.shallow };
+    if pair.escape.is_some() {
+        pair.since = margins.now.0;
+    }
+    let inherited = pair.since == margins.now.0;
     let (mut sum, mut total, mut deepest) = (DVec2::ZERO, 0.0, 0.0_f64);
     for (index, side) in pair.sides.iter_mut().enumerate() {
         let (own, other) = (&bodies[index], &bodies[1 - index]);
@@ -40,8 +54,9 @@ pub fn find_overlap(meeting: &mut Meeting<'_>) {
             else {
                 continue;
             };
-            let Some(exit) =
-                candidates.iter().find_map(|[_, triangle]| exit(own, point, other, *triangle))
+            let Some(exit) = candidates
+                .iter()
+                .find_map(|[_, triangle]| exit(own, point, other, *triangle, margins.skin / 4.0))
             else {
                 continue;
             };
@@ -54,16 +69,28 @@ pub fn find_overlap(meeting: &mut Meeting<'_>) {
             sum += exit.normal * if index == 0 { exit.depth } else { -exit.depth };
             total += exit.depth;
             deepest = deepest.max(exit.depth);
-            if exit.depth <= margins.shallow && own.can_face(point, exit.normal) {
+            if exit.depth <= tolerated && own.can_face(point, exit.normal) {
                 let Exit { segment, normal, .. } = exit;
                 side.solid.insert(
                     place,
-                    Contact { point, segment, side: 1, inherited: true, along: 0.0, normal },
+                    Contact { point, segment, side: 1, inherited, along: 0.0, normal },
                 );
             }
         }
     }
-    pair.escape = (deepest > margins.shallow).then(|| {
+    let mut is_deep = deepest > tolerated;
+    let is_due = margins.now.0.is_multiple_of(CROSSING_INTERVAL) || pair.escape.is_some();
+    if is_due && !is_deep && !pair.is_sensor && pair.slots[0] != pair.slots[1] {
+        // Two tips can be through each other with no point of one inside the other. Contacts undo most
+        // crossings by themselves, so only one that is found twice counts.
+        let crossing = deepest_crossing(pair, bodies).filter(|(_, depth)| *depth > tolerated / 2.0);
+        let was_crossed = std::mem::replace(&mut pair.was_crossed, crossing.is_some());
+        if let Some((direction, depth)) = crossing.filter(|_| was_crossed || pair.escape.is_some())
+        {
+            (sum, total, deepest, is_deep) = (direction, 1.0, depth.max(margins.skin), true);
+        }
+    }
+    pair.escape = is_deep.then(|| {
         let apart = (center(&bodies[0], bodies[0].previous)
             - center(&bodies[1], bodies[1].previous))
         .normalize_or_zero();
@@ -75,8 +102,39 @@ pub fn find_overlap(meeting: &mut Meeting<'_>) {
     });
 }
 
+/// Among the edges at points near the other body, the one that reaches furthest through it: the way
+/// in which the first body would leave, and how far.
+fn deepest_crossing(pair: &BodyPair, bodies: &[Body<'_>; 2]) -> Option<(DVec2, f64)> {
+    let mut deepest: Option<(DVec2, f64)> = None;
+    for (index, side) in pair.sides.iter().enumerate() {
+        let (own, other) = (&bodies[index], &bodies[1 - index]);
+        for &[point, segment] in side.solid_candidates.iter().chain(&side.bare_candidates) {
+            let ends = other.boundary.segments[segment as usize].ends.map(|end| other.before(end));
+            let flanks =
+                own.boundary.flanks[point as usize].into_iter().filter(|flank| *flank != NONE);
+            for edge in flanks
+                .map(|flank| [own.before(point), own.before(flank)])
+                .filter(|edge| cross(*edge, ends))
+            {
+                let reach = |ends: [DVec2; 2], edge: [DVec2; 2]| {
+                    segment_distance(ends, edge[0]).min(segment_distance(ends, edge[1]))
+                };
+                let depth = reach(ends, edge).min(reach(edge, ends));
+                if deepest.is_none_or(|(_, known)| depth > known) {
+                    // A body belongs on the side where most of it is.
+                    let normal = (ends[1] - ends[0]).perp().normalize_or_zero();
+                    let homeward =
+                        normal * normal.dot(center(own, own.previous) - ends[0]).signum();
+                    deepest = Some((if index == 0 { homeward } else { -homeward }, depth));
+                }
+            }
+        }
+    }
+    deepest
+}
+
 /// The way out of `other` for a point that began the substep in this triangle of it.
-fn exit(own: &Body<'_>, point: u32, other: &Body<'_>, triangle: u32) -> Option<Exit> {
+fn exit(own: &Body<'_>, point: u32, other: &Body<'_>, triangle: u32, nudge: f64) -> Option<Exit> {
     let corners = other.mesh.triangles()[triangle as usize].map(|corner| other.before(corner));
     let place = own.before(point);
     if !triangle_contains(corners, place) || other.boundary.solid_count == 0 {
@@ -85,37 +143,53 @@ fn exit(own: &Body<'_>, point: u32, other: &Body<'_>, triangle: u32) -> Option<E
     let direct =
         nearest_edge(other, other.mesh.tri_field().way_out(triangle, corners, place), place);
     let flanks = own.boundary.flanks[point as usize];
-    if flanks.contains(&NONE) || own.can_face(point, direct.normal) {
+    if flanks.contains(&NONE) || own.boundary.solid_count == 0 || own.can_face(point, direct.normal)
+    {
         return Some(direct);
     }
     // The corner of a box that is aligned with another lies on that one's outline however deep the
-    // two overlap. A place a little inside the corner tells.
-    let [before, after] = flanks.map(|flank| own.before(flank));
-    let is_convex = double_area([before, place, after]) > 0.0;
-    let probed = is_convex
-        .then(|| nearest_edge(other, direct.segment, place + (before + after - place * 2.0) / 4.0));
-    Some(probed.filter(|probed| probed.depth > direct.depth).unwrap_or(direct))
+    // two overlap. A place just inside the corner tells, and the way out is an edge that faces it.
+    let [before, after] = flanks.map(|flank| (own.before(flank) - place).normalize_or_zero());
+    let is_corner = after.perp_dot(before) > 0.5;
+    if !is_corner
+        || nearest_edge(other, direct.segment, place + (before + after) * nudge).depth
+            <= direct.depth + nudge / 2.0
+    {
+        return Some(direct);
+    }
+    let exits = (0..other.boundary.solid_count).map(|segment| exit_through(other, segment, place));
+    let facing = exits.filter(|exit| own.can_face(point, exit.normal));
+    Some(facing.min_by(|a, b| a.distance.total_cmp(&b.distance)).unwrap_or(direct))
+}
+
+fn exit_through(body: &Body<'_>, segment: u32, place: DVec2) -> Exit {
+    let [from, to] = body.boundary.segments[segment as usize].ends.map(|end| body.before(end));
+    let (normal, distance) =
+        ((from - to).perp().normalize_or_zero(), segment_distance([from, to], place));
+    Exit {
+        segment,
+        normal,
+        distance,
+        depth: if normal.dot(place - from) < 0.0 { distance } else { 0.0 },
+    }
 }
 
 /// Follows the outline from the edge `hint` for as long as that comes nearer to `place`.
 fn nearest_edge(body: &Body<'_>, hint: u32, place: DVec2) -> Exit {
-    let segments = &body.boundary.segments;
-    let ends = |index: u32| segments[index as usize].ends.map(|end| body.before(end));
-    let (mut segment, mut distance) = (hint, segment_distance(ends(hint), place));
+    let mut best = exit_through(body, hint, place);
     loop {
-        let neighbours =
-            segments[segment as usize].neighbours.into_iter().filter(|index| *index != NONE);
-        let nearest = neighbours
-            .map(|index| (index, segment_distance(ends(index), place)))
-            .min_by(|a, b| a.1.total_cmp(&b.1));
-        match nearest {
-            Some(nearer) if nearer.1 < distance => (segment, distance) = nearer,
-            _ => break,
+        let neighbours = body.boundary.segments[best.segment as usize]
+            .neighbours
+            .into_iter()
+            .filter(|index| *index != NONE);
+        match neighbours
+            .map(|index| exit_through(body, index, place))
+            .min_by(|a, b| a.distance.total_cmp(&b.distance))
+        {
+            Some(nearer) if nearer.distance < best.distance => best = nearer,
+            _ => return best,
         }
     }
-    let [from, to] = ends(segment);
-    let normal = -(to - from).perp().normalize_or_zero();
-    Exit { segment, normal, depth: if normal.dot(place - from) < 0.0 { distance } else { 0.0 } }
 }
 
 /// The centre of mass of a body, or the middle of an obstacle's corners.
@@ -126,9 +200,9 @@ fn center(body: &Body<'_>, places: &[Cell<DVec2>]) -> DVec2 {
     moment / weights.sum::<f64>()
 }
 
-/// Moves a pair that overlaps deeply one substep along its way of escape. `substeps` is how many
-/// the frame has.
-pub fn move_apart(meeting: &Meeting<'_>, substeps: u32) {
+/// Moves a pair that overlaps deeply one substep along its way of escape.
+#[inline]
+pub fn move_apart(meeting: &Meeting<'_>, frame_dt: f64) {
     let Some(Escape { direction, depth }) = meeting.pair.escape else { return };
     let bodies = &meeting.bodies;
     // A body with locked points cannot move as a whole, so it yields only if the other cannot either.
@@ -143,7 +217,7 @@ pub fn move_apart(meeting: &Meeting<'_>, substeps: u32) {
     let [first, second] =
         bodies.map(|body| center(&body, body.positions) - center(&body, body.previous));
     let closing = (second - first).dot(direction).max(0.0);
-    let parting = meeting.margins.recovery.min(depth / f64::from(substeps));
+    let parting = meeting.margins.recovery.min(depth * meeting.margins.dt / frame_dt);
 
     for (body, weight) in bodies.iter().zip([weights[0], -weights[1]]) {
         let share = direction * (weight / (weights[0] + weights[1]));

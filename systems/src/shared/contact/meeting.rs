@@ -1,8 +1,12 @@
 //! What a system can do with one pair of colliders.
 
 use pbd2d_components::collision::{BodyPair, Contact};
+use pbd2d_core::Step;
 
-use super::{Body, Margins, detect::Detector, resolve};
+use super::{Body, Margins, detect::Detector, escape, resolve, untangle};
+
+/// The gap between two solids without a radius, as a share of the skin.
+const GAP: f64 = 0.25;
 
 /// Which segments of the other body the points are tested against.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -19,26 +23,62 @@ pub struct Meeting<'a> {
     /// Room for the contacts being found.
     pub(super) buffer: &'a mut Vec<Contact>,
     /// Whether this is the first visit in this call of the system.
-    pub is_first_round: bool,
+    pub(super) is_first_round: bool,
     /// Whether a push was so large that it may have carried a point through something else.
     pub(super) moved_far: bool,
 }
 
 impl Meeting<'_> {
-    /// How far apart the two bodies' points and edges are kept.
+    /// The sum of the two radii.
     pub fn radius(&self) -> f64 {
         self.bodies[0].radius + self.bodies[1].radius
+    }
+
+    /// How far apart points and edges are kept. Two solids that can both yield get a hair's gap, so
+    /// that what one contact undoes of another does not leave their outlines crossed.
+    fn separation(&self) -> f64 {
+        let both_solid = self.bodies.iter().all(|body| body.boundary.solid_count > 0);
+        let needs_gap = both_solid && !self.pair.has_obstacle && !self.pair.is_sensor;
+        self.radius().max(if needs_gap { self.margins.skin * GAP } else { 0.0 })
+    }
+
+    /// Looks once a frame for points that are inside without having been seen to enter, and moves
+    /// bodies apart that overlap deeply.
+    #[inline]
+    pub fn recover(&mut self, step: &Step) {
+        if self.is_first_round && step.pass() == 0 {
+            if step.substep() == 0 {
+                escape::find_overlap(self);
+            }
+            escape::move_apart(self, step.frame_dt());
+        }
+    }
+
+    /// Looks once a frame for points that are through a bare edge without having been seen to cross.
+    #[inline]
+    pub fn untangle(&mut self, step: &Step) {
+        if self.is_first_round
+            && step.pass() == 0
+            && step.substep() == 0
+            && self.pair.escape.is_none()
+        {
+            untangle::find_tangles(self);
+        }
     }
 
     /// Finds the contacts of each body's points with the other's segments, and then resolves them.
     #[inline]
     pub fn collide(&mut self, target: Target) {
-        let (radius, margins) = (self.radius(), self.margins);
-        let BodyPair { sides, escape, touch, is_sensor, .. } = &mut *self.pair;
+        let (radius, margins) = (self.separation(), self.margins);
+        let BodyPair { sides, escape, touch, is_sensor, since, .. } = &mut *self.pair;
         for (index, side) in sides.iter_mut().enumerate() {
-            let (contacts, candidates, unseen) = match target {
-                Target::Solid => (&mut side.solid, &side.solid_candidates, margins.shallow),
-                Target::Bare => (&mut side.bare, &side.bare_candidates, margins.skin),
+            let (contacts, candidates, harmless) = match target {
+                Target::Solid => {
+                    (&mut side.solid, &side.solid_candidates, radius + margins.shallow)
+                }
+                Target::Bare => {
+                    (&mut side.bare, &side.bare_candidates, (radius + margins.skin) / 2.0)
+                }
             };
             if candidates.is_empty() && contacts.is_empty() {
                 continue;
@@ -47,11 +87,17 @@ impl Meeting<'_> {
             let sign = if index == 0 { 1.0 } else { -1.0 };
             let escape = escape.map(|escape| escape.direction * sign);
             self.buffer.clear();
-            Detector { own, other, radius, margins, escape, tie: sign }.detect(
-                contacts,
-                candidates,
-                self.buffer,
-            );
+            Detector {
+                own,
+                other,
+                radius,
+                margins,
+                escape,
+                tie: sign,
+                triangles: &side.triangle_candidates,
+                is_new: (*since, 0) == margins.now || escape.is_some(),
+            }
+            .detect(contacts, candidates, self.buffer);
             contacts.clear();
             if self.buffer.is_empty() {
                 continue;
@@ -62,9 +108,9 @@ impl Meeting<'_> {
             }
             contacts.extend_from_slice(self.buffer);
             let (pushes, largest) =
-                resolve::resolve(own, other, contacts, margins, &mut side.bounces);
+                resolve::resolve(own, other, contacts, radius, margins, &mut side.bounces);
             touch.absorb(&pushes, sign, margins.now.0);
-            self.moved_far |= largest > radius + unseen;
+            self.moved_far |= largest > harmless;
         }
     }
 

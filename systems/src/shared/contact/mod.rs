@@ -6,9 +6,11 @@
 
 mod detect;
 mod escape;
+mod guard;
 mod meeting;
 mod pairs;
 mod resolve;
+mod untangle;
 
 use std::cell::Cell;
 
@@ -20,9 +22,9 @@ use pbd2d_components::{
 };
 use pbd2d_core::Step;
 
-pub use escape::{find_overlap, move_apart};
+pub use guard::{note_crossings, undo_crossings};
 pub use meeting::{Meeting, Target};
-pub use pairs::{for_each_pair, is_anything_stirring};
+pub use pairs::{ROUNDS, for_each_pair, is_anything_stirring};
 pub use resolve::{Blend, slip};
 
 /// One substep, and its tolerances in the scene's units.

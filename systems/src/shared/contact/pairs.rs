@@ -15,14 +15,14 @@ use crate::shared::recycle;
 
 /// How often a substep comes back to bodies whose contacts moved them far. Such a move may have
 /// carried a point through something that it was not near before.
-const MOST_ROUNDS: u32 = 4;
+pub const ROUNDS: u32 = 8;
 
 type Places<'a> = Or<&'a mut Points, &'a mut Kinematic>;
 
 struct Collider<'a> {
     places: Places<'a>,
     mesh: &'a RestMesh,
-    surface: &'a Surface,
+    surface: &'a mut Surface,
     dynamics: &'a Dynamics,
     /// How many rounds it calls for: none if it sleeps or is an obstacle, as its partner decides.
     /// Only a moving sensor has to look at partners that sleep on.
@@ -69,10 +69,12 @@ pub fn is_anything_stirring(world: &World) -> bool {
             .any(|(obstacle, surface)| obstacle.is_moving() || surface.belt != 0.0)
 }
 
-/// Calls `visit` for each pair for which `wanted` holds, and again for those of bodies that moved far.
+/// Calls `visit` for each pair for which `wanted` holds, and again, up to `rounds` times in all, for
+/// those of bodies that moved far.
 pub fn for_each_pair(
     world: &mut World,
     step: &Step,
+    rounds: u32,
     wanted: impl Fn(&BodyPair) -> bool + Sync,
     visit: impl Fn(&mut Meeting<'_>) + Sync,
 ) {
@@ -88,11 +90,14 @@ pub fn for_each_pair(
         world.with_resource(|world, scratch: &mut Scratch| {
             let mut colliders = recycle(std::mem::take(&mut scratch.colliders));
             colliders.resize_with(contacts.places.len(), || None);
-            let query =
-                world
-                    .ecs_mut()
-                    .query_mut::<(&Slot, Places, &RestMesh, &Surface, &Dynamics, Option<&Asleep>)>(
-                    );
+            let query = world.ecs_mut().query_mut::<(
+                &Slot,
+                Places,
+                &RestMesh,
+                &mut Surface,
+                &Dynamics,
+                Option<&Asleep>,
+            )>();
             for (slot, places, mesh, surface, dynamics, asleep) in query {
                 let stirs = match &places {
                     Or::Right(obstacle) => surface.is_sensor() && obstacle.is_moving(),
@@ -103,7 +108,7 @@ pub fn for_each_pair(
                         Some(Collider { places, mesh, surface, dynamics, rounds: stirs.into() });
                 }
             }
-            for round in 0..MOST_ROUNDS {
+            for round in 0..rounds {
                 let sweep = Sweep {
                     places: &contacts.places,
                     margins,
@@ -235,7 +240,9 @@ impl<W: Fn(&BodyPair) -> bool + Sync, V: Fn(&mut Meeting<'_>) + Sync> Sweep<'_, 
                     let moved = colliders[place]
                         .iter_mut()
                         .filter(|collider| matches!(collider.places, Or::Left(_)));
-                    moved.for_each(|collider| collider.rounds = self.round + 2);
+                    moved.for_each(|collider| {
+                        (collider.rounds, collider.surface.jolted) = (self.round + 2, true)
+                    });
                 }
             }
         }

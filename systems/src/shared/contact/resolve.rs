@@ -94,15 +94,18 @@ impl Ends {
 pub(super) fn resolve(
     own: &Body<'_>,
     other: &Body<'_>,
-    contacts: &[Contact],
+    contacts: &mut [Contact],
+    radius: f64,
     margins: &Margins,
     bounces: &mut Bounces,
 ) -> (Touch, f64) {
-    let (radius, blend) = (own.radius + other.radius, Blend::of(own.material, other.material));
+    let blend = Blend::of(own.material, other.material);
     // Two belts that both run clockwise pass each other where they touch.
     let belts = (own.belt + other.belt) * margins.dt;
     let (mut touch, mut largest) = (Touch::default(), 0.0);
-    for &Contact { point, segment, inherited, along, normal, .. } in contacts {
+    for contact in contacts {
+        let Contact { point, segment, along, normal, .. } = *contact;
+        let inherited = std::mem::take(&mut contact.inherited);
         let spot = other.boundary.segments[segment as usize].ends;
         let ends = Ends::new(point, spot, along);
         let gap = ends.difference(own.positions, other.positions);
@@ -110,11 +113,14 @@ pub(super) fn resolve(
         if depth <= 0.0 {
             continue;
         }
-        // Overlap from before this substep is removed only a little at a time.
+        // Overlap from before this substep is removed only a little at a time, except for the
+        // shallow overlap that contacts leave each other, which carries the load between them.
         let gap_before = ends.difference(own.previous, other.previous);
         let old_depth = radius - gap_before.dot(normal);
-        let push =
-            if old_depth > margins.recovery { depth - old_depth + margins.recovery } else { depth };
+        let removed =
+            if inherited { margins.recovery } else { margins.recovery + radius + margins.skin };
+        let push = if old_depth > removed { depth - old_depth + removed } else { depth };
+        contact.inherited = inherited && old_depth > removed;
         let Some((shares, mass)) = ends.shares(own, other).filter(|_| push > 0.0) else { continue };
 
         let mut felt = push;
@@ -132,7 +138,7 @@ pub(super) fn resolve(
             normal * push + slip(sliding, normal, blend.friction * felt),
         );
         touch.add(own.now(point) - normal * own.radius, normal, push * mass);
-        largest = if push > largest { push } else { largest };
+        largest = if felt > largest { felt } else { largest };
 
         if blend.restitution > 0.0
             && let Some(speed) = blend
