@@ -9,18 +9,24 @@ use pbd2d::{
 
 use super::{
     Solid, Studio,
-    theme::{Coat, mix},
+    rim::Rim,
+    theme::{Coat, fade, mix},
 };
 
 /// How wide a rope is drawn if it neither has a style nor collides, in metres.
 const ROPE_WIDTH: f32 = 0.03;
+/// How much of what lies behind it a sensor hides.
+const SENSOR_OPACITY: f32 = 0.25;
 
 pub fn paint(studio: &mut Studio<'_>, simulation: &Simulation) {
     let (world, view) = (simulation.world(), studio.view);
     let (solids_sync, ropes_sync) =
         (simulation.is_on("TriMeshSync"), simulation.is_on("EdgeMeshSync"));
     let mut vertices = Vec::new();
-    for id in world.ids() {
+    // Sensors go on top, so that what is inside them is tinted.
+    let is_sensor = |id: &Id| world.get::<Surface>(*id).is_some_and(|surface| surface.is_sensor());
+    let (sensors, others): (Vec<_>, Vec<_>) = world.ids().partition(is_sensor);
+    for id in others.into_iter().chain(sensors) {
         let Some(mesh) = world.get::<RenderMesh>(id) else { continue };
         vertices.clear();
         let synced = if mesh.triangles().is_empty() { ropes_sync } else { solids_sync };
@@ -45,7 +51,10 @@ fn paint_body(
 ) {
     let view = studio.view;
     let style = Style::of(world, id);
-    let thickness = world.get::<Surface>(id).map(|surface| view.length(2.0 * surface.radius()));
+    let surface = world.get::<Surface>(id);
+    let (is_sensor, belt) =
+        surface.as_ref().map_or((false, 0.0), |surface| (surface.is_sensor(), surface.belt));
+    let thickness = surface.map(|surface| view.length(2.0 * surface.radius()));
     let rope_width = style.width.map(|width| view.length(width)).or(thickness);
     let rope_width = rope_width.unwrap_or(ROPE_WIDTH * studio.metre);
     let thickness = thickness.unwrap_or(0.0);
@@ -63,6 +72,10 @@ fn paint_body(
         None => studio.theme.body(&style, id.to_bits()),
     };
 
+    if is_sensor {
+        let width = if mesh.triangles().is_empty() { rope_width } else { thickness };
+        return paint_sensor(studio, mesh, vertices, width, pen, coat);
+    }
     if !mesh.triangles().is_empty() {
         let outlines: Vec<_> = mesh.outlines().collect();
         let solid = Solid { vertices, triangles: mesh.triangles(), outlines: &outlines };
@@ -78,6 +91,33 @@ fn paint_body(
     }
     let ropes: Vec<_> = mesh.polylines().map(|run| pick(vertices, run)).collect();
     paint_capsules(studio, &ropes, rope_width, pen, coat);
+    if belt != 0.0 {
+        let time = world.time() - (1.0 - studio.blend) / world.timing().rate;
+        for rim in Rim::all(mesh, vertices, thickness / 2.0) {
+            rim.paint_studs(studio, belt * time * view.scale(), pen, coat.outline);
+        }
+    }
+}
+
+/// Draws a pane of tinted glass, with a fine line where it starts to notice things.
+fn paint_sensor(
+    studio: &mut Studio<'_>,
+    mesh: &RenderMesh,
+    vertices: &[Vec2],
+    thickness: f32,
+    pen: f32,
+    coat: Coat,
+) {
+    let tint = fade(mix(coat.fill, coat.outline, 0.2), SENSOR_OPACITY);
+    let outlines: Vec<_> = mesh.outlines().collect();
+    let solid = Solid { vertices, triangles: mesh.triangles(), outlines: &outlines };
+    studio.canvas.solid(&solid, tint);
+    let ropes: Vec<_> = mesh.polylines().map(|run| pick(vertices, run)).collect();
+    stroke_all(studio, &ropes, thickness.max(pen), tint);
+    let line = mix(studio.theme.background, coat.outline, 0.6);
+    for Rim(corners) in Rim::all(mesh, vertices, thickness / 2.0) {
+        studio.canvas.stroke(&corners, pen * 0.6, line);
+    }
 }
 
 /// Draws an area that reaches `thickness / 2` beyond its outlines, with a border `pen` wide.

@@ -70,6 +70,12 @@ pub fn mix(from: Color, to: Color, share: f32) -> Color {
     Color::from_rgba(rgba)
 }
 
+/// The same colour with only `share` of its opacity.
+pub fn fade(color: Color, share: f32) -> Color {
+    let [red, green, blue, alpha] = color.rgba();
+    Color::from_rgba([red, green, blue, (f32::from(alpha) * share).round() as u8])
+}
+
 /// A darker colour of the same hue. Squaring deepens it, where adding black would turn it muddy.
 fn shade(color: Color) -> Color {
     let mut rgba = color.rgba();
