@@ -62,8 +62,20 @@ impl Body {
             .sum()
     }
 
-    /// How deep `place` is inside the outline, or 0.
-    fn depth_of(&self, place: DVec2) -> f64 {
+    /// How many pairs of its edges cross.
+    pub fn crossings(&self) -> f64 {
+        let edges =
+            Vec::from_iter(self.mesh.edges().iter().map(|ends| ends.map(|end| self.at(end))));
+        let parts = |[a, b]: [DVec2; 2], [c, d]: [DVec2; 2]| {
+            (b - a).perp_dot(c - a) * (b - a).perp_dot(d - a) < 0.0
+        };
+        let pairs = (0..edges.len()).flat_map(|a| (0..a).map(move |b| (a, b)));
+        pairs.filter(|&(a, b)| parts(edges[a], edges[b]) && parts(edges[b], edges[a])).count()
+            as f64
+    }
+
+    /// How deep `place` is inside the outline. Negative if it is outside.
+    pub fn signed_depth_of(&self, place: DVec2) -> f64 {
         let (mut inside, mut nearest) = (false, f64::INFINITY);
         for [a, b] in self.mesh.external_edges().map(|ends| ends.map(|end| self.at(end))) {
             let straddles = (a.y > place.y) != (b.y > place.y);
@@ -71,7 +83,7 @@ impl Body {
             let along = ((place - a).dot(b - a) / a.distance_squared(b)).clamp(0.0, 1.0);
             nearest = nearest.min(a.lerp(b, along).distance(place));
         }
-        if inside { nearest } else { 0.0 }
+        if inside { nearest } else { -nearest }
     }
 }
 
@@ -79,7 +91,7 @@ impl Body {
 pub fn overlap(bodies: &[Body]) -> f64 {
     let pairs = bodies.iter().flat_map(|a| bodies.iter().map(move |b| (a, b)));
     let apart = pairs.filter(|(a, b)| !std::ptr::eq(*a, *b));
-    largest(apart.flat_map(|(a, b)| a.places().map(|place| b.depth_of(place))))
+    largest(apart.flat_map(|(a, b)| a.places().map(|place| b.signed_depth_of(place).max(0.0))))
 }
 
 /// How deep the deepest point of any body is inside a ground. Negative if none touches.
