@@ -144,6 +144,8 @@ mod manual {
     struct Tutorial;
     #[doc = include_str!("../docs/embedding.md")]
     struct Embedding;
+    #[doc = include_str!("../docs/contacts.md")]
+    struct Contacts;
     #[doc = include_str!("../docs/snapshots.md")]
     struct Snapshots;
     #[doc = include_str!("../docs/errors.md")]
