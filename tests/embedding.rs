@@ -288,3 +288,14 @@ fn a_lock_stays_where_it_was_when_its_frame_is_removed() {
     assert_at(points(&simulation, "rope").positions()[0], (1.0, 0.0), 1e-9);
     assert!(simulation.world().find("cart/wheel").is_err());
 }
+
+#[test]
+fn an_edit_that_defers_itself_for_ever_is_an_error() {
+    fn again(world: &mut World) {
+        world.defer(again);
+    }
+    let mut simulation = start("");
+    again(simulation.world_mut());
+    assert!(simulation.step().unwrap_err().to_string().contains("defer each other"));
+    run(&mut simulation, 1);
+}

@@ -255,3 +255,18 @@ fn old_state_is_migrated_and_newer_or_unknown_state_is_refused() {
         refusal(&bytes(&old), &pbd2d::registry()).ends_with("\"Health\": it is not registered")
     );
 }
+
+#[test]
+fn a_second_state_of_the_same_name_is_refused() {
+    #[derive(Clone, serde::Serialize, serde::Deserialize)]
+    struct Score(u32);
+
+    impl State for Score {
+        const NAME: &'static str = "Points";
+    }
+
+    let mut registry = pbd2d::registry();
+    registry.add_state::<Score>();
+    let error = Simulation::new(&Scene::new(), &registry).unwrap_err();
+    assert!(error.to_string().contains("two types of state are called \"Points\""), "{error}");
+}

@@ -9,7 +9,7 @@ use crate::geometry::Pose;
 
 params! {
     /// A frame of reference for the entity's other components and the members of its group.
-    /// Bodies start out in it; grounds and lock targets keep following it.
+    /// Bodies start out in it; grounds, obstacles and lock targets keep following it.
     pub struct Frame {
         /// Its origin in the enclosing frame, in metres.
         at: DVec2 = (0.0, 0.0),

@@ -13,7 +13,7 @@ pub(crate) fn register(registry: &mut Registry) {
 }
 
 params! {
-    /// How a body or a ground is drawn. On a group, it applies to members that have none.
+    /// How a body, an obstacle or a ground is drawn. On a group, it applies to members that have none.
     pub struct Style {
         /// The colour of triangles, ropes and grounds. Left out, the renderer picks one.
         color: Option<Color> = None,

@@ -1,6 +1,6 @@
 //! The names that files can use.
 
-use std::{collections::BTreeMap, marker::PhantomData, sync::Arc};
+use std::{any::TypeId, collections::BTreeMap, marker::PhantomData, sync::Arc};
 
 use serde::de::DeserializeOwned;
 
@@ -56,12 +56,15 @@ struct Tables {
     derivations: Vec<Hook>,
     removal_hooks: Vec<Hook>,
     standard: Schedule,
+    /// A name that two types of state were registered under.
+    clash: Option<&'static str>,
 }
 
 /// The systems, components, actions and settings that files can name, and the state that snapshots
 /// keep. It is cheap to clone.
 ///
-/// Start from `pbd2d::registry()` and add your own. Registering a name again replaces it.
+/// Start from `pbd2d::registry()` and add your own. Registering the name of a system, component
+/// or action again replaces it.
 #[derive(Clone)]
 pub struct Registry(Arc<Tables>);
 
@@ -124,9 +127,13 @@ impl Registry {
         self
     }
 
-    /// Makes snapshots keep every component and resource of type `T`.
+    /// Makes snapshots keep every component and resource of type `T`. If another type has its name,
+    /// no simulation will start from this registry.
     pub fn add_state<T: State>(&mut self) -> &mut Self {
-        self.tables().states.insert(T::NAME, StateType::of::<T>());
+        let replaced = self.tables().states.insert(T::NAME, StateType::of::<T>());
+        if replaced.is_some_and(|replaced| replaced.type_id != TypeId::of::<T>()) {
+            self.tables().clash = Some(T::NAME);
+        }
         self
     }
 
@@ -177,6 +184,14 @@ impl Registry {
     /// The structs whose fields make up a scene's `settings`.
     pub fn settings(&self) -> impl Iterator<Item = &Description> {
         describe(&self.0.settings)
+    }
+
+    /// Refuses a registry whose snapshots would silently leave something out.
+    pub(crate) fn check(&self) -> Result<()> {
+        let refuse = |name| {
+            Error::input(format!("two types of state are called {name:?}; give yours another NAME"))
+        };
+        self.0.clash.map(refuse).map_or(Ok(()), Err)
     }
 
     pub(crate) fn system_named(&self, name: &str) -> Result<&Entry<dyn AnySystem>> {

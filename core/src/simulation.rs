@@ -37,6 +37,7 @@ pub struct Simulation {
 impl Simulation {
     /// Builds the scene. See [`Simulation::warnings`] for what is doubtful but allowed.
     pub fn new(scene: &Scene, registry: &Registry) -> Result<Self> {
+        registry.check()?;
         let (world, schedule) = scene.build(registry)?;
         let mut names = crc32fast::Hasher::new();
         for (_, member) in world.roster.members() {
@@ -90,9 +91,9 @@ impl Simulation {
         outcome?;
 
         self.world.frame += 1;
-        self.world.apply_deferred();
+        let outcome = self.world.apply_deferred();
         self.world.events.mark_delivered();
-        Ok(())
+        outcome
     }
 
     /// The world, to read between frames.

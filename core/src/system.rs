@@ -34,7 +34,7 @@ pub trait System: Params {
 /// The runner spreads the bodies over threads, skips those that are asleep, and runs neighbouring
 /// body systems back to back on a few bodies while those are in the cache.
 pub trait BodySystem: Params {
-    /// The components it takes from each body, such as `(&'static mut Points, &'static Mesh)`.
+    /// The components it takes from each body, such as `(&'static mut Points, &'static RestMesh)`.
     /// Entities that lack one are passed over.
     type Parts: Parts;
 

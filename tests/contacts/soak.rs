@@ -59,10 +59,9 @@ fn random_body(random: &mut fastrand::Rng, at: DVec2) -> Blueprint {
 fn random_scene(seed: u64) -> Scene {
     let mut random = fastrand::Rng::with_seed(seed);
     let mut materials = Materials::default();
-    for ((density, friction), index) in
-        [(0.6, 0.1), (1.0, 0.5), (2.0, 0.9), (4.0, 0.3)].into_iter().zip(0..)
+    for (index, (density, friction)) in
+        [(0.6, 0.1), (1.0, 0.5), (2.0, 0.9), (4.0, 0.3)].into_iter().enumerate()
     {
-        let density: f64 =
         // Density is by length for rings and ropes. A tenth makes them as heavy as solids of their size.
         for (kind, density) in [("solid", density), ("thin", density / 10.0)] {
             let material = Material::default().density(density).friction(friction);

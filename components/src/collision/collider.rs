@@ -46,9 +46,7 @@ pub struct Surface {
     pub(crate) sensor: bool,
     #[doc(hidden)]
     pub filter: Filter,
-    /// How fast it runs round clockwise.
-    #[doc(hidden)]
-    pub belt: f64,
+    pub(crate) belt: f64,
     /// Whether it may have been put inside a ground, rather than have moved there.
     #[doc(hidden)]
     pub sunk: bool,
@@ -78,6 +76,12 @@ impl Surface {
     #[inline]
     pub fn radius(&self) -> f64 {
         self.radius
+    }
+
+    /// How fast it runs round an obstacle, clockwise, in m/s.
+    #[inline]
+    pub fn belt(&self) -> f64 {
+        self.belt
     }
 
     /// Whether it only reports what touches it.

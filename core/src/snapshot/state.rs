@@ -1,6 +1,10 @@
 //! Components and resources that snapshots keep.
 
-use std::{any::Any, collections::HashSet, sync::Arc};
+use std::{
+    any::{Any, TypeId},
+    collections::HashSet,
+    sync::Arc,
+};
 
 use serde::{Serialize, de::DeserializeOwned};
 
@@ -103,6 +107,7 @@ type Decode = fn(u32, &[Encoded]) -> Result<Arc<dyn Saved>>;
 #[derive(Clone)]
 pub(crate) struct StateType {
     pub name: &'static str,
+    pub type_id: TypeId,
     pub save: fn(&World) -> Option<Arc<dyn Saved>>,
     /// Makes the world hold exactly the saved values of this type.
     pub restore: fn(&mut World, Option<&dyn Saved>),
@@ -114,6 +119,7 @@ impl StateType {
     pub fn of<T: State>() -> Self {
         Self {
             name: T::NAME,
+            type_id: TypeId::of::<T>(),
             save: save::<T>,
             restore: restore::<T>,
             decode: decode::<T>,

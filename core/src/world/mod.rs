@@ -17,7 +17,7 @@ pub use roster::Id;
 pub(crate) use roster::{Member, Roster};
 pub use topology::Remap;
 
-use crate::{Error, Parts, Registry, Result, State, Timing, Workload, scene::Remarks};
+use crate::{Error, Parts, Registry, Result, State, Timing, Workload, limits, scene::Remarks};
 use events::Events;
 
 /// Marks an entity that body systems pass over. [`World::get_mut`] takes it off.
@@ -181,7 +181,8 @@ impl World {
         true
     }
 
-    /// A number that changes whenever entities or their sets of components may have, for caches.
+    /// A number for caches. It changes when entities come or go, on `insert` and `take`, and on a
+    /// restore, but not for sleep or for what is done through `ecs_mut`.
     pub fn revision(&self) -> u64 {
         self.revision
     }
@@ -244,11 +245,19 @@ impl World {
         archetypes.any(|kind| !kind.is_empty() && P::matches(kind) && !kind.has::<Asleep>())
     }
 
-    pub(crate) fn apply_deferred(&mut self) {
+    pub(crate) fn apply_deferred(&mut self) -> Result<()> {
         // An edit left waiting would be missing from a snapshot, so those that edits defer run too.
-        while !self.deferred.is_empty() {
+        for _ in 0..limits::NESTING {
             std::mem::take(&mut self.deferred).into_iter().for_each(|edit| edit(self));
+            if self.deferred.is_empty() {
+                return Ok(());
+            }
         }
+        self.deferred.clear();
+        Err(Error::input(format!(
+            "edits defer each other more than {} times over",
+            limits::NESTING
+        )))
     }
 
     pub(crate) fn registry(&self) -> &Registry {

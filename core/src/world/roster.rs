@@ -12,8 +12,9 @@ use crate::{Error, Result, limits};
 
 /// The stable identity of an entity, and a component on it.
 ///
-/// Ids rise in the order of creation and are never reused. Unlike a `hecs::Entity`, an id means the
-/// same after a snapshot is restored, and its order is the one to use where order matters.
+/// Ids rise in the order of creation, and that order is the one to use where order matters. Unlike a
+/// `hecs::Entity`, an id means the same after a snapshot is restored. Only the ids that were given
+/// out after that snapshot are given out again.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(transparent)]
 pub struct Id(u64);

@@ -28,6 +28,9 @@ impl System for CapsuleCollision {
     fn run(&self, world: &mut World, step: &Step) {
         let now = (world.frame(), step.substep());
         let with_solids = world.resource_or_default::<Contacts>().solids_resolved != Some(now);
+        if !with_solids && !contact::is_anything_bare(world) {
+            return;
+        }
         let wanted = |pair: &BodyPair| {
             !pair.has_obstacle
                 && if with_solids {

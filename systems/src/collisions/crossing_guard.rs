@@ -10,7 +10,7 @@
 //!
 //! Reads and writes `Contacts`, writes `Points`, after the collisions.
 
-use pbd2d_components::collision::{BodyPair, Side, Surface};
+use pbd2d_components::collision::{BodyPair, Side};
 use pbd2d_core::{Role, Step, System, World, params};
 
 use crate::shared::contact;
@@ -31,7 +31,7 @@ impl System for CrossingGuard {
     ]);
 
     fn is_idle(&self, world: &World) -> bool {
-        !world.has::<&Surface>()
+        !contact::is_anything_bare(world)
     }
 
     fn run(&self, world: &mut World, step: &Step) {

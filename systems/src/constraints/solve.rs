@@ -57,7 +57,7 @@ impl<C: Constraint<N>, const N: usize> BodySystem for Solve<C, N> {
 
     fn run(&self, bodies: Bodies<'_, Self::Parts>, step: &Step) {
         for (points, constraints) in bodies {
-            xpbd::for_each_run(points, constraints, step, solve_run::<C, N>);
+            xpbd::for_each_run(points, constraints, step, 1, solve_run::<C, N>);
         }
     }
 

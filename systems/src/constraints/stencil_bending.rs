@@ -45,7 +45,7 @@ impl BodySystem for StencilBending {
             if stencils.batches().0.share_points {
                 let sweep =
                     |run: Run<'_, 3, f64>| dispatch!(level, simd => there_and_back(simd, run));
-                xpbd::for_each_run(points, stencils, step, sweep);
+                xpbd::for_each_run(points, stencils, step, 2, sweep);
             } else {
                 xpbd::solve::<Self, _, 3>(level, points, stencils, step);
             }
@@ -72,11 +72,6 @@ fn there_and_back<S: Simd>(simd: S, run: Run<'_, 3, f64>) {
     let Run { positions, inverse_masses, batches, multipliers, stiffness, softness } = run;
     // Two halves of this stiffness leave as much of an error as one pass of the whole.
     let stiffness = 1.0 - (1.0 - stiffness).sqrt();
-    let mut own = Vec::new();
-    if multipliers.is_empty() && softness > 0.0 {
-        own.resize(batches.len(), [0.0; LANES]);
-    }
-    let totals = if own.is_empty() { multipliers } else { &mut own[..] };
 
     let zero = Lanes::splat(simd, 0.0);
     for index in (0..batches.len()).chain((0..batches.len()).rev()) {
@@ -88,7 +83,7 @@ fn there_and_back<S: Simd>(simd: S, run: Run<'_, 3, f64>) {
         }
         let joints = Joints::of(&p, w, Lanes::load_array(simd, *rest));
         let mut unused = [0.0; LANES];
-        let total = totals.get_mut(index).unwrap_or(&mut unused);
+        let total = multipliers.get_mut(index).unwrap_or(&mut unused);
         let before = Lanes::load_array(simd, *total);
 
         let wanted = -(joints.error + before * softness) * stiffness / (joints.weight + softness);

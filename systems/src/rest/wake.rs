@@ -102,7 +102,7 @@ fn find_approached(world: &World, Scratch { restless, roused }: &mut Scratch) {
         world.ecs().query::<(&Slot, &Surface, Option<&Kinematic>)>().without::<&Asleep>();
     restless.clear();
     for (slot, surface, kinematic) in &mut colliders {
-        if kinematic.is_none_or(Kinematic::is_moving) || surface.belt != 0.0 {
+        if kinematic.is_none_or(Kinematic::is_moving) || surface.belt() != 0.0 {
             restless.resize(contacts.places.len(), false);
             restless.get_mut(slot.0 as usize).into_iter().for_each(|flag| *flag = true);
         }

@@ -50,17 +50,19 @@ impl<const N: usize, R> Run<'_, N, R> {
 }
 
 /// Hands `solve` each part of a body, on several threads if that pays, and then the seams.
+/// `visits` is how often `solve` comes to each constraint.
 #[inline]
 pub fn for_each_run<Kind, const N: usize, R: Rest>(
     points: &mut Points,
     constraints: &mut Constraints<Kind, N, R>,
     step: &Step,
+    visits: u32,
     solve: impl Fn(Run<'_, N, R>) + Sync,
 ) {
     let stiffness = constraints.stiffness();
     let softness = constraints.compliance() * step.inverse_dt_squared();
     let (layout, multipliers) = constraints.batches();
-    let accumulates = step.passes() > 1 && softness > 0.0;
+    let accumulates = step.passes() * visits > 1 && softness > 0.0;
     if step.pass() == 0 || !accumulates {
         multipliers.clear();
     }
@@ -182,6 +184,7 @@ pub fn solve<K: Kernel<N>, Kind, const N: usize>(
         points,
         constraints,
         step,
+        1,
         |run| dispatch!(level, simd => solve_run::<K, _, N>(simd, run)),
     );
 }

@@ -151,3 +151,45 @@ fn intersect(first: Option<&Bvh>, second: Option<&Bvh>, pairs: &mut Vec<[u32; 2]
     }
     pairs.sort_unstable_by_key(|[own, other]| u64::from(*own) << 32 | u64::from(*other));
 }
+
+#[cfg(test)]
+mod tests {
+    use glam::Vec2;
+    use parry2d::{
+        bounding_volume::{Aabb, BoundingVolume},
+        partitioning::BvhBuildStrategy,
+    };
+
+    use super::*;
+
+    fn random_boxes(random: &mut fastrand::Rng, count: usize) -> Vec<Aabb> {
+        let mut corner = || Vec2::new(random.f32(), random.f32());
+        (0..count).map(|_| Aabb::from_half_extents(corner(), corner() / 8.0)).collect()
+    }
+
+    #[test]
+    fn refitted_trees_give_the_pairs_of_brute_force() {
+        let mut random = fastrand::Rng::with_seed(1);
+        let (mut found, mut total) = (Vec::new(), 0);
+        for counts in (0..300).map(|case| [1 + case % 3 + case / 100 * 20, 1 + case % 37]) {
+            let [(first, a), (second, b)] = counts.map(|count| {
+                let mut tree =
+                    Bvh::from_leaves(BvhBuildStrategy::Binned, &random_boxes(&mut random, count));
+                let moved = random_boxes(&mut random, count);
+                for (leaf, aabb) in (0..).zip(&moved) {
+                    tree.insert_or_update_partially(*aabb, leaf, 0.0);
+                }
+                tree.refit_without_opt();
+                (tree, moved)
+            });
+            intersect(Some(&first), Some(&second), &mut found);
+
+            let all = (0..a.len() as u32).flat_map(|i| (0..b.len() as u32).map(move |j| [i, j]));
+            let expected: Vec<_> =
+                all.filter(|[i, j]| a[*i as usize].intersects(&b[*j as usize])).collect();
+            assert_eq!(found, expected, "{counts:?}");
+            total += expected.len();
+        }
+        assert!(total > 1000);
+    }
+}

@@ -24,6 +24,8 @@ pub struct Meeting<'a> {
     pub(super) buffer: &'a mut Vec<Contact>,
     /// Whether this is the first visit in this call of the system.
     pub(super) is_first_round: bool,
+    /// Whether two solids move so alike that the contacts last found between them still hold.
+    pub(super) is_calm: bool,
     /// Whether a push was so large that it may have carried a point through something else.
     pub(super) moved_far: bool,
 }
@@ -86,31 +88,33 @@ impl Meeting<'_> {
             let (own, other) = (&self.bodies[index], &self.bodies[1 - index]);
             let sign = if index == 0 { 1.0 } else { -1.0 };
             let escape = escape.map(|escape| escape.direction * sign);
-            self.buffer.clear();
-            Detector {
-                own,
-                other,
-                radius,
-                margins,
-                escape,
-                tie: sign,
-                triangles: &side.triangle_candidates,
-                is_new: (*since, 0) == margins.now || escape.is_some(),
+            if !self.is_calm || target == Target::Bare {
+                let is_new = (*since, 0) == margins.now || escape.is_some();
+                let triangles = &side.triangle_candidates;
+                let detector =
+                    Detector { own, other, radius, margins, escape, tie: sign, triangles, is_new };
+                self.buffer.clear();
+                detector.detect(contacts, candidates, self.buffer);
+                contacts.clone_from(self.buffer);
             }
-            .detect(contacts, candidates, self.buffer);
-            contacts.clear();
-            if self.buffer.is_empty() {
+            if contacts.is_empty() {
                 continue;
             }
             if *is_sensor {
-                touch.absorb(&resolve::sense(own, other, self.buffer), sign, margins.now.0);
+                touch.absorb(&resolve::sense(own, other, contacts), sign, margins.now.0);
+                contacts.clear();
                 continue;
             }
-            contacts.extend_from_slice(self.buffer);
-            let (pushes, largest) =
-                resolve::resolve(own, other, contacts, radius, margins, &mut side.bounces);
+            let (pushes, moved_far) = resolve::resolve(
+                own,
+                other,
+                contacts,
+                [radius, harmless],
+                margins,
+                &mut side.bounces,
+            );
             touch.absorb(&pushes, sign, margins.now.0);
-            self.moved_far |= largest > harmless;
+            self.moved_far |= moved_far;
         }
     }
 

@@ -24,7 +24,7 @@ use pbd2d_core::Step;
 
 pub use guard::{note_crossings, undo_crossings};
 pub use meeting::{Meeting, Target};
-pub use pairs::{ROUNDS, for_each_pair, is_anything_stirring};
+pub use pairs::{ROUNDS, for_each_pair, is_anything_bare, is_anything_stirring};
 pub use resolve::{Blend, slip};
 
 /// One substep, and its tolerances in the scene's units.

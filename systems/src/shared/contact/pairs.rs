@@ -2,10 +2,12 @@
 
 use std::cell::Cell;
 
+use glam::DVec2;
 use hecs::Or;
 use pbd2d_components::{
     Dynamics, Kinematic, Physics, Points, RestMesh,
     collision::{BodyPair, Contact, Contacts, NONE, Slot, Surface},
+    geometry::extent,
 };
 use pbd2d_core::{Asleep, Step, World};
 use rayon::prelude::*;
@@ -17,6 +19,10 @@ use crate::shared::recycle;
 /// carried a point through something that it was not near before.
 pub const ROUNDS: u32 = 8;
 
+/// How often in a frame contacts are found anew between solids that move alike. Finding them costs
+/// twice as much as resolving them. The first substep is always one, so no snapshot need hold them.
+const DETECTIONS_WHEN_CALM: u32 = 2;
+
 type Places<'a> = Or<&'a mut Points, &'a mut Kinematic>;
 
 struct Collider<'a> {
@@ -27,9 +33,25 @@ struct Collider<'a> {
     /// How many rounds it calls for: none if it sleeps or is an obstacle, as its partner decides.
     /// Only a moving sensor has to look at partners that sleep on.
     rounds: u32,
+    /// The answer of [`Collider::steady_velocities`], once it has been asked.
+    steady: Option<Option<(DVec2, DVec2)>>,
 }
 
 impl Collider<'_> {
+    /// The box around its points' velocities, if it is a solid body whose constraints have not just
+    /// moved any of them by a quarter of an edge.
+    #[inline]
+    fn steady_velocities(&mut self, margins: &Margins) -> Option<(DVec2, DVec2)> {
+        *self.steady.get_or_insert_with(|| {
+            let Or::Left(points) = &self.places else { return None };
+            let each = points.velocities().iter().zip(points.positions()).zip(points.previous());
+            let (low, high) = extent(each.map(|((v, p), q)| *p - *q - *v * margins.dt));
+            let is_steady = self.mesh.boundary().solid_count > 0
+                && high.max(-low).max_element() < self.mesh.boundary().mean_length / 4.0;
+            is_steady.then(|| extent(points.velocities().iter().copied()))
+        })
+    }
+
     #[inline(always)]
     fn body(&mut self) -> Body<'_> {
         let (arrays, is_obstacle) = match &mut self.places {
@@ -46,7 +68,7 @@ impl Collider<'_> {
             mesh: self.mesh,
             boundary: self.mesh.boundary(),
             radius: self.surface.radius(),
-            belt: self.surface.belt,
+            belt: self.surface.belt(),
             material: &self.dynamics.material,
         }
     }
@@ -66,7 +88,16 @@ pub fn is_anything_stirring(world: &World) -> bool {
             .ecs()
             .query::<(&Kinematic, &Surface)>()
             .iter()
-            .any(|(obstacle, surface)| obstacle.is_moving() || surface.belt != 0.0)
+            .any(|(obstacle, surface)| obstacle.is_moving() || surface.belt() != 0.0)
+}
+
+/// Whether any collider has bare edges or lone points.
+pub fn is_anything_bare(world: &World) -> bool {
+    let mut meshes = world.ecs().query::<&RestMesh>().with::<&Surface>();
+    meshes
+        .iter()
+        .map(RestMesh::boundary)
+        .any(|boundary| boundary.segments.len() > boundary.solid_count as usize)
 }
 
 /// Calls `visit` for each pair for which `wanted` holds, and again, up to `rounds` times in all, for
@@ -82,6 +113,8 @@ pub fn for_each_pair(
         return;
     }
     let margins = Margins::new(&Physics::of(world), step);
+    let stride = (step.substep() + step.substeps_left()).div_ceil(DETECTIONS_WHEN_CALM);
+    let interval = (!step.substep().is_multiple_of(stride)).then(|| f64::from(stride) * step.dt());
     world.with_resource(|world, contacts: &mut Contacts| {
         // Without places, the pairs come from a snapshot and have not been searched since.
         if contacts.places.is_empty() || !contacts.pairs.iter().any(&wanted) {
@@ -104,8 +137,14 @@ pub fn for_each_pair(
                     _ => asleep.is_none(),
                 };
                 if let Some(place) = contacts.places.get(slot.0 as usize) {
-                    colliders[*place as usize] =
-                        Some(Collider { places, mesh, surface, dynamics, rounds: stirs.into() });
+                    colliders[*place as usize] = Some(Collider {
+                        places,
+                        mesh,
+                        surface,
+                        dynamics,
+                        rounds: stirs.into(),
+                        steady: None,
+                    });
                 }
             }
             for round in 0..rounds {
@@ -113,6 +152,7 @@ pub fn for_each_pair(
                     places: &contacts.places,
                     margins,
                     round,
+                    interval: interval.filter(|_| round == 0),
                     wanted: &wanted,
                     visit: &visit,
                 };
@@ -137,6 +177,8 @@ struct Sweep<'a, W, V> {
     places: &'a [u32],
     margins: Margins,
     round: u32,
+    /// The seconds between detections for calm pairs, unless one is due now.
+    interval: Option<f64>,
     wanted: &'a W,
     visit: &'a V,
 }
@@ -207,6 +249,29 @@ impl<W: Fn(&BodyPair) -> bool + Sync, V: Fn(&mut Meeting<'_>) + Sync> Sweep<'_, 
         }
     }
 
+    /// Whether no point of the pair gains on the other body by more than the skin before the next
+    /// detection is due.
+    #[inline]
+    fn is_calm(
+        &self,
+        pair: &BodyPair,
+        places: [usize; 2],
+        colliders: &mut [Option<Collider<'_>>],
+    ) -> bool {
+        let mut velocities =
+            |place: usize| colliders[place].as_mut()?.steady_velocities(&self.margins);
+        if let Some(interval) = self.interval
+            && !pair.has_obstacle
+            && !pair.is_sensor
+            && pair.escape.is_none()
+            && let (Some(first), Some(second)) = (velocities(places[0]), velocities(places[1]))
+        {
+            return (first.1 - second.0).max(second.1 - first.0).max_element() * interval
+                < self.margins.skin;
+        }
+        false
+    }
+
     fn run_block(&self, Block { pairs, colliders, first_place, buffer }: Block<'_, '_>) {
         for pair in pairs.iter_mut().filter(|pair| (self.wanted)(pair)) {
             let places = pair.slots.map(|slot| self.places[slot as usize] as usize - first_place);
@@ -216,6 +281,7 @@ impl<W: Fn(&BodyPair) -> bool + Sync, V: Fn(&mut Meeting<'_>) + Sync> Sweep<'_, 
             if !places.iter().any(takes_part) {
                 continue;
             }
+            let is_calm = self.is_calm(pair, places, colliders);
             let bodies = if places[0] == places[1] {
                 colliders[places[0]].as_mut().map(|only| [only.body(); 2])
             } else {
@@ -232,6 +298,7 @@ impl<W: Fn(&BodyPair) -> bool + Sync, V: Fn(&mut Meeting<'_>) + Sync> Sweep<'_, 
                 margins: &self.margins,
                 buffer,
                 is_first_round,
+                is_calm,
                 moved_far: false,
             };
             (self.visit)(&mut meeting);

@@ -89,20 +89,20 @@ impl Ends {
 }
 
 /// Resolves the contacts of the points of `own` with the segments of `other`, in order. Returns the
-/// sums of the pushes, and the largest.
+/// sums of the pushes, and whether one moved something further than `harmless` off its course.
 #[inline]
 pub(super) fn resolve(
     own: &Body<'_>,
     other: &Body<'_>,
     contacts: &mut [Contact],
-    radius: f64,
+    [radius, harmless]: [f64; 2],
     margins: &Margins,
     bounces: &mut Bounces,
-) -> (Touch, f64) {
+) -> (Touch, bool) {
     let blend = Blend::of(own.material, other.material);
     // Two belts that both run clockwise pass each other where they touch.
     let belts = (own.belt + other.belt) * margins.dt;
-    let (mut touch, mut largest) = (Touch::default(), 0.0);
+    let (mut touch, mut moved_far) = (Touch::default(), false);
     for contact in contacts {
         let Contact { point, segment, along, normal, .. } = *contact;
         let inherited = std::mem::take(&mut contact.inherited);
@@ -114,11 +114,10 @@ pub(super) fn resolve(
             continue;
         }
         // Overlap from before this substep is removed only a little at a time, except for the
-        // shallow overlap that contacts leave each other, which carries the load between them.
+        // overlap within the radius that contacts leave each other, which carries a load.
         let gap_before = ends.difference(own.previous, other.previous);
         let old_depth = radius - gap_before.dot(normal);
-        let removed =
-            if inherited { margins.recovery } else { margins.recovery + radius + margins.skin };
+        let removed = if inherited { margins.recovery } else { margins.recovery + radius };
         let push = if old_depth > removed { depth - old_depth + removed } else { depth };
         contact.inherited = inherited && old_depth > removed;
         let Some((shares, mass)) = ends.shares(own, other).filter(|_| push > 0.0) else { continue };
@@ -138,7 +137,16 @@ pub(super) fn resolve(
             normal * push + slip(sliding, normal, blend.friction * felt),
         );
         touch.add(own.now(point) - normal * own.radius, normal, push * mass);
-        largest = if felt > largest { felt } else { largest };
+        if felt > harmless {
+            // Under a load, constraints push the points of a solid far in and contacts merely bring them
+            // back to where they began.
+            let strays = |body: &Body<'_>, point: u32, push: DVec2| {
+                (body.now(point) - body.before(point)).dot(push) > harmless
+            };
+            moved_far |= !other.boundary.segments[segment as usize].is_solid()
+                || strays(own, point, normal)
+                || spot.iter().any(|end| strays(other, *end, -normal));
+        }
 
         if blend.restitution > 0.0
             && let Some(speed) = blend
@@ -147,7 +155,7 @@ pub(super) fn resolve(
             bounces.of(margins.now).push(Bounce { point, spot: (spot, along), normal, speed });
         }
     }
-    (touch, largest)
+    (touch, moved_far)
 }
 
 /// What a sensor makes of `contacts`: each that is no longer apart counts once, and nothing moves.

@@ -1,0 +1,104 @@
+//! The same scene gives the same bits, however it is run.
+
+mod common;
+
+use common::*;
+use pbd2d::{prelude::*, state::SimdLevel, state_hash};
+
+/// Large enough for every kind of threading: a body of several parts, and contacts in several blocks.
+const SCENE: &str = r#"
+    materials: { "lively": (restitution: 0.4) },
+    entities: {
+        "floor": [Ground(velocity: (0.5, 0), material: "lively")],
+        "paddle": [Obstacle(shape: Rectangle(size: (3, 0.1)), at: (4, 0.2), spin: 40)],
+        "sheet": [
+            Body(shape: Rectangle(size: (3, 3), points: (67, 67)), at: (-3, 1.6), spin: 20),
+            EdgeLength(compliance: 1e-5), TriangleArea(), Lock(points: [4488]), Collider(),
+        ],
+        "jelly": [
+            Body(shape: Rectangle(size: (0.4, 0.4), points: (3, 3)), at: (0, 0.6), velocity: (0, -3)),
+            EdgeLength(compliance: 1e-3), TriangleArea(), Collider(),
+            Copies(count: (50, 3), pitch: (0.45, 0.45), stagger: 0.2),
+        ],
+        "pebble": [
+            Body(shape: Circle(radius: 0.15, spacing: 0.15), at: (0, 2), velocity: (1, -4)),
+            ShapeMatching(beta: 0.2), Collider(), Copies(count: (50, 1), pitch: (0.45, 0)),
+        ],
+        "rope": [
+            Body(shape: Line(from: (0, 2.3), to: (1.5, 2.3), points: 15), velocity: (0, -4)),
+            EdgeLength(), StencilBending(compliance: 1), Collider(self_collision: true),
+            Copies(count: (12, 1), pitch: (1.8, 0)),
+        ],
+        "knot": [Connector(a: "rope#1", b: "rope#2", pairs: [(14, 0)], compliance: 0.01)],
+    },
+    actions: [Drag(time: 0.1, duration: 0.3, from: (-3, 2), to: (-2, 3), turn: 30)],
+"#;
+
+fn hash_after(prepare: impl FnOnce(&mut Simulation)) -> u64 {
+    let mut simulation = start(SCENE);
+    prepare(&mut simulation);
+    run(&mut simulation, 40);
+    state_hash(simulation.world())
+}
+
+#[test]
+fn the_bits_depend_neither_on_the_threads_nor_on_the_simd_level_nor_on_profiling() {
+    let expected = hash_after(|simulation| simulation.set_threads(1).unwrap());
+    assert_ne!(expected, state_hash(start(SCENE).world()));
+    for threads in [2, 8] {
+        assert_eq!(
+            hash_after(|simulation| simulation.set_threads(threads).unwrap()),
+            expected,
+            "{threads} threads"
+        );
+    }
+    for level in SimdLevel::available() {
+        assert_eq!(
+            hash_after(|simulation| simulation.world_mut().insert_resource(level)),
+            expected,
+            "{level:?}"
+        );
+    }
+    assert_eq!(hash_after(Simulation::start_profile), expected);
+}
+
+#[test]
+fn the_bits_do_not_depend_on_the_order_in_which_hecs_holds_the_bodies() {
+    struct Marker;
+    let shuffled = hash_after(|simulation| {
+        let ids: Vec<_> = simulation.world().ids().step_by(3).collect();
+        ids.into_iter().rev().for_each(|id| assert!(simulation.world_mut().insert(id, (Marker,))));
+    });
+    assert_eq!(shuffled, hash_after(|_| {}));
+}
+
+#[test]
+fn sleep_and_contact_events_replay_the_same_after_a_restore() {
+    let scene = r#"entities: {
+        "floor": [Obstacle(shape: Rectangle(size: (9, 1)), at: (0, -0.5))],
+        "box": [Body(shape: Rectangle(), at: (0, 0.51)), EdgeLength(), Collider(), Copies(count: (1, 2), pitch: (0, 1.01))],
+        "ball": [Body(shape: Circle(radius: 0.3), at: (0.2, 60)), ShapeMatching(), Collider()],
+    }"#;
+    let log = |simulation: &mut Simulation| {
+        run(simulation, 1);
+        let world = simulation.world();
+        let sleepers = world.ecs().query::<&pbd2d::state::Asleep>().iter().len();
+        (
+            state_hash(world),
+            sleepers,
+            world.events::<pbd2d::events::ContactBegan>().to_vec(),
+            world.events::<pbd2d::events::ContactEnded>().to_vec(),
+        )
+    };
+    let (mut unbroken, mut resumed) = (start(scene), start(scene));
+    let mut sleepers = Vec::new();
+    for frame in 0..260 {
+        let bytes = unbroken.snapshot().to_bytes().unwrap();
+        resumed.restore(&pbd2d::Snapshot::from_bytes(&bytes, &pbd2d::registry()).unwrap()).unwrap();
+        let expected = log(&mut unbroken);
+        assert_eq!(log(&mut resumed), expected, "frame {frame}");
+        sleepers.push(expected.1);
+    }
+    sleepers.dedup();
+    assert_eq!(sleepers, [0, 2, 0], "the stack sleeps until the ball lands");
+}
