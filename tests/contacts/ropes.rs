@@ -136,3 +136,21 @@ fn capsule_collision_alone_keeps_solids_with_a_radius_apart() {
     run(&mut simulation, 120);
     assert_near(points(&simulation, "above").center().y, 0.05 + 1.0 + 0.1 + 0.5, 0.005);
 }
+
+#[test]
+fn a_heap_of_limp_rope_does_not_writhe() {
+    for (substeps, radius) in [(8, 0.01), (8, 0.02), (32, 0.02)] {
+        let mut simulation = start(&format!(
+            r#"settings: (substeps: {substeps}, damping: 3, sleep: false), entities: {{
+                "floor": [Ground()],
+                "rope": [
+                    Body(shape: Line(from: (0, 0.2), to: (0.05, 5.2), points: 81)),
+                    EdgeLength(), Collider(radius: {radius}, self_collision: true),
+                ],
+            }}"#
+        ));
+        run(&mut simulation, 540);
+        let speed = top_speed(&points(&simulation, "rope"));
+        assert!(speed < 0.2, "{speed} m/s at {substeps} substeps and radius {radius}");
+    }
+}

@@ -5,7 +5,7 @@ use parry2d::bounding_volume::Aabb;
 use pbd2d_core::{Id, Result, State, World, check};
 use serde::{Deserialize, Serialize};
 
-use crate::Points;
+use crate::RestMesh;
 
 /// Boxes are kept within this, so that their areas stay finite in `f32`.
 const FARTHEST: f32 = 1e18;
@@ -61,7 +61,7 @@ impl State for Bounds {
     const NAME: &'static str = "Bounds";
 
     fn verify(&self, world: &World, owner: Option<Id>) -> Result<()> {
-        let count = owner.and_then(|id| Some(world.get::<Points>(id)?.positions().len()));
+        let count = owner.and_then(|id| Some(world.get::<RestMesh>(id)?.positions().len()));
         let fitting = count.is_some_and(|count| [0, count].contains(&self.ranges.len()));
         check::require(fitting, "it needs a box for each point", &self.ranges.len())
     }

@@ -53,7 +53,7 @@ fn paint_body(
     let style = Style::of(world, id);
     let surface = world.get::<Surface>(id);
     let (is_sensor, belt) =
-        surface.as_ref().map_or((false, 0.0), |surface| (surface.is_sensor(), surface.belt));
+        surface.as_ref().map_or((false, 0.0), |surface| (surface.is_sensor(), surface.belt()));
     let thickness = surface.map(|surface| view.length(2.0 * surface.radius()));
     let rope_width = style.width.map(|width| view.length(width)).or(thickness);
     let rope_width = rope_width.unwrap_or(ROPE_WIDTH * studio.metre);

@@ -285,10 +285,10 @@ impl Detector<'_> {
         // A point that dives into a hollow corner is stopped by both of its sides.
         let is_cornered = || {
             let turn = self.turn_at(segment, nearer_end, before.edge);
-            start.y >= -overhang
+            start.y >= self.radius / 2.0 - overhang
                 && end.y < self.radius
                 && turn.is_some_and(|turn| turn.y * side < 0.0)
-                && self.is_behind(point, segment.neighbours[nearer_end], side)
+                && self.dives_at(point, segment.neighbours[nearer_end], side)
         };
         if inset < -overhang && !is_cornered() {
             return if self.is_sharp(segment) {
@@ -352,10 +352,12 @@ impl Detector<'_> {
         Some(DVec2::new(edge.dot(next), if end == 1 { sine } else { -sine }))
     }
 
-    /// Whether the point now lies nearer than the radius to the line of a segment, or behind it.
-    fn is_behind(&self, point: u32, index: u32, side: f64) -> bool {
-        let now = self.sight_now(point, self.segment(index));
-        !now.exceeds(now.rise * side, self.radius)
+    /// Whether the point began in front of the line of a segment, and is now within the radius of it.
+    fn dives_at(&self, point: u32, index: u32, side: f64) -> bool {
+        let segment = self.segment(index);
+        let (before, now) = (self.sight_before(point, segment), self.sight_now(point, segment));
+        !before.exceeds(-before.rise * side, self.overhang(segment))
+            && !now.exceeds(now.rise * side, self.radius)
     }
 
     /// The contact with the segment's line as it is now, unless the point is out of reach.

@@ -114,10 +114,10 @@ pub(super) fn resolve(
             continue;
         }
         // Overlap from before this substep is removed only a little at a time, except for the
-        // overlap within the radius that contacts leave each other, which carries a load.
+        // overlap of up to half the radius that contacts leave each other, which carries a load.
         let gap_before = ends.difference(own.previous, other.previous);
         let old_depth = radius - gap_before.dot(normal);
-        let removed = if inherited { margins.recovery } else { margins.recovery + radius };
+        let removed = if inherited { margins.recovery } else { margins.recovery + radius / 2.0 };
         let push = if old_depth > removed { depth - old_depth + removed } else { depth };
         contact.inherited = inherited && old_depth > removed;
         let Some((shares, mass)) = ends.shares(own, other).filter(|_| push > 0.0) else { continue };
