@@ -20,7 +20,7 @@ use petgraph::unionfind::UnionFind;
 const SAMPLES: u32 = 4;
 /// A point must also be slower than this many times its allowed drift in a second, which catches a
 /// vibration whose period happens to divide the time between looks.
-const SPEED_PER_DRIFT: f64 = 25.0;
+const SPEED_PER_DRIFT: f64 = 15.0;
 
 params! {
     /// Puts groups of bodies that have come to rest to sleep, unless the scene says `sleep: false`.
