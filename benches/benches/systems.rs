@@ -8,7 +8,8 @@ use std::time::Duration;
 use criterion::{Criterion, criterion_group, criterion_main};
 use pbd2d::{Scene, Simulation, SystemTime};
 
-const WARM_UP_FRAMES: u32 = 120;
+/// Chosen so that the timed frame, the second after these, is one in which `Sleep` looks at the bodies.
+const WARM_UP_FRAMES: u32 = 118;
 
 fn systems(criterion: &mut Criterion) {
     let registry = pbd2d::registry();
@@ -23,7 +24,7 @@ fn systems(criterion: &mut Criterion) {
         .sample_size(20)
         .warm_up_time(Duration::from_millis(300))
         .measurement_time(Duration::from_secs(1));
-    for name in registry.standard_schedule().names() {
+    for name in registry.systems().map(|system| system.name) {
         let mut one_frame = || {
             // The first frame after a restore rebuilds the caches, so the second is the one to time.
             simulation.restore(&start).unwrap();

@@ -7,11 +7,10 @@ use pbd2d::{
 
 use crate::{common::*, measure::*};
 
-/// Every event of a run, with the time at which it was read.
-fn record(
-    simulation: &mut Simulation,
-    frames: u64,
-) -> (Vec<(f64, ContactBegan)>, Vec<(f64, ContactEnded)>) {
+/// Events, each with the time at which it was read.
+type Log<Event> = Vec<(f64, Event)>;
+
+fn record(simulation: &mut Simulation, frames: u64) -> (Log<ContactBegan>, Log<ContactEnded>) {
     let (mut began, mut ended) = (Vec::new(), Vec::new());
     for _ in 0..frames {
         run(simulation, 1);
