@@ -28,7 +28,7 @@ pub const LEAST_BOUNCE: f64 = 0.25;
 
 /// A body that lies on something may sleep if no point strays further than this, in metres, for a
 /// second. Friction would have stopped it soon anyway.
-pub const RESTING_DRIFT: f64 = 0.02;
+pub const RESTING_DRIFT: f64 = 0.002;
 
 /// The same for a body that hangs or floats, where a slow creep may be its way to equilibrium.
 pub const FREE_DRIFT: f64 = 2e-5;

@@ -20,7 +20,9 @@ use petgraph::unionfind::UnionFind;
 const SAMPLES: u32 = 4;
 /// A point must also be slower than this many times its allowed drift in a second, which catches a
 /// vibration whose period happens to divide the time between looks.
-const SPEED_PER_DRIFT: f64 = 15.0;
+const SPEED_PER_DRIFT: f64 = 25.0;
+/// The most by which the drift allowed to bodies in a pile exceeds that of a single one.
+const MOST_CROWDING: f64 = 20.0;
 
 params! {
     /// Puts groups of bodies that have come to rest to sleep, unless the scene says `sleep: false`.
@@ -49,26 +51,25 @@ impl System for Sleep {
 fn watch(world: &World, islands: &mut Islands) {
     let (scale, frame) = (Physics::of(world).length_scale, world.frame());
     let (contacts, grab) = (world.resource::<Contacts>(), world.resource::<Grab>());
-    let mut in_contact: Option<HashSet<Id>> = None;
+    let pairs = contacts.iter().flat_map(|contacts| &contacts.pairs);
+    let pushed = pairs.filter(|pair| !pair.is_sensor && pair.touch.was_felt(frame));
+    let in_contact: HashSet<Id> = pushed.flat_map(|pair| pair.bodies).collect();
+    // The more bodies lie on each other, the surer it is that one of them is creeping at any time.
+    let crowding = (in_contact.len() as f64).sqrt().min(MOST_CROWDING);
     let mut bodies = world.ecs().query::<(&Id, &Points, Option<&Grounding>)>().without::<&Asleep>();
     for (id, points, grounding) in &mut bodies {
-        let is_slow =
-            |drift: f64| points.velocities().iter().all(|v| v.length() <= drift * SPEED_PER_DRIFT);
         let is_held = grab.iter().flat_map(|grab| &grab.holds).any(|hold| hold.body == *id);
-        let mut rests_on_something = || {
-            let pairs = contacts.iter().flat_map(|contacts| &contacts.pairs);
-            let pushed = pairs.filter(|pair| !pair.is_sensor && pair.touch.was_felt(frame));
-            grounding
-                .iter()
-                .flat_map(|grounding| &grounding.touches)
-                .any(|(_, touch)| touch.was_felt(frame))
-                || in_contact
-                    .get_or_insert_with(|| pushed.flat_map(|pair| pair.bodies).collect())
-                    .contains(id)
-        };
-        let (free, resting) = (tolerances::FREE_DRIFT * scale, tolerances::RESTING_DRIFT * scale);
-        let drift = if is_slow(resting) && rests_on_something() { resting } else { free };
-        if is_held || !is_slow(drift) {
+        let mut grounds = grounding.iter().flat_map(|grounding| &grounding.touches);
+        let drift = scale
+            * if in_contact.contains(id) {
+                tolerances::RESTING_DRIFT * crowding
+            } else if grounds.any(|(_, touch)| touch.was_felt(frame)) {
+                tolerances::RESTING_DRIFT
+            } else {
+                tolerances::FREE_DRIFT
+            };
+        let is_slow = points.velocities().iter().all(|v| v.length() <= drift * SPEED_PER_DRIFT);
+        if is_held || !is_slow {
             islands.still.remove(id);
             continue;
         }
