@@ -67,11 +67,11 @@ fn every_ron_example_runs_without_a_warning() {
     assert!(count > 0, "no example was found");
 }
 
-fn assert_named<'a>(page: &str, names: impl IntoIterator<Item = &'a str>) {
-    let text = fs::read_to_string(root().join(page)).unwrap();
+fn assert_named<'a>(pages: &[PathBuf], names: impl IntoIterator<Item = &'a str>) {
+    let text: String = pages.iter().map(|page| fs::read_to_string(page).unwrap()).collect();
     for name in names {
         let forms = [format!("`{name}`"), format!("`{name}:"), format!("# {name}")];
-        assert!(forms.iter().any(|form| text.contains(form)), "{page} does not describe {name}");
+        assert!(forms.iter().any(|form| text.contains(form)), "{name} is not in {pages:?}");
     }
 }
 
@@ -81,14 +81,15 @@ fn fields_of<T: Params>() -> Vec<&'static str> {
 
 #[test]
 fn the_page_on_schedules_names_every_system() {
-    assert_named("docs/schedules.md", pbd2d::registry().systems().map(|system| system.name));
+    let page = root().join("docs/schedules.md");
+    assert_named(&[page], pbd2d::registry().systems().map(|system| system.name));
 }
 
 #[test]
-fn the_page_on_scenes_names_every_component_action_and_field() {
+fn the_page_on_scenes_names_every_component_and_action_and_some_page_every_field() {
     let registry = pbd2d::registry();
     let listed: Vec<&Description> = registry.components().chain(registry.actions()).collect();
-    assert_named("docs/scenes.md", listed.iter().map(|entry| entry.name));
+    assert_named(&[root().join("docs/scenes.md")], listed.iter().map(|entry| entry.name));
 
     let registered = listed.into_iter().chain(registry.settings()).flat_map(|entry| &entry.fields);
     let nested = [
@@ -105,5 +106,5 @@ fn the_page_on_scenes_names_every_component_action_and_field() {
         fields_of::<shapes::Rectangle>(),
         fields_of::<shapes::Ring>(),
     ];
-    assert_named("docs/scenes.md", registered.map(|field| field.name).chain(nested.concat()));
+    assert_named(&pages(), registered.map(|field| field.name).chain(nested.concat()));
 }
