@@ -37,15 +37,17 @@
 pub use glam;
 pub use hecs;
 pub use parry2d;
-pub use pbd2d_components::{BuildBody, Edit, Hit, Probe, state_hash};
+pub use pbd2d_components::{
+    BuildBody, Edit, Hit, Probe, constraints::Constraint, state_hash, topology::Reshape,
+};
 pub use pbd2d_core::{
     Action, Blueprint, Bodies, BodySystem, Build, Color, Component, Description, Document, Error,
     ErrorKind, Field, Id, IntoField, IntoSystem, Location, Mark, Moment, Named, OldValue,
-    OutputFile, Params, Parts, Phase, Profile, Registry, Result, Role, Scene, Schedule, Simulation,
-    Sketch, Snapshot, Span, Stage, State, Step, System, SystemTime, Value, Warning, Watched,
-    Without, World, check, limits, params,
+    OutputFile, Params, Parts, Phase, Profile, Registry, Remap, Result, Role, Scene, Schedule,
+    Simulation, Sketch, Snapshot, Span, Stage, State, Step, System, SystemTime, Value, Warning,
+    Watched, Without, World, check, limits, params,
 };
-pub use pbd2d_systems::{AddConstraint, Constraint};
+pub use pbd2d_systems::AddConstraint;
 
 /// What a scene says about an entity.
 pub mod components {
@@ -53,8 +55,11 @@ pub mod components {
         Body, Frame, Key, Obstacle, ObstacleShape, Style,
         collision::{Collider, Ground},
         constraints::{
-            Connector, EdgeLength, Lock, LockKind, ShapeMatching, StencilBending, TriangleArea,
+            Connector, EdgeLength, Elastic, Lock, LockKind, Plastic, Pressure, ShapeMatching,
+            SheetBending, StencilBending, Tether, TriangleArea,
         },
+        forces::{Attractor, DeformationDamping, Force, Wind},
+        topology::Tear,
     };
     pub use pbd2d_core::Copies;
 }
@@ -74,18 +79,22 @@ pub mod settings {
 
 /// What a scene can do to itself at set times.
 pub mod actions {
-    pub use pbd2d_components::{Drag, Kick, Unlock};
+    pub use pbd2d_components::{
+        Drag, Kick, Unlock,
+        topology::{Cut, Erase},
+    };
     pub use pbd2d_core::{Remove, Switch};
 }
 
 /// What a schedule can list.
 pub mod systems {
     pub use pbd2d_systems::{
-        Bounds, CapsuleCollision, ContactEvents, CrossingGuard, EdgeLength, EdgeMeshSync,
-        ExternalEdgeTree, MouseInteraction, ObstacleCollision, ObstacleMotion, PointConnector,
-        PointLineCollision, PointTree, PointTriFieldCollision, PositionHard, PositionSoft,
-        RegeneratePositions, Restitution, ShapeMatching, Sleep, Solve, StencilBending, StepEnd,
-        StepStart, TreeIntersections, TriMeshSync, TriangleArea, TriangleTree, Wake,
+        Attractor, Bounds, CapsuleCollision, ContactEvents, CrossingGuard, DeformationDamping,
+        EdgeLength, EdgeMeshSync, Elastic, ExternalEdgeTree, Force, MouseInteraction,
+        ObstacleCollision, ObstacleMotion, Plastic, PointConnector, PointLineCollision, PointTree,
+        PointTriFieldCollision, PositionHard, PositionSoft, Pressure, RegeneratePositions,
+        Restitution, ShapeMatching, SheetBending, Sleep, Solve, StencilBending, StepEnd, StepStart,
+        Tear, Tether, TreeIntersections, TriMeshSync, TriangleArea, TriangleTree, Wake, Wind,
     };
 }
 
@@ -94,7 +103,7 @@ pub mod state {
     pub use pbd2d_components::{
         Dynamics, Kinematic, Pointer, Points, PointsMut, RenderMesh, RestMesh, SelfIntegrating,
         collision::{HalfPlane, Surface},
-        constraints::{Constraints, Rest},
+        constraints::{Chambers, Constraints, Rest},
     };
     pub use pbd2d_core::Asleep;
     pub use pbd2d_systems::SimdLevel;
@@ -105,8 +114,10 @@ pub mod events {
     pub use pbd2d_components::{
         Grabbed, Released,
         collision::{ContactBegan, ContactEnded},
+        constraints::Popped,
+        topology::{Sliced, Torn},
     };
-    pub use pbd2d_core::{Removed, Spawned};
+    pub use pbd2d_core::{Removed, Reshaped, Spawned};
 }
 
 /// Everything that most programs need. Systems stay in their module, as some share their name with
@@ -116,8 +127,8 @@ pub mod prelude {
 
     pub use crate::{
         AddConstraint, Blueprint, Bodies, BodySystem, Build, BuildBody, Component, Constraint,
-        Edit, Id, Probe, Registry, Role, Scene, Schedule, Simulation, Stage, State, Step, System,
-        World, check,
+        Edit, Id, Probe, Registry, Remap, Reshape, Role, Scene, Schedule, Simulation, Stage, State,
+        Step, System, World, check,
         components::*,
         params,
         settings::*,
@@ -146,6 +157,8 @@ mod manual {
     struct Embedding;
     #[doc = include_str!("../docs/contacts.md")]
     struct Contacts;
+    #[doc = include_str!("../docs/materials.md")]
+    struct Materials;
     #[doc = include_str!("../docs/snapshots.md")]
     struct Snapshots;
     #[doc = include_str!("../docs/errors.md")]

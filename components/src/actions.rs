@@ -88,7 +88,7 @@ impl Action for Unlock {
     }
 }
 
-fn find_body(simulation: &Simulation, name: &str) -> Result<Id> {
+pub(crate) fn find_body(simulation: &Simulation, name: &str) -> Result<Id> {
     let world = simulation.world();
     let body = world.find(name).and_then(|id| match world.get::<Points>(id) {
         Some(_) => Ok(id),

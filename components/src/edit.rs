@@ -27,7 +27,7 @@ pub trait Edit {
     fn move_to(&mut self, entity: Id, at: DVec2, degrees: f64) -> Result<()>;
 }
 
-fn lacks(world: &World, id: Id, what: &str) -> Error {
+pub(crate) fn lacks(world: &World, id: Id, what: &str) -> Error {
     Error::input(match world.name(id) {
         Some(name) => format!("the entity {name:?} has no {what}"),
         None => "the entity has been removed".to_owned(),

@@ -2,7 +2,7 @@
 //! every substep.
 
 use glam::DVec2;
-use pbd2d_core::{Build, Component, Error, Id, Phase, Result, State, World, check, params};
+use pbd2d_core::{Build, Component, Error, Id, Phase, Remap, Result, State, World, check, params};
 use serde::{Deserialize, Serialize};
 
 use crate::geometry::Pose;
@@ -119,6 +119,10 @@ impl Motion {
 
 impl State for Motion {
     const NAME: &'static str = "Motion";
+
+    fn remap(&self, _: &Remap) -> Result<Option<Self>> {
+        Ok(Some(self.clone()))
+    }
 }
 
 /// The entity and the groups around it, innermost first.

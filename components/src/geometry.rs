@@ -1,7 +1,7 @@
 //! Small pieces of plane geometry. Trigonometry goes through libm, so that it has the same bits on
 //! every platform.
 
-use glam::DVec2;
+use glam::{DMat2, DVec2};
 
 /// The unit vector at `angle` radians from +x.
 pub fn direction(angle: f64) -> DVec2 {
@@ -14,10 +14,30 @@ pub fn angle_between(from: DVec2, to: DVec2) -> f64 {
     libm::atan2(from.perp_dot(to), from.dot(to))
 }
 
+/// The distance between the ends of an edge.
+#[inline]
+pub fn length([from, to]: [DVec2; 2]) -> f64 {
+    from.distance(to)
+}
+
 /// Twice the area of a triangle, positive if its corners run counter-clockwise.
 #[inline]
 pub fn double_area([a, b, c]: [DVec2; 3]) -> f64 {
     (b - a).perp_dot(c - a)
+}
+
+/// The sides of a triangle from its first corner to the other two, as columns.
+#[inline]
+pub fn sides([a, b, c]: [DVec2; 3]) -> DMat2 {
+    DMat2::from_cols(b - a, c - a)
+}
+
+/// Twice the area within a closed run of points, positive if it is counter-clockwise. The run does not
+/// repeat its first point.
+pub fn double_area_within(positions: &[DVec2], outline: &[u32]) -> f64 {
+    let corner = |point: &u32| positions[*point as usize];
+    let Some(first) = outline.first().map(corner) else { return 0.0 };
+    outline.array_windows().map(|[from, to]| double_area([first, corner(from), corner(to)])).sum()
 }
 
 /// Whether `point` is in or on a triangle of either winding. A flat triangle contains nothing.

@@ -9,6 +9,7 @@ mod camera;
 pub mod collision;
 pub mod constraints;
 mod edit;
+pub mod forces;
 mod frame;
 pub mod geometry;
 mod material;
@@ -20,6 +21,7 @@ mod render;
 pub mod shapes;
 mod sleep;
 pub mod tolerances;
+pub mod topology;
 
 pub use actions::{Drag, Kick, Unlock};
 pub use body::{
@@ -47,8 +49,10 @@ pub fn register(registry: &mut Registry) {
     body::register(registry);
     constraints::register(registry);
     collision::register(registry);
+    forces::register(registry);
     mouse::register(registry);
     obstacle::register(registry);
     render::register(registry);
     sleep::register(registry);
+    topology::register(registry);
 }

@@ -1,20 +1,39 @@
 //! The pointer, and what it holds.
 
 use glam::DVec2;
-use pbd2d_core::{Id, Registry, Result, State, World, check, params};
+use pbd2d_core::{Id, Registry, Reshaped, Result, State, World, check, params};
 use serde::{Deserialize, Serialize};
 
-use crate::body::verify_indices;
+use crate::{Points, body::verify_indices};
 
 pub(crate) fn register(registry: &mut Registry) {
     registry.add_section::<Mouse>("mouse").add_state::<Pointer>().add_state::<Grab>();
-    registry.on_removed(|world, removed| {
+    registry.on_reshaped(follow).on_removed(|world, removed| {
         let drop_hold =
             |grab: &mut Grab| grab.holds.extract_if(.., |hold| hold.body == removed).next();
         if world.resource_mut::<Grab>().and_then(|mut grab| drop_hold(&mut grab)).is_some() {
             world.emit(Released { body: removed });
         }
     });
+}
+
+/// The pointer keeps hold of every piece that has some of its points.
+fn follow(world: &mut World, change: &Reshaped) {
+    let mut holds = world.resource::<Grab>().map_or(Vec::new(), |grab| grab.holds.clone());
+    let Some(held) = holds.extract_if(.., |hold| hold.body == change.body).next() else { return };
+    for (body, remap) in change.pieces.iter().map(|(body, remap)| (*body, remap)) {
+        let taken =
+            remap.carry(held.points.iter().copied(), |from, to, share| from.lerp(*to, share));
+        let hold = world.get::<Points>(body).and_then(|points| Hold::new(body, &points, taken));
+        match (&hold, remap.is_heir()) {
+            (None, true) => world.emit(Released { body }),
+            (Some(_), false) => world.emit(Grabbed { body }),
+            _ => {}
+        }
+        holds.extend(hold);
+    }
+    holds.sort_unstable_by_key(|hold| hold.body);
+    world.resource_or_default::<Grab>().holds = holds;
 }
 
 params! {
@@ -109,6 +128,14 @@ pub struct Hold {
     pub points: Vec<(u32, DVec2)>,
     /// The body's mass over that of the held points.
     pub leverage: f64,
+}
+
+impl Hold {
+    /// The hold on some of a body's points, unless there are none.
+    pub fn new(body: Id, all: &Points, points: Vec<(u32, DVec2)>) -> Option<Self> {
+        let mass: f64 = points.iter().map(|(point, _)| all.masses()[*point as usize]).sum();
+        (mass > 0.0).then(|| Self { body, points, leverage: all.mass() / mass })
+    }
 }
 
 /// What the pointer holds.

@@ -1,7 +1,9 @@
 //! What a renderer needs, whichever it is.
 
 use glam::{DVec2, Vec2};
-use pbd2d_core::{Build, Color, Component, Id, Registry, Result, State, World, check, params};
+use pbd2d_core::{
+    Build, Color, Component, Id, Registry, Remap, Result, State, World, check, params,
+};
 
 use crate::{
     RestMesh,
@@ -35,6 +37,10 @@ impl Component for Style {
 
 impl State for Style {
     const NAME: &'static str = "Style";
+
+    fn remap(&self, _: &Remap) -> Result<Option<Self>> {
+        Ok(Some(self.clone()))
+    }
 }
 
 impl Style {

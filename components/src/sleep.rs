@@ -3,13 +3,14 @@
 use std::collections::BTreeMap;
 
 use glam::DVec2;
-use pbd2d_core::{Id, Registry, State, World};
+use pbd2d_core::{Id, Registry, Reshaped, State, World};
 use serde::{Deserialize, Serialize};
 
 use crate::{Physics, collision::Contacts};
 
 pub(crate) fn register(registry: &mut Registry) {
     registry.add_state::<Islands>().on_removed(wake_neighbours);
+    registry.on_reshaped(|world, Reshaped { body, .. }| wake_neighbours(world, *body));
 }
 
 /// An awake body that has been nearly still for a while.
@@ -47,7 +48,7 @@ impl State for Islands {
     const NAME: &'static str = "Islands";
 }
 
-/// What lay on or under a removed thing may have to fall.
+/// What lay on or under a removed or reshaped thing may have to fall.
 fn wake_neighbours(world: &mut World, removed: Id) {
     let Some(mut islands) =
         world.resource_mut::<Islands>().map(|mut islands| std::mem::take(&mut *islands))

@@ -39,3 +39,7 @@ pub const GRAB_RADIUS: f64 = 0.2;
 /// The most that the mouse accelerates a body, in m/s²: enough to throw it, but not to force it
 /// through a wall.
 pub const GRAB_STRENGTH: f64 = 120.0;
+
+/// A cut makes no edge shorter than this, in metres, and goes through the nearest points instead.
+/// Contacts could not tell smaller pieces from their own margins.
+pub const SHORTEST_CUT_EDGE: f64 = 0.01;

@@ -42,7 +42,7 @@ pub use sketch::{Mark, Sketch};
 pub use snapshot::{OldValue, Snapshot, State};
 pub use step::{Step, Timing};
 pub use system::{BodySystem, IntoSystem, Role, System};
-pub use world::{Asleep, Id, Remap, Removed, Spawned, World};
+pub use world::{Asleep, Id, Origin, Remap, Removed, Reshaped, Spawned, World};
 
 #[doc(hidden)]
 pub use params::write_ron;

@@ -5,8 +5,8 @@ use std::{any::TypeId, collections::BTreeMap, marker::PhantomData, sync::Arc};
 use serde::de::DeserializeOwned;
 
 use crate::{
-    Action, Asleep, Component, Description, Error, Id, IntoSystem, Params, Remove, Result, Role,
-    Schedule, State, Switch, Timing, Value, Watched, Workload, World,
+    Action, Asleep, Component, Description, Error, Id, IntoSystem, Params, Remove, Reshaped,
+    Result, Role, Schedule, State, Switch, Timing, Value, Watched, Workload, World,
     action::AnyAction,
     runner::{AnyWatch, Watch},
     scene::{AnyComponent, AnySetting},
@@ -55,6 +55,7 @@ struct Tables {
     watches: Vec<Arc<dyn AnyWatch>>,
     derivations: Vec<Hook>,
     removal_hooks: Vec<Hook>,
+    reshaping_hooks: Vec<fn(&mut World, &Reshaped)>,
     standard: Schedule,
     /// A name that two types of state were registered under.
     clash: Option<&'static str>,
@@ -83,7 +84,7 @@ impl Registry {
         Arc::make_mut(&mut self.0)
     }
 
-    /// Lets schedules list the system `T`. Call it as `add_system::<Wind, _>()`.
+    /// Lets schedules list the system `T`. Call it as `add_system::<Magnet, _>()`.
     pub fn add_system<T: IntoSystem<Kind>, Kind>(&mut self) -> &mut Self {
         let entry = Entry::new::<T>(|call, required| Ok(call.parse::<T>(required)?.erase()));
         self.tables().systems.insert(T::NAME, entry);
@@ -156,6 +157,13 @@ impl Registry {
         self
     }
 
+    /// Calls `follow` after each cut or tear, to renumber what refers to the body's points from other
+    /// entities or from resources. Its own components follow through [`State::remap`].
+    pub fn on_reshaped(&mut self, follow: fn(&mut World, &Reshaped)) -> &mut Self {
+        self.tables().reshaping_hooks.push(follow);
+        self
+    }
+
     /// The schedule of scenes that give none.
     pub fn standard_schedule(&self) -> &Schedule {
         &self.0.standard
@@ -199,7 +207,7 @@ impl Registry {
             let cause = format!("{name} is a component: list it on an entity, not in the schedule");
             return Err(Error::input(cause));
         }
-        look_up(&self.0.systems, "system", name, &["Repeat"])
+        look_up(&self.0.systems, "system", name, &["Repeat", "Shuffle"])
     }
 
     pub(crate) fn component_named(&self, name: &str) -> Result<&Entry<dyn AnyComponent>> {
@@ -242,6 +250,10 @@ impl Registry {
 
     pub(crate) fn derivations(&self) -> impl Iterator<Item = Hook> {
         self.0.derivations.iter().copied()
+    }
+
+    pub(crate) fn reshaping_hooks(&self) -> impl Iterator<Item = fn(&mut World, &Reshaped)> {
+        self.0.reshaping_hooks.iter().copied()
     }
 
     pub(crate) fn removal_hooks(&self) -> impl Iterator<Item = Hook> {

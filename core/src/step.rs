@@ -33,6 +33,7 @@ pub struct Step {
     pub(crate) pass: u32,
     pub(crate) passes: u32,
     pub(crate) threaded: bool,
+    pub(crate) shuffle: Option<u64>,
 }
 
 impl Step {
@@ -107,6 +108,13 @@ impl Step {
     #[inline]
     pub fn passes(&self) -> u32 {
         self.passes
+    }
+
+    /// Within a `Shuffle`, a seed for the order of the system's own work. It differs from call to call,
+    /// and is the same in every run.
+    #[inline]
+    pub fn shuffle(&self) -> Option<u64> {
+        self.shuffle
     }
 
     /// Whether the scene is large enough for rayon to pay. If so, the call is made inside the

@@ -38,6 +38,11 @@ impl Constraint<2> for StrainLimit {
         let (direction, length) = (b - a).normalize_and_length();
         (length > longest).then_some((length - longest, [-direction, direction]))
     }
+
+    /// With this, cuts are straight rather than along the edges.
+    fn divide(longest: f64, [a, b]: [DVec2; 2], [c, d]: [DVec2; 2]) -> Option<f64> {
+        Some(longest * c.distance(d) / a.distance(b))
+    }
 }
 
 const SCENE: &str = r#"Scene(

@@ -8,7 +8,9 @@
 
 mod collisions;
 mod constraints;
+mod forces;
 mod graphics;
+mod materials;
 mod rest;
 mod shared;
 mod spatial;
@@ -19,10 +21,13 @@ pub use collisions::{
     PointLineCollision, PointTriFieldCollision, Restitution,
 };
 pub use constraints::{
-    AddConstraint, Constraint, EdgeLength, MouseInteraction, PointConnector, PositionHard,
-    PositionSoft, RegeneratePositions, ShapeMatching, Solve, StencilBending, TriangleArea,
+    AddConstraint, EdgeLength, Elastic, MouseInteraction, PointConnector, PositionHard,
+    PositionSoft, Pressure, RegeneratePositions, ShapeMatching, SheetBending, Solve,
+    StencilBending, Tether, TriangleArea,
 };
+pub use forces::{Attractor, DeformationDamping, Force, Wind};
 pub use graphics::{EdgeMeshSync, TriMeshSync};
+pub use materials::{Plastic, Tear};
 pub use rest::{Sleep, Wake};
 pub use shared::simd::SimdLevel;
 pub use spatial::{Bounds, ExternalEdgeTree, PointTree, TreeIntersections, TriangleTree};
@@ -38,6 +43,16 @@ pub fn register(registry: &mut Registry) {
         .add_system::<EdgeLength, _>()
         .add_system::<TriangleArea, _>()
         .add_system::<StencilBending, _>()
+        .add_system::<SheetBending, _>()
+        .add_system::<Elastic, _>()
+        .add_system::<Pressure, _>()
+        .add_system::<Tether, _>()
+        .add_system::<Plastic, _>()
+        .add_system::<Tear, _>()
+        .add_system::<Attractor, _>()
+        .add_system::<DeformationDamping, _>()
+        .add_system::<Force, _>()
+        .add_system::<Wind, _>()
         .add_system::<ShapeMatching, _>()
         .add_system::<PointConnector, _>()
         .add_system::<PositionHard, _>()

@@ -3,13 +3,14 @@
 use std::sync::{Arc, OnceLock};
 
 use glam::{DVec2, Vec2};
-use pbd2d_core::{Error, Result, State};
+use pbd2d_core::{Error, Remap, Result, State};
 use serde::{Deserialize, Serialize};
 
 use super::{chains, check_index};
 use crate::{
     collision::{Boundary, TriField},
     geometry::{double_area, extent, pick},
+    topology::Anatomy,
 };
 
 /// The points, edges and triangles of a body at rest, in its own frame. It is cheap to clone.
@@ -34,6 +35,7 @@ struct Inner {
     drawing: OnceLock<Drawing>,
     boundary: OnceLock<Boundary>,
     tri_field: OnceLock<TriField>,
+    exposure: OnceLock<Vec<f64>>,
 }
 
 /// What only renderers ask for.
@@ -81,6 +83,12 @@ impl RestMesh {
     #[doc(hidden)]
     pub fn tri_field(&self) -> &TriField {
         self.0.tri_field.get_or_init(|| TriField::of(self))
+    }
+
+    /// For each point, the area of triangles and the length of bare edges that it stands for.
+    #[doc(hidden)]
+    pub fn exposure(&self) -> &[f64] {
+        self.0.exposure.get_or_init(|| self.lumped_masses(1.0))
     }
 
     pub(crate) fn drawing(&self) -> &Drawing {
@@ -133,6 +141,11 @@ impl Elements {
     }
 }
 
+/// The same number for an edge in either direction.
+pub(crate) fn edge_key([a, b]: [u32; 2]) -> u64 {
+    u64::from(a.min(b)) << 32 | u64::from(a.max(b))
+}
+
 pub(crate) fn check_corners<const N: usize>(items: &[[u32; N]], count: usize) -> Result<()> {
     pbd2d_core::check::each(|corners: &[u32; N]| {
         corners.iter().enumerate().try_for_each(|(place, point)| {
@@ -164,9 +177,9 @@ impl TryFrom<Elements> for RestMesh {
             [0, 1].map(|step| corners[(first + step) % 3])
         };
         let ends = |mention: usize| edges.get(mention).copied().unwrap_or_else(|| side(mention));
-        let key = |[a, b]: [u32; 2]| u64::from(a.min(b)) << 32 | u64::from(a.max(b));
+
         let all = 0..given + 3 * triangles.len();
-        let mut mentions: Vec<_> = all.map(|mention| (key(ends(mention)), mention)).collect();
+        let mut mentions: Vec<_> = all.map(|mention| (edge_key(ends(mention)), mention)).collect();
         mentions.sort_unstable();
 
         let (mut implied, mut bare, mut external) = (Vec::new(), Vec::new(), Vec::new());
@@ -193,8 +206,10 @@ impl TryFrom<Elements> for RestMesh {
         let bare_edges = bare.into_iter().map(ends).collect();
         let external = external.into_iter().map(side).collect();
         elements.edges.extend(implied);
-        let (drawing, boundary, tri_field) = Default::default();
-        Ok(Self(Arc::new(Inner { elements, bare_edges, external, drawing, boundary, tri_field })))
+        let (drawing, boundary, tri_field, exposure) = Default::default();
+        let inner =
+            Inner { elements, bare_edges, external, drawing, boundary, tri_field, exposure };
+        Ok(Self(Arc::new(inner)))
     }
 }
 
@@ -206,4 +221,8 @@ impl From<RestMesh> for Elements {
 
 impl State for RestMesh {
     const NAME: &'static str = "RestMesh";
+
+    fn remap(&self, piece: &Remap) -> Result<Option<Self>> {
+        Ok(Some(Anatomy::of(piece).mesh.clone()))
+    }
 }

@@ -6,12 +6,13 @@ mod points;
 
 use glam::DVec2;
 use pbd2d_core::{
-    Build, Component, Error, Id, Phase, Registry, Result, State, Workload, World, check, params,
+    Build, Component, Error, Id, Phase, Registry, Remap, Result, State, Workload, World, check,
+    params,
 };
 use serde::{Deserialize, Serialize};
 
 pub use mesh::RestMesh;
-pub(crate) use mesh::{Elements, check_corners};
+pub(crate) use mesh::{Elements, check_corners, edge_key};
 use points::Masses;
 pub use points::{Points, PointsMut};
 pub(crate) use points::{check_index, verify_indices};
@@ -152,6 +153,10 @@ pub struct Dynamics {
 
 impl State for Dynamics {
     const NAME: &'static str = "Dynamics";
+
+    fn remap(&self, _: &Remap) -> Result<Option<Self>> {
+        Ok(Some(self.clone()))
+    }
 }
 
 /// Marks a body that some system integrates by itself. `StepStart`, `EdgeLength` and `StepEnd`
@@ -161,6 +166,10 @@ pub struct SelfIntegrating;
 
 impl State for SelfIntegrating {
     const NAME: &'static str = "SelfIntegrating";
+
+    fn remap(&self, _: &Remap) -> Result<Option<Self>> {
+        Ok(Some(Self))
+    }
 }
 
 /// What a component that belongs on a body can ask while it is built.

@@ -3,10 +3,11 @@
 use std::sync::Arc;
 
 use glam::DVec2;
-use pbd2d_core::{Error, Id, Result, State, Watched, World, check};
+use pbd2d_core::{Error, Id, Remap, Result, State, Watched, World, check};
 use serde::{Deserialize, Serialize};
 
 use super::RestMesh;
+use crate::topology::Anatomy;
 
 /// The positions, velocities and masses of a body's points, as flat arrays in the order of its shape.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -272,6 +273,17 @@ impl Watched for Points {
 
 impl State for Points {
     const NAME: &'static str = "Points";
+
+    fn remap(&self, piece: &Remap) -> Result<Option<Self>> {
+        let masses = Masses::new(Anatomy::of(piece).masses.clone());
+        let mut points =
+            Self::new(piece.blend(&self.positions), piece.blend(&self.velocities), masses);
+        let pinned = piece.carry(self.pinned.iter().map(|point| (*point, ())), |_, _, _| ());
+        points.replace_pins(pinned.into_iter().map(|(point, ())| point));
+        let pushes = if self.pushes.is_empty() { Vec::new() } else { piece.blend(&self.pushes) };
+        let previous = piece.blend(&self.previous);
+        Ok(Some(Self { previous, pushes, pins_renewed: self.pins_renewed, ..points }))
+    }
 
     fn verify(&self, world: &World, owner: Option<Id>) -> Result<()> {
         let count = owner.and_then(|id| Some(world.get::<RestMesh>(id)?.positions().len()));

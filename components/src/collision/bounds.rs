@@ -2,7 +2,7 @@
 
 use glam::{DVec2, Vec2};
 use parry2d::bounding_volume::Aabb;
-use pbd2d_core::{Id, Result, State, World, check};
+use pbd2d_core::{Id, Remap, Result, State, World, check};
 use serde::{Deserialize, Serialize};
 
 use crate::RestMesh;
@@ -59,6 +59,10 @@ impl Bounds {
 
 impl State for Bounds {
     const NAME: &'static str = "Bounds";
+
+    fn remap(&self, _: &Remap) -> Result<Option<Self>> {
+        Ok(Some(Self { fits: self.fits + 1, ..Self::default() }))
+    }
 
     fn verify(&self, world: &World, owner: Option<Id>) -> Result<()> {
         let count = owner.and_then(|id| Some(world.get::<RestMesh>(id)?.positions().len()));

@@ -1,6 +1,6 @@
 //! Bodies that collide.
 
-use pbd2d_core::{Asleep, Build, Component, Id, Result, State, World, check, params};
+use pbd2d_core::{Asleep, Build, Component, Id, Remap, Result, State, World, check, params};
 use serde::{Deserialize, Serialize};
 
 use super::{
@@ -93,6 +93,10 @@ impl Surface {
 
 impl State for Surface {
     const NAME: &'static str = "Surface";
+
+    fn remap(&self, _: &Remap) -> Result<Option<Self>> {
+        Ok(Some(self.clone()))
+    }
 }
 
 /// A collider's place in the lists of [`Contacts`](super::Contacts), or [`NONE`] until it has one.

@@ -1,7 +1,7 @@
 //! Pairs of bodies that may touch, their candidates, and the contacts found among those.
 
 use glam::DVec2;
-use pbd2d_core::{Error, Id, Result, State, World, check};
+use pbd2d_core::{Error, Id, Reshaped, Result, State, World, check};
 use serde::{Deserialize, Serialize};
 
 use super::{Bounces, Touch};
@@ -177,5 +177,13 @@ impl State for Contacts {
             }
         }
         Ok(())
+    }
+}
+
+/// Contacts name points and segments by number, so those of a reshaped body are found anew.
+pub(super) fn forget_contacts(world: &mut World, change: &Reshaped) {
+    let Some(mut contacts) = world.resource_mut::<Contacts>() else { return };
+    for pair in contacts.pairs.iter_mut().filter(|pair| pair.bodies.contains(&change.body)) {
+        (*pair.sides, pair.since) = (Default::default(), world.frame());
     }
 }

@@ -1,7 +1,7 @@
 //! Solid half-planes.
 
 use glam::DVec2;
-use pbd2d_core::{Build, Component, Id, Result, State, World, check, params};
+use pbd2d_core::{Build, Component, Id, Remap, Result, State, World, check, params};
 use serde::{Deserialize, Serialize};
 
 use super::{Filter, check_layers};
@@ -91,4 +91,8 @@ impl HalfPlane {
 
 impl State for HalfPlane {
     const NAME: &'static str = "HalfPlane";
+
+    fn remap(&self, piece: &Remap) -> Result<Option<Self>> {
+        Ok(piece.is_heir().then(|| self.clone()))
+    }
 }

@@ -27,4 +27,5 @@ pub(crate) fn register(registry: &mut Registry) {
     registry.add_component::<Ground>().add_state::<HalfPlane>();
     registry.add_component::<Collider>().add_state::<Surface>().add_state::<Bounds>();
     registry.add_state::<Contacts>().add_state::<Touching>().on_built(collider::derive);
+    registry.on_reshaped(contacts::forget_contacts);
 }

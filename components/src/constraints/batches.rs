@@ -31,6 +31,8 @@ pub struct Batch<const N: usize, R> {
 pub struct Batches<const N: usize, R> {
     /// Those of each part in turn, then those of the seams.
     pub batches: Vec<Batch<N, R>>,
+    /// For each batch, the index of the constraint in each lane.
+    pub members: Vec<[u32; LANES]>,
     /// How many batches each part has.
     pub part_lengths: Vec<usize>,
     /// Whether any two constraints share a point, so that their order matters.
@@ -48,7 +50,7 @@ impl<const N: usize, R: Copy> Batches<N, R> {
             groups[if within_one { parts[0] } else { part_count }].push(index);
         }
 
-        let (mut batches, mut part_lengths) = (Vec::new(), Vec::new());
+        let (mut batches, mut all_members, mut part_lengths) = (Vec::new(), Vec::new(), Vec::new());
         for (group, members) in groups.iter().enumerate() {
             let (first, size) = if group < part_count {
                 (group * PART_POINTS, PART_POINTS.min(count))
@@ -66,6 +68,7 @@ impl<const N: usize, R: Copy> Batches<N, R> {
                 coloured.chunk_by(|a, b| a.0 == b.0).flat_map(|colour| colour.chunks(LANES))
             {
                 let index = |lane: usize| lanes[lane.min(lanes.len() - 1)].1;
+                all_members.push(array::from_fn(|lane| index(lane) as u32));
                 batches.push(Batch {
                     points: array::from_fn(|corner| {
                         array::from_fn(|lane| local(index(lane))[corner])
@@ -79,7 +82,7 @@ impl<const N: usize, R: Copy> Batches<N, R> {
         let mut seen = vec![false; count];
         let mut corners = points.iter().flatten();
         let share_points = corners.any(|point| std::mem::replace(&mut seen[*point as usize], true));
-        Self { batches, part_lengths, share_points }
+        Self { batches, members: all_members, part_lengths, share_points }
     }
 }
 

@@ -1,10 +1,15 @@
 //! Points of two bodies joined to each other.
 
-use std::{collections::HashSet, rc::Rc};
+use std::{
+    collections::{BTreeMap, HashSet},
+    rc::Rc,
+};
 
 use glam::DVec2;
 use parry2d::partitioning::{Bvh, BvhBuildStrategy};
-use pbd2d_core::{Build, Component, Error, Id, Phase, Result, State, World, check, params};
+use pbd2d_core::{
+    Build, Component, Error, Id, Phase, Remap, Reshaped, Result, State, World, check, params,
+};
 use serde::{Deserialize, Serialize};
 
 use crate::{Points, body::verify_indices, collision::enclose};
@@ -163,6 +168,10 @@ pub struct Links(pub Vec<Link>);
 impl State for Links {
     const NAME: &'static str = "Links";
 
+    fn remap(&self, piece: &Remap) -> Result<Option<Self>> {
+        Ok(piece.is_heir().then(|| self.clone()))
+    }
+
     fn verify(&self, world: &World, _: Option<Id>) -> Result<()> {
         let mut ends = self.0.iter().flat_map(|link| [(link, 0), (link, 1)]);
         ends.try_for_each(|(link, end)| {
@@ -180,4 +189,35 @@ pub(super) fn forget_body(world: &mut World, holder: Id, removed: Id) {
         world.take::<Links>(holder);
     }
     released.into_iter().for_each(|body| world.wake(body));
+}
+
+/// Each joined point goes with its first copy, so one connector may become several.
+pub(super) fn follow_body(world: &mut World, holder: Id, change: &Reshaped) {
+    let Some(links) = world.get_mut::<Links>(holder) else { return };
+    let mut parted = Vec::new();
+    for link in std::mem::take(&mut links.0) {
+        if !link.bodies.contains(&change.body) {
+            links.0.push(link);
+            continue;
+        }
+        let locate = |body, point| {
+            if body == change.body { change.locate(point) } else { Some((body, point)) }
+        };
+        let mut pairs = BTreeMap::<_, Vec<_>>::new();
+        for [a, b] in &link.pairs {
+            if let (Some(a), Some(b)) = (locate(link.bodies[0], *a), locate(link.bodies[1], *b)) {
+                pairs.entry([a.0, b.0]).or_default().push([a.1, b.1]);
+            }
+        }
+        links.0.extend(pairs.into_iter().map(|(bodies, pairs)| Link {
+            bodies,
+            pairs,
+            ..link.clone()
+        }));
+        parted.extend(link.bodies);
+    }
+    if links.0.is_empty() {
+        world.take::<Links>(holder);
+    }
+    parted.into_iter().for_each(|body| world.wake(body));
 }

@@ -1,115 +1,95 @@
-//! Constraints that keep lengths, areas and angles as they are at rest.
+//! Solids whose stiffness is given in real units.
 
-use glam::DVec2;
-use pbd2d_core::{Build, Component, Error, Params, Result, check, params};
+use glam::DMat2;
+use pbd2d_core::{Build, Component, Error, Remap, Result, check, params};
+use serde::{Deserialize, Serialize};
 
-use super::Constraints;
+use super::{
+    Constraints,
+    elements::{measured, prepare},
+    follow::{Follow, List, carry},
+};
 use crate::{
-    BuildBody, RestMesh,
-    body::chains,
-    geometry::{angle_between, double_area, pick},
+    BuildBody, Points, RestMesh,
+    geometry::{double_area, pick, sides},
 };
 
-params! {
-    /// Keeps every edge of the body at its rest length.
-    pub struct EdgeLength {
-        /// The share of the error that one pass corrects. Its effect depends on the substeps.
-        stiffness: f64 = 1.0 => check::fraction,
-        /// Stretch per force of one edge, in m/N. 0 is rigid and 1e-3 is jelly.
-        compliance: f64 = 0.0 => check::non_negative,
-    }
-}
-
-impl Component for EdgeLength {
-    fn build(&self, entity: &mut Build<'_>) -> Result<()> {
-        let edges = |mesh: &RestMesh| mesh.edges().to_vec();
-        let length = |[from, to]: [DVec2; 2]| from.distance(to);
-        attach::<Self, 2>(entity, "edges", edges, length, (self.stiffness, self.compliance))
-    }
-}
+/// How many spacings of the mesh sound may travel in a substep: up to the first the solid is as stiff
+/// as it should be, and from the second on it is noticeably softer.
+const COURANT: (f64, f64) = (0.1, 0.3);
 
 params! {
-    /// Keeps every triangle of the body at its signed rest area.
-    pub struct TriangleArea {
-        /// The share of the error that one pass corrects. Its effect depends on the substeps.
-        stiffness: f64 = 1.0 => check::fraction,
-        /// The inverse stiffness of twice a triangle's area, in m³/N. 0 is rigid.
-        compliance: f64 = 0.0 => check::non_negative,
+    /// Makes the triangles a Neo-Hookean solid, whose stiffness does not depend on how fine they are.
+    pub struct Elastic {
+        /// Young's modulus times the thickness, in N/m.
+        young: f64 = 100.0 => check::positive,
+        /// Poisson's ratio: the share of a stretch by which it narrows.
+        poisson: f64 = 0.3 => check_poisson,
     }
 }
 
-impl Component for TriangleArea {
+fn check_poisson(ratio: &f64) -> Result<()> {
+    check::require(ratio.abs() < 1.0, "must lie between -1 and 1", ratio)
+}
+
+/// What one elastic triangle remembers.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct ElasticTriangle {
+    /// The inverse of its [`sides`] at rest, or zero if it is flat.
+    pub inverse_sides: DMat2,
+    /// As in [`Elastic`]. The compliance of the constraints is 1/`young`.
+    pub poisson: f64,
+}
+
+impl ElasticTriangle {
+    fn new(sides: DMat2, poisson: f64) -> Self {
+        let is_flat = !(sides.determinant() * sides.determinant()).is_normal();
+        Self { inverse_sides: if is_flat { DMat2::ZERO } else { sides.inverse() }, poisson }
+    }
+}
+
+impl Component for Elastic {
     fn build(&self, entity: &mut Build<'_>) -> Result<()> {
-        let triangles = |mesh: &RestMesh| mesh.triangles().to_vec();
-        attach::<Self, 3>(
-            entity,
-            "triangles",
-            triangles,
-            double_area,
-            (self.stiffness, self.compliance),
-        )
-    }
-}
-
-params! {
-    /// Keeps the angles between neighbouring bare and external edges as they are at rest.
-    pub struct StencilBending {
-        /// The share of the error that one pass corrects. Its effect depends on the substeps.
-        stiffness: f64 = 1.0 => check::fraction,
-        /// Angle per torque of one joint, in rad/(N·m). 0 is rigid.
-        compliance: f64 = 0.0 => check::non_negative,
-    }
-}
-
-impl Component for StencilBending {
-    fn build(&self, entity: &mut Build<'_>) -> Result<()> {
-        let angle =
-            |[first, middle, last]: [DVec2; 3]| angle_between(middle - first, last - middle);
-        attach::<Self, 3>(entity, "joints", stencils, angle, (self.stiffness, self.compliance))
-    }
-}
-
-/// Three points around each joint. At a junction each edge is paired with the next one around it,
-/// which fixes every angle with as many stencils as edges.
-fn stencils(mesh: &RestMesh) -> Vec<[u32; 3]> {
-    let edges: Vec<_> = mesh.bare_edges().iter().copied().chain(mesh.external_edges()).collect();
-    let rest = mesh.positions();
-    let mut stencils = Vec::new();
-    for (middle, incident) in (0..).zip(chains::incidence(&edges, &[0, 1], rest.len())) {
-        let other_end = |edge: u32| edges[edge as usize].into_iter().find(|end| *end != middle);
-        let mut around: Vec<_> = incident.into_iter().filter_map(other_end).collect();
-        match around[..] {
-            [] | [_] => {}
-            [first, last] => stencils.push([first, middle, last]),
-            _ => {
-                let bearing = |point: &u32| {
-                    angle_between(DVec2::X, rest[*point as usize] - rest[middle as usize])
-                };
-                around.sort_by(|a, b| bearing(a).total_cmp(&bearing(b)));
-                let pairs = around.iter().zip(around.iter().cycle().skip(1));
-                stencils.extend(pairs.map(|(first, last)| [*first, middle, *last]));
-            }
+        let measure = |corners| ElasticTriangle::new(sides(corners), self.poisson);
+        let triangles = |mesh: &RestMesh| measured(mesh, mesh.triangles(), measure);
+        let set = prepare::<Self, 3, _>(entity, "triangles", triangles, (1.0, 1.0 / self.young))?;
+        entity.insert(set);
+        if let Some(doubt) = self.doubt(entity, &entity.mesh()?) {
+            entity.warn(doubt);
         }
+        Ok(())
     }
-    stencils
 }
 
-fn attach<Kind: Params, const N: usize>(
-    entity: &mut Build<'_>,
-    noun: &str,
-    elements: impl Fn(&RestMesh) -> Vec<[u32; N]>,
-    measure: impl Fn([DVec2; N]) -> f64,
-    (stiffness, compliance): (f64, f64),
-) -> Result<()> {
-    let mut constraints = entity.shared(|entity| {
-        let mesh = entity.mesh()?;
-        let measured = |points| (points, measure(pick(mesh.positions(), points)));
-        Constraints::<Kind, N>::new(&mesh, elements(&mesh).into_iter().map(measured))
-    })?;
-    constraints.soften(stiffness, compliance)?;
-    if constraints.iter().len() == 0 {
-        entity.warn(Error::input(format!("it has no effect, as the body has no {noun}")));
+impl Elastic {
+    fn doubt(&self, entity: &Build<'_>, mesh: &RestMesh) -> Option<Error> {
+        let areas =
+            mesh.triangles().iter().map(|corners| double_area(pick(mesh.positions(), *corners)));
+        let double_area: f64 = areas.sum();
+        let spacing = (double_area / mesh.triangles().len() as f64).sqrt();
+        let density = 2.0 * entity.get::<Points>()?.mass() / double_area;
+        let timing = entity.world().timing();
+        let in_a_frame = (self.young / density).sqrt() / spacing / timing.rate;
+        (in_a_frame / f64::from(timing.substeps) > COURANT.1).then(|| {
+            let cause = format!(
+                "at {} substeps it will be softer than this; it needs {:.0}, or a coarser mesh",
+                timing.substeps,
+                (in_a_frame / COURANT.0).ceil()
+            );
+            Error::input(cause).in_field("young")
+        })
     }
-    entity.insert(constraints);
-    Ok(())
+}
+
+impl Follow<3, ElasticTriangle> for Elastic {
+    fn follow(
+        old: &Constraints<Self, 3, ElasticTriangle>,
+        piece: &Remap,
+    ) -> Result<List<3, ElasticTriangle>> {
+        carry(old, piece, |rest, whole, part| {
+            let plastic = sides(whole) * rest.inverse_sides;
+            let fresh = ElasticTriangle::new(sides(part), rest.poisson);
+            Some(ElasticTriangle { inverse_sides: fresh.inverse_sides * plastic, ..rest })
+        })
+    }
 }

@@ -2,7 +2,7 @@
 
 use glam::DVec2;
 use pbd2d_core::{
-    Build, Component, Error, Id, Phase, Result, State, Step, Value, World, check, params,
+    Build, Component, Error, Id, Phase, Remap, Result, State, Step, Value, World, check, params,
 };
 use serde::{Deserialize, Serialize};
 
@@ -170,6 +170,18 @@ impl Anchor {
         Self { point, target, goal: None, frame: None, stiffness: 1.0, compliance: 0.0, multiplier }
     }
 
+    /// The anchor for a place `share` of the way from this one's point to the other's.
+    fn between(&self, other: &Self, share: f64) -> Self {
+        let frames = self.frame.zip(other.frame).filter(|(own, other)| own.0 == other.0);
+        let goals = [self, other].map(|anchor| anchor.goal.unwrap_or(anchor.target));
+        Self {
+            target: self.target.lerp(other.target, share),
+            goal: self.goal.or(other.goal).map(|_| goals[0].lerp(goals[1], share)),
+            frame: frames.map(|((frame, own), (_, other))| (frame, own.lerp(other, share))),
+            ..self.clone()
+        }
+    }
+
     /// Moves the target this substep's share of the way to its goal.
     #[inline]
     pub fn advance(&mut self, step: &Step) {
@@ -210,6 +222,16 @@ impl Locks {
 
 impl State for Locks {
     const NAME: &'static str = "Locks";
+
+    fn remap(&self, piece: &Remap) -> Result<Option<Self>> {
+        let carry = |anchors: &[Anchor]| -> Vec<Anchor> {
+            let held = anchors.iter().map(|anchor| (anchor.point, anchor.clone()));
+            let carried = piece.carry(held, Anchor::between).into_iter();
+            carried.map(|(point, anchor)| Anchor { point, ..anchor }).collect()
+        };
+        let locks = Self { hard: carry(&self.hard), soft: carry(&self.soft) };
+        Ok(Some(locks).filter(|locks| locks.all().next().is_some()))
+    }
 
     fn verify(&self, world: &World, owner: Option<Id>) -> Result<()> {
         verify_indices(world, owner, self.all().map(|anchor| anchor.point))

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use pbd2d_core::{Id, World};
+use pbd2d_core::{Id, Reshaped, World};
 
 use super::{Links, Locks, connector, lock};
 
@@ -43,5 +43,14 @@ pub(super) fn forget(world: &mut World, removed: Id) {
     for holder in holders {
         lock::forget_frame(world, holder, removed);
         connector::forget_body(world, holder, removed);
+    }
+}
+
+/// Renumbers the connectors that name a body which has been cut or torn.
+pub(super) fn follow(world: &mut World, change: &Reshaped) {
+    let holders = world.resource_or_default::<References>().holders.get(&change.body).cloned();
+    for holder in holders.into_iter().flatten() {
+        connector::follow_body(world, holder, change);
+        note(world, holder);
     }
 }

@@ -2,13 +2,14 @@
 
 use std::{marker::PhantomData, sync::Arc};
 
-use pbd2d_core::{Error, Id, Params, Result, State, World, check, limits};
+use pbd2d_core::{Error, Id, Remap, Result, State, World, check, limits};
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
-use super::{Batches, LANES};
+use super::{Batches, LANES, follow::Follow};
 use crate::{
     RestMesh,
     body::{check_corners, verify_indices},
+    topology::Anatomy,
 };
 
 /// What a constraint remembers of the rest pose, such as a length.
@@ -23,18 +24,34 @@ impl<T: Copy + Serialize + DeserializeOwned + Send + Sync + 'static> Rest for T 
 #[serde(try_from = "Saved<R>", into = "Saved<R>", bound = "Kind: Clone, R: Rest")]
 pub struct Constraints<Kind, const N: usize, R = f64> {
     layout: Arc<Layout<N, R>>,
-    stiffness: f64,
-    compliance: f64,
-    /// The XPBD multipliers of this substep, by batch. Used only if there are several passes.
-    multipliers: Vec<[f64; LANES]>,
+    settings: Settings,
+    scratch: Scratch,
     kind: PhantomData<Kind>,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 struct Layout<const N: usize, R> {
     points: Vec<[u32; N]>,
     rest: Vec<R>,
     batches: Batches<N, R>,
+}
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+struct Settings {
+    stiffness: f64,
+    compliance: f64,
+    /// The stiffness and the compliance where the error is negative, if they differ.
+    compression: Option<(f64, f64)>,
+    keeps_loads: bool,
+}
+
+/// What the solver keeps from one pass to the next.
+#[derive(Clone, Debug, Default)]
+pub struct Scratch {
+    /// The XPBD multipliers of this substep, by batch. Empty if they make no difference.
+    pub multipliers: Vec<[f64; LANES]>,
+    /// The batches of each part in the order of this pass. Empty unless it is shuffled.
+    pub order: Vec<u32>,
 }
 
 impl<Kind, const N: usize, R: Rest> Constraints<Kind, N, R> {
@@ -51,13 +68,9 @@ impl<Kind, const N: usize, R: Rest> Constraints<Kind, N, R> {
         check_corners(&points, point_count)?;
         let batches = Batches::new(&points, &rest);
         let layout = Arc::new(Layout { points, rest, batches });
-        Ok(Self {
-            layout,
-            stiffness: 1.0,
-            compliance: 0.0,
-            multipliers: Vec::new(),
-            kind: PhantomData,
-        })
+        let settings =
+            Settings { stiffness: 1.0, compliance: 0.0, compression: None, keeps_loads: false };
+        Ok(Self { layout, settings, scratch: Scratch::default(), kind: PhantomData })
     }
 
     /// The points and the rest value of each constraint.
@@ -65,39 +78,96 @@ impl<Kind, const N: usize, R: Rest> Constraints<Kind, N, R> {
         self.layout.points.iter().copied().zip(self.layout.rest.iter().copied())
     }
 
+    /// Replaces the rest values for which `change` returns a new one. It is given each constraint's
+    /// points and rest value, and may be called twice for one.
+    pub fn change_rest(&mut self, change: impl Fn([u32; N], R) -> Option<R>) {
+        // Copies and snapshots go on sharing the layout until something does change.
+        let Some(first) = self.iter().position(|(points, rest)| change(points, rest).is_some())
+        else {
+            return;
+        };
+        let Layout { points, rest, batches } = Arc::make_mut(&mut self.layout);
+        for (points, rest) in points.iter().zip(rest.iter_mut()).skip(first) {
+            *rest = change(*points, *rest).unwrap_or(*rest);
+        }
+        for (batch, members) in batches.batches.iter_mut().zip(&batches.members) {
+            batch.rest = members.map(|member| rest[member as usize]);
+        }
+    }
+
     /// The share of each correction that is applied, from 0 to 1.
     #[inline]
     pub fn stiffness(&self) -> f64 {
-        self.stiffness
+        self.settings.stiffness
     }
 
     /// The inverse of their stiffness as springs. 0 is rigid.
     #[inline]
     pub fn compliance(&self) -> f64 {
-        self.compliance
+        self.settings.compliance
     }
 
     /// Changes the stiffness and the compliance.
     pub fn soften(&mut self, stiffness: f64, compliance: f64) -> Result<()> {
-        check::field("stiffness", &stiffness, check::fraction)?;
-        check::field("compliance", &compliance, check::non_negative)?;
-        (self.stiffness, self.compliance) = (stiffness, compliance);
+        (self.settings.stiffness, self.settings.compliance) = checked(stiffness, compliance)?;
         Ok(())
     }
 
-    /// The batches, and room for their multipliers.
+    /// The stiffness and the compliance under compression, if those differ.
     #[doc(hidden)]
     #[inline]
-    pub fn batches(&mut self) -> (&Batches<N, R>, &mut Vec<[f64; LANES]>) {
-        (&self.layout.batches, &mut self.multipliers)
+    pub fn compression(&self) -> Option<(f64, f64)> {
+        self.settings.compression
+    }
+
+    pub(super) fn set_compression(&mut self, stiffness: f64, compliance: f64) -> Result<()> {
+        self.settings.compression = Some(checked(stiffness, compliance)?);
+        Ok(())
+    }
+
+    /// Makes the solver keep its multipliers, for [`Constraints::loads`].
+    #[doc(hidden)]
+    pub fn keep_loads(&mut self) {
+        self.settings.keeps_loads = true;
+    }
+
+    #[doc(hidden)]
+    #[inline]
+    pub fn keeps_loads(&self) -> bool {
+        self.settings.keeps_loads
+    }
+
+    /// The index of each constraint with −λ of the last substep, which is its force times h². They come
+    /// in no useful order, and some more than once.
+    #[doc(hidden)]
+    pub fn loads(&self) -> impl Iterator<Item = (u32, f64)> {
+        let members = self.layout.batches.members.as_flattened().iter();
+        members.zip(self.scratch.multipliers.as_flattened()).map(|(index, total)| (*index, -total))
+    }
+
+    /// The batches, and the solver's room beside them.
+    #[doc(hidden)]
+    #[inline]
+    pub fn batches(&mut self) -> (&Batches<N, R>, &mut Scratch) {
+        (&self.layout.batches, &mut self.scratch)
     }
 }
 
-impl<Kind: Params, const N: usize, R: Rest> State for Constraints<Kind, N, R> {
+fn checked(stiffness: f64, compliance: f64) -> Result<(f64, f64)> {
+    check::field("stiffness", &stiffness, check::fraction)?;
+    check::field("compliance", &compliance, check::non_negative).map(|()| (stiffness, compliance))
+}
+
+impl<Kind: Follow<N, R>, const N: usize, R: Rest> State for Constraints<Kind, N, R> {
     const NAME: &'static str = Kind::NAME;
 
     fn verify(&self, world: &World, owner: Option<Id>) -> Result<()> {
         verify_indices(world, owner, self.layout.points.iter().flatten().copied())
+    }
+
+    fn remap(&self, piece: &Remap) -> Result<Option<Self>> {
+        let set = Self::new(&Anatomy::of(piece).mesh, Kind::follow(self, piece)?)?;
+        Ok(Some(Self { settings: self.settings, ..set }))
     }
 }
 
@@ -105,26 +175,28 @@ impl<Kind: Params, const N: usize, R: Rest> State for Constraints<Kind, N, R> {
 struct Saved<R> {
     points: Vec<u32>,
     rest: Vec<R>,
-    stiffness: f64,
-    compliance: f64,
+    settings: Settings,
 }
 
 impl<Kind, const N: usize, R: Rest> From<Constraints<Kind, N, R>> for Saved<R> {
     fn from(set: Constraints<Kind, N, R>) -> Self {
         let (points, rest) = (set.layout.points.concat(), set.layout.rest.clone());
-        Self { points, rest, stiffness: set.stiffness, compliance: set.compliance }
+        Self { points, rest, settings: set.settings }
     }
 }
 
 impl<Kind, const N: usize, R: Rest> TryFrom<Saved<R>> for Constraints<Kind, N, R> {
     type Error = Error;
 
-    fn try_from(saved: Saved<R>) -> Result<Self> {
-        let count = saved.points.len();
-        check::require(count == N * saved.rest.len(), "each constraint needs its points", &count)?;
-        let mut set =
-            Self::colour(saved.points.as_chunks().0.to_vec(), saved.rest, limits::POINTS as usize)?;
-        set.soften(saved.stiffness, saved.compliance)?;
-        Ok(set)
+    fn try_from(Saved { points, rest, settings }: Saved<R>) -> Result<Self> {
+        let count = points.len();
+        check::require(count == N * rest.len(), "each constraint needs its points", &count)?;
+        for (stiffness, compliance) in
+            settings.compression.into_iter().chain([(settings.stiffness, settings.compliance)])
+        {
+            checked(stiffness, compliance)?;
+        }
+        let set = Self::colour(points.as_chunks().0.to_vec(), rest, limits::POINTS as usize)?;
+        Ok(Self { settings, ..set })
     }
 }

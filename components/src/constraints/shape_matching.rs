@@ -3,12 +3,13 @@
 use std::sync::Arc;
 
 use glam::DVec2;
-use pbd2d_core::{Build, Component, Error, Id, Result, State, World, check, params};
+use pbd2d_core::{Build, Component, Error, Id, Remap, Result, State, World, check, params};
 use serde::{Deserialize, Serialize};
 
 use crate::{
     BuildBody, Points,
     body::{check_index, verify_indices},
+    topology::Anatomy,
 };
 
 params! {
@@ -74,15 +75,24 @@ pub struct ShapeGroup {
 
 impl ShapeGroup {
     fn new(points: Vec<u32>, rest: &[DVec2], masses: &[f64]) -> Self {
-        let mass: f64 = points.iter().map(|point| masses[*point as usize]).sum();
-        let moment: DVec2 =
-            points.iter().map(|point| rest[*point as usize] * masses[*point as usize]).sum();
-        Self {
-            members: points
-                .into_iter()
-                .map(|point| (point, rest[point as usize] - moment / mass))
-                .collect(),
-        }
+        Self::centered(
+            points.into_iter().map(|point| (point, rest[point as usize])).collect(),
+            masses,
+        )
+    }
+
+    fn centered(members: Vec<(u32, DVec2)>, masses: &[f64]) -> Self {
+        let mut group = Self { members };
+        group.center(masses);
+        group
+    }
+
+    /// Moves the offsets so that their centre of mass is at zero.
+    pub fn center(&mut self, masses: &[f64]) {
+        let weighted = self.members.iter().map(|(point, rest)| (masses[*point as usize], *rest));
+        let mass: f64 = weighted.clone().map(|(mass, _)| mass).sum();
+        let moment: DVec2 = weighted.map(|(mass, rest)| rest * mass).sum();
+        self.members.iter_mut().for_each(|(_, rest)| *rest -= moment / mass);
     }
 }
 
@@ -102,6 +112,17 @@ pub struct ShapeGroups {
 
 impl State for ShapeGroups {
     const NAME: &'static str = "ShapeMatching";
+
+    fn remap(&self, piece: &Remap) -> Result<Option<Self>> {
+        let carried = self.groups.iter().map(|group| {
+            piece.carry(group.members.iter().copied(), |from, to, share| from.lerp(*to, share))
+        });
+        let groups: Arc<[_]> = carried
+            .filter(|members| members.len() > 1)
+            .map(|members| ShapeGroup::centered(members, &Anatomy::of(piece).masses))
+            .collect();
+        Ok((!groups.is_empty()).then(|| Self { groups, moved: Vec::new(), ..*self }))
+    }
 
     fn verify(&self, world: &World, owner: Option<Id>) -> Result<()> {
         let members = self.groups.iter().flat_map(|group| &group.members);

@@ -14,7 +14,7 @@ use hecs::{Archetype, Component, Ref};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use crate::{Asleep, State, World, world::Resources};
+use crate::{Asleep, Remap, Result, State, World, world::Resources};
 
 /// Points in a chunk: few enough to stay in the first-level cache from one system to the next.
 const CHUNK_WORKLOAD: u64 = 400;
@@ -25,6 +25,10 @@ pub struct Workload(pub u32);
 
 impl State for Workload {
     const NAME: &'static str = "Workload";
+
+    fn remap(&self, piece: &Remap) -> Result<Option<Self>> {
+        Ok(Some(Self(piece.sources().len() as u32)))
+    }
 }
 
 /// A component type that some [`Parts`] borrow.

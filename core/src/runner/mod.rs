@@ -11,7 +11,8 @@ pub use watch::Watched;
 pub(crate) use watch::{AnyWatch, Watch};
 
 use crate::{
-    Error, ErrorKind, Id, Profile, Result, Schedule, Stage, Step, World, system::AnySystem,
+    Error, ErrorKind, Id, Profile, Result, Schedule, Stage, Step, World, schedule::Order,
+    system::AnySystem,
 };
 use watch::Findings;
 
@@ -25,8 +26,11 @@ pub trait BodyWork: Sync {
 struct Slot {
     system: Arc<dyn AnySystem>,
     stage: Stage,
+    /// The first slot of the stage with the same system, which counts the passes.
+    first: usize,
     pass: u32,
     passes: u32,
+    is_on: bool,
     idle: bool,
 }
 
@@ -46,6 +50,8 @@ enum Task {
 #[derive(Default)]
 pub(crate) struct Runner {
     slots: Vec<Slot>,
+    /// For each stage, its first slot and the order of its slots.
+    stages: [(usize, Order); 3],
     tasks: Vec<Task>,
     pass: Pass,
     findings: Findings,
@@ -57,18 +63,22 @@ impl Runner {
     pub fn plan(&mut self, schedule: &Schedule, switched_off: &BTreeSet<String>) {
         self.slots.clear();
         for stage in Stage::ALL {
-            let first = self.slots.len();
-            let mut counts = std::collections::HashMap::<&str, u32>::new();
-            for listed in schedule.calls(stage) {
-                let system = listed.system.clone();
-                if !switched_off.contains(system.name()) {
-                    let count = counts.entry(system.name()).or_default();
-                    self.slots.push(Slot { system, stage, pass: *count, passes: 0, idle: false });
-                    *count += 1;
-                }
-            }
-            for slot in &mut self.slots[first..] {
-                slot.passes = counts[slot.system.name()];
+            let (calls, order) = schedule.calls(stage);
+            self.stages[stage as usize] = (self.slots.len(), order);
+            let mut firsts = std::collections::HashMap::new();
+            for system in calls.into_iter().map(|listed| listed.system.clone()) {
+                let first = *firsts.entry(system.name()).or_insert(self.slots.len());
+                let is_on = !switched_off.contains(system.name());
+                self.slots.push(Slot {
+                    system,
+                    stage,
+                    first,
+                    pass: 0,
+                    passes: 0,
+                    is_on,
+                    idle: false,
+                });
+                self.slots[first].passes += 1;
             }
         }
     }
@@ -115,20 +125,34 @@ impl Runner {
 
     fn list_tasks(&mut self, world: &World, threaded: bool, with_idle: bool) {
         for slot in &mut self.slots {
-            slot.idle = slot.system.is_idle(world);
+            slot.idle = !slot.is_on || slot.system.is_idle(world);
         }
         self.tasks.clear();
         let (frame, rate) = (world.frame(), world.timing().rate);
         for stage in Stage::ALL {
             let substeps = if stage == Stage::Substep { world.timing().substeps } else { 1 };
             for substep in 0..substeps {
-                for (index, slot) in self.slots.iter().enumerate() {
-                    if slot.stage != stage || (slot.idle && !with_idle) {
+                let (base, order) = &mut self.stages[stage as usize];
+                for &(call, shuffle) in order.turns(frame, substep) {
+                    let index = *base + call;
+                    let first = self.slots[index].first;
+                    let Slot { pass, passes, .. } = self.slots[first];
+                    self.slots[first].pass = (pass + 1) % passes;
+                    let slot = &self.slots[index];
+                    if !slot.is_on || (slot.idle && !with_idle) {
                         continue;
                     }
-                    let Slot { pass, passes, .. } = *slot;
-                    let step =
-                        Step { frame, rate, stage, substep, substeps, pass, passes, threaded };
+                    let step = Step {
+                        frame,
+                        rate,
+                        stage,
+                        substep,
+                        substeps,
+                        pass,
+                        passes,
+                        threaded,
+                        shuffle,
+                    };
                     self.tasks.push(Task::Call { slot: index, step });
                     if !slot.idle && (self.wary || !slot.system.role().keeps_finite) {
                         self.tasks.push(Task::Check { after: Some(index) });

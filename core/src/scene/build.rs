@@ -104,7 +104,7 @@ fn create_members<'a>(
         parent.and_then(|id| world.name(id)).map_or(String::new(), |name| format!("{name}/"));
     for child in &group.children {
         let mut create = |name: String, offset| {
-            let member = Member { name: name.into(), parent, offset };
+            let member = Member { name: name.into(), parent, offset, whole: None };
             let id = world.create(member).map_err(|error| child.blame(error))?;
             created.push(id);
             blueprints.push(&child.blueprint);

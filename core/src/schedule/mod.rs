@@ -1,9 +1,12 @@
 //! Schedules: which systems run, in which order.
 
+mod order;
 mod review;
 mod text;
 
 use std::{fmt, sync::Arc};
+
+pub(crate) use order::Order;
 
 use crate::{Error, IntoSystem, Result, system::AnySystem, text::Call};
 
@@ -42,7 +45,30 @@ pub(crate) struct Listed {
 #[derive(Clone)]
 enum Item {
     System(Listed),
-    Repeat { times: u32, items: Vec<Item> },
+    Group { kind: Group, items: Vec<Item> },
+}
+
+#[derive(Clone, Copy)]
+enum Group {
+    Repeat { times: u32 },
+    Shuffle { seed: u64 },
+}
+
+impl Group {
+    fn times(self) -> u32 {
+        match self {
+            Self::Repeat { times } => times,
+            Self::Shuffle { .. } => 1,
+        }
+    }
+}
+
+/// Where new items go, relative to a listed system.
+#[derive(Clone, Copy)]
+enum Place {
+    Before,
+    After,
+    Instead,
 }
 
 impl Item {
@@ -78,10 +104,21 @@ impl Schedule {
 
     /// Adds each stage of `systems` at the end of the same stage here, to be run `times` times over.
     #[must_use]
-    pub fn with_repeat(mut self, times: u32, systems: Schedule) -> Self {
+    pub fn with_repeat(self, times: u32, systems: Schedule) -> Self {
+        self.with_group(Group::Repeat { times }, systems)
+    }
+
+    /// Adds each stage of `systems` at the end of the same stage here, to be run in a new order each
+    /// time. Those that solve constraints shuffle these as well. Equal seeds give equal bits.
+    #[must_use]
+    pub fn with_shuffle(self, seed: u64, systems: Schedule) -> Self {
+        self.with_group(Group::Shuffle { seed }, systems)
+    }
+
+    fn with_group(mut self, kind: Group, systems: Schedule) -> Self {
         for (stage, items) in self.stages.iter_mut().zip(systems.stages) {
             if !items.is_empty() {
-                stage.push(Item::Repeat { times, items });
+                stage.push(Item::Group { kind, items });
             }
         }
         self
@@ -89,28 +126,32 @@ impl Schedule {
 
     /// Inserts `system` before the first system called `name`.
     pub fn insert_before<Kind>(&mut self, name: &str, system: impl IntoSystem<Kind>) -> Result<()> {
-        self.splice(name, false, vec![Item::of(system)])
+        self.splice(name, Place::Before, vec![Item::of(system)])
     }
 
     /// Inserts `system` after the first system called `name`.
     pub fn insert_after<Kind>(&mut self, name: &str, system: impl IntoSystem<Kind>) -> Result<()> {
-        self.splice(name, true, vec![Item::of(system)])
+        self.splice(name, Place::After, vec![Item::of(system)])
     }
 
-    fn splice(&mut self, name: &str, after: bool, mut new: Vec<Item>) -> Result<()> {
-        fn splice_in(items: &mut Vec<Item>, name: &str, after: bool, new: &mut Vec<Item>) -> bool {
+    fn splice(&mut self, name: &str, place: Place, mut new: Vec<Item>) -> Result<()> {
+        fn splice_in(items: &mut Vec<Item>, name: &str, place: Place, new: &mut Vec<Item>) -> bool {
             (0..items.len()).any(|index| match &mut items[index] {
-                Item::Repeat { items, .. } => splice_in(items, name, after, new),
+                Item::Group { items, .. } => splice_in(items, name, place, new),
                 item if item.is(name) => {
-                    let at = index + usize::from(after);
-                    items.splice(at..at, new.drain(..));
+                    let replaced = match place {
+                        Place::Before => index..index,
+                        Place::After => index + 1..index + 1,
+                        Place::Instead => index..index + 1,
+                    };
+                    items.splice(replaced, new.drain(..));
                     true
                 }
                 Item::System(_) => false,
             })
         }
         self.expect(name)?;
-        self.stages.iter_mut().any(|items| splice_in(items, name, after, &mut new));
+        self.stages.iter_mut().any(|items| splice_in(items, name, place, &mut new));
         Ok(())
     }
 
@@ -118,7 +159,7 @@ impl Schedule {
     pub fn remove(&mut self, name: &str) -> Result<()> {
         fn remove_from(items: &mut Vec<Item>, name: &str) {
             items.retain_mut(|item| match item {
-                Item::Repeat { items, .. } => {
+                Item::Group { items, .. } => {
                     remove_from(items, name);
                     !items.is_empty()
                 }
@@ -150,25 +191,21 @@ impl Schedule {
     /// Every listed system once, in order.
     pub(crate) fn listed(&self) -> impl Iterator<Item = (Stage, &Listed)> {
         let in_stage = |stage| {
-            flatten(&self.stages[stage as usize], false)
-                .into_iter()
-                .map(move |listed| (stage, listed))
+            flatten(&self.stages[stage as usize]).into_iter().map(move |listed| (stage, listed))
         };
         Stage::ALL.into_iter().flat_map(in_stage)
     }
 
     /// The calls of a stage, with repeats written out. The schedule must have passed its check.
-    pub(crate) fn calls(&self, stage: Stage) -> Vec<&Listed> {
-        flatten(&self.stages[stage as usize], true)
+    pub(crate) fn calls(&self, stage: Stage) -> (Vec<&Listed>, Order) {
+        Order::of(&self.stages[stage as usize])
     }
 }
 
-fn flatten(items: &[Item], repeated: bool) -> Vec<&Listed> {
+fn flatten(items: &[Item]) -> Vec<&Listed> {
     let expanded = items.iter().flat_map(|item| match item {
         Item::System(listed) => vec![listed],
-        Item::Repeat { times, items } => {
-            flatten(items, repeated).repeat(if repeated { *times as usize } else { 1 })
-        }
+        Item::Group { items, .. } => flatten(items),
     });
     expanded.collect()
 }

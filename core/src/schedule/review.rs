@@ -96,9 +96,10 @@ pub(super) fn count_calls(items: &[Item], depth: usize) -> Result<u64> {
     items.iter().try_fold(0, |calls, item| {
         check_calls(match item {
             Item::System(_) => calls + 1,
-            Item::Repeat { times, items } => {
-                check::field("times", times, check::between(1, limits::CALLS_PER_STAGE as u32))?;
-                calls + u64::from(*times) * count_calls(items, depth + 1)?
+            Item::Group { kind, items } => {
+                let times = kind.times();
+                check::field("times", &times, check::between(1, limits::CALLS_PER_STAGE as u32))?;
+                calls + u64::from(times) * count_calls(items, depth + 1)?
             }
         })
     })

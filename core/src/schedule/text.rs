@@ -2,7 +2,7 @@
 
 use std::{fmt, path::Path};
 
-use super::{Item, Listed, Schedule, Stage, review};
+use super::{Group, Item, Listed, Place, Schedule, Stage, review};
 use crate::{
     Error, Registry, Result, check, limits,
     text::{self, Call, Includes, Node, Source},
@@ -52,20 +52,26 @@ fn read_stages(call: &mut Call, registry: &Registry) -> Result<Schedule> {
     Ok(schedule)
 }
 
-/// The standard schedule, with systems added and left out.
+/// The standard schedule, with systems added, then left out, then replaced.
 fn read_changes(call: &mut Call, registry: &Registry) -> Result<Schedule> {
-    call.allow_only(&["version", "before", "after", "without"])?;
+    call.allow_only(&["version", "before", "after", "replace", "without"])?;
     let mut schedule = registry.standard_schedule().clone();
-    for (field, after) in [("before", false), ("after", true)] {
+    for (field, place) in [("before", Place::Before), ("after", Place::After)] {
         let Some(additions) = call.take(field) else { continue };
         for (name, key, list) in additions.entries()? {
             let items = read_items(&list, registry)?;
-            schedule.splice(&name, after, items).map_err(|error| key.blame(error))?;
+            schedule.splice(&name, place, items).map_err(|error| key.blame(error))?;
         }
     }
     if let Some(names) = call.take("without") {
         for name in names.list()? {
             schedule.remove(&name.parse::<String>()?).map_err(|error| name.blame(error))?;
+        }
+    }
+    if let Some(replacements) = call.take("replace") {
+        for (name, key, list) in replacements.entries()? {
+            let items = read_items(&list, registry)?;
+            schedule.splice(&name, Place::Instead, items).map_err(|error| key.blame(error))?;
         }
     }
     Ok(schedule)
@@ -86,13 +92,20 @@ fn read_items(list: &Node, registry: &Registry) -> Result<Vec<Item>> {
 }
 
 fn read_item(mut call: Call, registry: &Registry) -> Result<Item> {
-    if call.name() != "Repeat" {
-        return read_system(call, registry).map(Item::System);
-    }
-    call.allow_only(&["times", "systems"])?;
-    let times = call.take_checked("times", check::between(1, limits::CALLS_PER_STAGE as u32))?;
-    let times = times.ok_or_else(|| call.missing("times"))?;
-    Ok(Item::Repeat { times, items: read_items(&call.take_required("systems")?, registry)? })
+    let kind = match call.name() {
+        "Repeat" => {
+            call.allow_only(&["times", "systems"])?;
+            let rule = check::between(1, limits::CALLS_PER_STAGE as u32);
+            let times = call.take_checked("times", rule)?;
+            Group::Repeat { times: times.ok_or_else(|| call.missing("times"))? }
+        }
+        "Shuffle" => {
+            call.allow_only(&["seed", "systems"])?;
+            Group::Shuffle { seed: call.take_checked("seed", |_| Ok(()))?.unwrap_or(0) }
+        }
+        _ => return read_system(call, registry).map(Item::System),
+    };
+    Ok(Item::Group { kind, items: read_items(&call.take_required("systems")?, registry)? })
 }
 
 fn read_system(call: Call, registry: &Registry) -> Result<Listed> {
@@ -134,8 +147,11 @@ fn write_items(f: &mut fmt::Formatter<'_>, items: &[Item], indent: usize) -> fmt
         write!(f, "{:indent$}    ", "")?;
         match item {
             Item::System(listed) => write!(f, "{}", listed.system.to_ron())?,
-            Item::Repeat { times, items } => {
-                write!(f, "Repeat(times: {times}, systems: ")?;
+            Item::Group { kind, items } => {
+                match kind {
+                    Group::Repeat { times } => write!(f, "Repeat(times: {times}, systems: ")?,
+                    Group::Shuffle { seed } => write!(f, "Shuffle(seed: {seed}, systems: ")?,
+                }
                 write_items(f, items, indent + 4)?;
                 write!(f, ")")?;
             }

@@ -8,7 +8,7 @@ use std::{
 
 use serde::{Serialize, de::DeserializeOwned};
 
-use crate::{Error, Id, Remap, Result, World};
+use crate::{Error, Id, Remap, Result, World, world::Inheritance};
 
 /// A component or resource that decides the future, and so belongs in snapshots.
 ///
@@ -31,10 +31,14 @@ pub trait State: Clone + Serialize + DeserializeOwned + Send + Sync + 'static {
         Ok(())
     }
 
-    /// The component for one piece of an entity that is split. `None` refuses the split.
-    #[doc(hidden)]
-    fn remap(&self, _piece: &Remap) -> Option<Self> {
-        None
+    /// The component for one piece of a body that is cut, torn or loses a part, or `None` if that
+    /// piece does not get it.
+    ///
+    /// One that holds no point indices needs only `Ok(Some(self.clone()))`. The default refuses the
+    /// change, as it could leave an index dangling.
+    fn remap(&self, _piece: &Remap) -> Result<Option<Self>> {
+        let refusal = format!("its component {} cannot follow a cut or a tear", Self::NAME);
+        Err(Error::input(refusal).advise("implement State::remap for it"))
     }
 }
 
@@ -112,7 +116,7 @@ pub(crate) struct StateType {
     /// Makes the world hold exactly the saved values of this type.
     pub restore: fn(&mut World, Option<&dyn Saved>),
     pub decode: Decode,
-    pub remap: fn(&World, Id, &Remap, &mut hecs::EntityBuilder) -> Result<()>,
+    pub remap: fn(&World, Id, &Remap, &mut Inheritance) -> Result<()>,
 }
 
 impl StateType {
@@ -186,14 +190,11 @@ fn decode<T: State>(version: u32, encoded: &[Encoded]) -> Result<Arc<dyn Saved>>
     Ok(Arc::new(values))
 }
 
-fn remap<T: State>(
-    world: &World,
-    id: Id,
-    piece: &Remap,
-    into: &mut hecs::EntityBuilder,
-) -> Result<()> {
+fn remap<T: State>(world: &World, id: Id, piece: &Remap, into: &mut Inheritance) -> Result<()> {
     let Some(whole) = world.get::<T>(id) else { return Ok(()) };
-    let refusal = || Error::input(format!("its component {} cannot follow a split", T::NAME));
-    into.add(whole.remap(piece).ok_or_else(refusal)?);
+    match whole.remap(piece)? {
+        Some(component) => _ = into.components.add(component),
+        None => into.losses.push(|world, id| _ = world.take::<T>(id)),
+    }
     Ok(())
 }

@@ -1,6 +1,7 @@
 //! The world: entities, resources, events and the clock.
 
 mod events;
+mod remap;
 mod resources;
 mod roster;
 mod topology;
@@ -12,10 +13,12 @@ use hecs::{Component, Entity, Ref, RefMut};
 use serde::{Deserialize, Serialize};
 
 pub use events::{Removed, Spawned};
+pub use remap::{Origin, Remap};
 pub(crate) use resources::Resources;
 pub use roster::Id;
 pub(crate) use roster::{Member, Roster};
-pub use topology::Remap;
+pub(crate) use topology::Inheritance;
+pub use topology::Reshaped;
 
 use crate::{Error, Parts, Registry, Result, State, Timing, Workload, limits, scene::Remarks};
 use events::Events;
@@ -26,9 +29,13 @@ pub struct Asleep;
 
 impl State for Asleep {
     const NAME: &'static str = "Asleep";
+
+    fn remap(&self, _: &Remap) -> Result<Option<Self>> {
+        Ok(None)
+    }
 }
 
-type Edit = Box<dyn FnOnce(&mut World) + Send + Sync>;
+type Edit = Box<dyn FnOnce(&mut World) -> Result<()> + Send + Sync>;
 
 /// Everything that is simulated: a hecs world whose entities have stable ids and names, with
 /// resources and events beside it.
@@ -100,7 +107,8 @@ impl World {
         self.roster.members().map(|(id, _)| id)
     }
 
-    /// The entity called `name`. The error offers the nearest name that exists.
+    /// The entity called `name`, or its first piece if it has come apart. The error offers the
+    /// nearest name that exists.
     pub fn find(&self, name: &str) -> Result<Id> {
         let known = || self.roster.members().map(|(_, member)| &*member.name);
         self.roster.id(name).ok_or_else(|| Error::unknown("entity", name, known()))
@@ -231,6 +239,17 @@ impl World {
 
     /// Queues an edit for the end of the frame, when no system is under way.
     pub fn defer(&mut self, edit: impl FnOnce(&mut World) + Send + Sync + 'static) {
+        self.try_defer(|world| {
+            edit(world);
+            Ok(())
+        });
+    }
+
+    /// As [`World::defer`], for an edit that may fail. The step then returns its error.
+    pub fn try_defer(
+        &mut self,
+        edit: impl FnOnce(&mut World) -> Result<()> + Send + Sync + 'static,
+    ) {
         self.deferred.push(Box::new(edit));
     }
 
@@ -247,10 +266,13 @@ impl World {
 
     pub(crate) fn apply_deferred(&mut self) -> Result<()> {
         // An edit left waiting would be missing from a snapshot, so those that edits defer run too.
+        let mut outcome = Ok(());
         for _ in 0..limits::NESTING {
-            std::mem::take(&mut self.deferred).into_iter().for_each(|edit| edit(self));
+            for edit in std::mem::take(&mut self.deferred) {
+                outcome = outcome.and(edit(self));
+            }
             if self.deferred.is_empty() {
-                return Ok(());
+                return outcome;
             }
         }
         self.deferred.clear();
@@ -326,7 +348,7 @@ impl World {
         if !Arc::ptr_eq(&self.roster, roster) {
             // After a rewind the same id can be given to another entity, so compare the names too.
             for (id, member) in self.roster.members() {
-                if roster.get(id) != Some(member)
+                if !roster.get(id).is_some_and(|other| other.is_same(member))
                     && let Some(entity) = self.entities.remove(&id)
                 {
                     self.ecs.despawn(entity).ok();

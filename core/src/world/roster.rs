@@ -33,6 +33,29 @@ pub(crate) struct Member {
     pub parent: Option<Id>,
     /// Its place on the grid, if it is a copy.
     pub offset: DVec2,
+    /// The name of the entity that it is a piece of.
+    pub whole: Option<Arc<str>>,
+}
+
+impl Member {
+    /// The name that it had before it came apart.
+    pub fn original_name(&self) -> &Arc<str> {
+        self.whole.as_ref().unwrap_or(&self.name)
+    }
+
+    /// Whether the two are one entity, before and after it came apart.
+    pub fn is_same(&self, other: &Self) -> bool {
+        (self.original_name(), self.parent, self.offset)
+            == (other.original_name(), other.parent, other.offset)
+    }
+
+    pub fn check(&self) -> Result<()> {
+        let limit = limits::NAME_BYTES;
+        if self.name.len() > limit {
+            return Err(Error::input(format!("a name is longer than the limit of {limit} bytes")));
+        }
+        Ok(())
+    }
 }
 
 #[derive(Clone, Debug, Default)]
@@ -70,11 +93,8 @@ impl Roster {
     }
 
     pub fn add(&mut self, member: Member) -> Result<Id> {
-        if member.name.len() > limits::NAME_BYTES {
-            let limit = limits::NAME_BYTES;
-            return Err(Error::input(format!("a name is longer than the limit of {limit} bytes")));
-        }
-        if self.by_name.contains_key(&member.name) {
+        member.check()?;
+        if self.is_taken(&member.name) {
             return Err(Error::input(format!("the name {:?} is repeated", member.name)));
         }
         let id = Id(self.next);
@@ -98,8 +118,25 @@ impl Roster {
         self.members.get(&id)
     }
 
+    /// Gives the entity the name of `member`, which must be free, and otherwise the same.
+    pub fn rename(&mut self, id: Id, member: Member) {
+        self.by_name.insert(member.name.clone(), id);
+        if let Some(before) = self.members.insert(id, member) {
+            self.by_name.remove(&before.name);
+        }
+    }
+
+    pub fn is_taken(&self, name: &str) -> bool {
+        self.by_name.contains_key(name)
+    }
+
+    /// The entity called `name`, or the first piece of the one that was.
     pub fn id(&self, name: &str) -> Option<Id> {
-        self.by_name.get(name).copied()
+        let first_piece = || {
+            let id = self.by_name.get(format!("{name}#1").as_str())?;
+            (self.members[id].whole.as_deref() == Some(name)).then_some(id)
+        };
+        self.by_name.get(name).or_else(first_piece).copied()
     }
 
     pub fn members(&self) -> impl ExactSizeIterator<Item = (Id, &Member)> {

@@ -1,72 +1,100 @@
-//! Renumbering an entity's points, and dealing them out to several entities.
+//! Replacing an entity by its pieces.
 
 use std::sync::Arc;
 
-use super::{Id, Member, World};
+use super::{Id, Member, Remap, World};
 use crate::{Error, Result};
 
-/// Where the points of one piece come from, when an entity is split or loses points.
+/// The event of a body being cut, torn or losing a part.
 #[derive(Clone, Debug)]
-pub struct Remap {
-    sources: Vec<u32>,
-    /// Pairs of old and new index, sorted.
-    targets: Vec<(u32, u32)>,
+#[non_exhaustive]
+pub struct Reshaped {
+    /// The body. Its heaviest piece keeps this id.
+    pub body: Id,
+    /// The frames that were complete when it happened.
+    pub frame: u64,
+    /// That piece first, then those that came loose, each with where its points come from.
+    pub pieces: Vec<(Id, Remap)>,
 }
 
-impl Remap {
-    /// A piece whose point `i` was the old point `sources[i]`. An old point may appear twice.
-    pub fn new(sources: Vec<u32>) -> Self {
-        let mut targets: Vec<_> = sources.iter().copied().zip(0..).collect();
-        targets.sort_unstable();
-        Self { sources, targets }
+impl Reshaped {
+    /// The piece and the index that the point `old` has now: its first copy, if it has any.
+    pub fn locate(&self, old: u32) -> Option<(Id, u32)> {
+        self.pieces.iter().find_map(|(id, remap)| Some((*id, remap.copies(old).next()?)))
     }
+}
 
-    /// The old index of each of the piece's points.
-    pub fn sources(&self) -> &[u32] {
-        &self.sources
-    }
-
-    /// The piece's points that came from the point `old`: none, one or several.
-    pub fn targets(&self, old: u32) -> impl Iterator<Item = u32> {
-        let first = self.targets.partition_point(|target| target.0 < old);
-        self.targets[first..]
-            .iter()
-            .take_while(move |target| target.0 == old)
-            .map(|target| target.1)
-    }
+/// The saved components of one piece.
+#[derive(Default)]
+pub(crate) struct Inheritance {
+    pub components: hecs::EntityBuilder,
+    /// Each takes a component that the piece does not get off the entity.
+    pub losses: Vec<fn(&mut World, Id)>,
 }
 
 impl World {
-    /// Replaces entity "x" by pieces "x#1", "x#2" and so on, each made by the
-    /// [`State::remap`](crate::State::remap) of every saved component.
+    /// Replaces an entity by pieces, each made by the [`State::remap`](crate::State::remap) of every
+    /// saved component. The first keeps the id. If there are several, those of "x" are called "x#1",
+    /// "x#2" and so on.
     ///
-    /// If one of them cannot follow, the error names it and nothing changes. A system should call
+    /// If a component cannot follow, the error names it and nothing changes. A system should call
     /// this through [`World::defer`].
     #[doc(hidden)]
-    pub fn split(&mut self, id: Id, pieces: &[Remap]) -> Result<Vec<Id>> {
-        let whole = self.roster.get(id).ok_or_else(|| Error::input("no such entity"))?.clone();
-        let registry = self.registry.clone();
-        let mut builders = Vec::new();
-        for (remap, number) in pieces.iter().zip(1..) {
-            let name: Arc<str> = format!("{}#{number}", whole.name).into();
-            let mut builder = hecs::EntityBuilder::new();
-            for state in registry.states() {
-                (state.remap)(self, id, remap, &mut builder)
-                    .map_err(|error| error.about(format!("entity {:?}", whole.name)))?;
-            }
-            builders.push((Member { name, ..whole.clone() }, builder));
+    pub fn reshape(&mut self, id: Id, mut remaps: Vec<Remap>) -> Result<Vec<Id>> {
+        let member = self.roster.get(id).ok_or_else(|| Error::input("no such entity"))?.clone();
+        let Some(heir) = remaps.first_mut() else {
+            self.remove(id);
+            return Ok(Vec::new());
+        };
+        heir.is_heir = true;
+        let about = |error: Error| error.about(format!("entity {:?}", member.name));
+        let inheritances = remaps.iter().map(|remap| self.inherit(id, remap));
+        let inheritances = inheritances.collect::<Result<Vec<_>>>().map_err(about)?;
+        let ids = self.enrol_pieces(id, &member, remaps.len()).map_err(about)?;
+
+        for (piece, Inheritance { mut components, losses }) in ids.iter().zip(inheritances) {
+            losses.into_iter().for_each(|lose| lose(self, *piece));
+            self.insert(*piece, components.build());
         }
-        let ids = self.transaction(|world, created| {
-            for (member, mut builder) in builders {
-                let piece = world.create(member)?;
-                created.push(piece);
-                world.insert(piece, builder.build());
-            }
-            Ok(())
-        })?;
         self.most_points = None;
-        self.remove(id);
-        self.announce(&ids);
+        let pieces = ids.iter().copied().zip(remaps).collect();
+        let event = Reshaped { body: id, frame: self.frame, pieces };
+        self.derive(ids.iter().copied());
+        for hook in self.registry.clone().reshaping_hooks() {
+            hook(self, &event);
+        }
+        self.announce(&ids[1..]);
+        self.emit(event);
         Ok(ids)
+    }
+
+    fn inherit(&self, id: Id, remap: &Remap) -> Result<Inheritance> {
+        let mut inheritance = Inheritance::default();
+        for state in self.registry.states() {
+            (state.remap)(self, id, remap, &mut inheritance)?;
+        }
+        Ok(inheritance)
+    }
+
+    /// Names and creates the pieces. Those of a piece go on with its numbers, so names stay short.
+    fn enrol_pieces(&mut self, heir: Id, member: &Member, count: usize) -> Result<Vec<Id>> {
+        if count == 1 {
+            return Ok(vec![heir]);
+        }
+        let whole = member.original_name().clone();
+        let is_renamed = member.whole.is_none();
+        let names = (1_u64..).map(|number| Arc::from(format!("{whole}#{number}")));
+        let mut members: Vec<_> = names
+            .filter(|name: &Arc<str>| !self.roster.is_taken(name))
+            .take(count - usize::from(!is_renamed))
+            .map(|name| Member { name, whole: Some(whole.clone()), ..member.clone() })
+            .collect();
+        members.iter().try_for_each(Member::check)?;
+        if is_renamed {
+            Arc::make_mut(&mut self.roster).rename(heir, members.remove(0));
+        }
+        std::iter::once(Ok(heir))
+            .chain(members.into_iter().map(|piece| self.create(piece)))
+            .collect()
     }
 }

@@ -96,13 +96,8 @@ fn take_hold(world: &World, cursor: DVec2, radius: f64) -> Vec<Hold> {
     let hold = |(id, points, mesh): (&Id, &Points, &RestMesh)| {
         let mut taken = points_near(mesh, points.previous(), cursor, radius);
         taken.retain(|point| points.inverse_masses()[*point as usize] > 0.0);
-        let mass: f64 = taken.iter().map(|point| points.masses()[*point as usize]).sum();
         let offset = |point: u32| (point, points.previous()[point as usize] - cursor);
-        (mass > 0.0).then(|| Hold {
-            body: *id,
-            points: taken.into_iter().map(offset).collect(),
-            leverage: points.mass() / mass,
-        })
+        Hold::new(*id, points, taken.into_iter().map(offset).collect())
     };
     let mut holds: Vec<_> =
         world.ecs().query::<(&Id, &Points, &RestMesh)>().iter().filter_map(hold).collect();

@@ -3,33 +3,20 @@
 
 use std::marker::PhantomData;
 
-use glam::DVec2;
 use pbd2d_components::{
     Points,
-    constraints::{Constraints, LANES, Rest},
+    constraints::{Constraint, Constraints, LANES},
     geometry::pick,
 };
 use pbd2d_core::{
-    Bodies, BodySystem, Component, Field, Mark, Params, Registry, Role, Sketch, Step, Value, World,
+    Bodies, BodySystem, Field, Mark, Params, Registry, Role, Sketch, Step, Value, World,
 };
 use serde::Deserialize;
 
 use crate::shared::{
     LINK_COLOR,
-    xpbd::{self, Run},
+    runs::{Response, Run, Sweep, for_each_run},
 };
-
-/// A constraint on `N` points of a body.
-///
-/// The same type is its component: [`Component::build`] inserts a `Constraints<Self, N, Self::Rest>`.
-pub trait Constraint<const N: usize>: Component {
-    /// What each constraint remembers of the rest pose, such as a length.
-    type Rest: Rest;
-
-    /// The error C, which the solver drives to 0, and its gradient for each point. `None` leaves
-    /// the points alone, as an inequality that holds does.
-    fn evaluate(points: [DVec2; N], rest: Self::Rest) -> Option<(f64, [DVec2; N])>;
-}
 
 /// The system that solves the constraint `C`. Schedules know it by the name of `C`.
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -57,7 +44,7 @@ impl<C: Constraint<N>, const N: usize> BodySystem for Solve<C, N> {
 
     fn run(&self, bodies: Bodies<'_, Self::Parts>, step: &Step) {
         for (points, constraints) in bodies {
-            xpbd::for_each_run(points, constraints, step, 1, solve_run::<C, N>);
+            for_each_run(points, constraints, step, Sweep::PLAIN, solve_run::<C, N>);
         }
     }
 
@@ -78,10 +65,10 @@ impl<C: Constraint<N>, const N: usize> BodySystem for Solve<C, N> {
 }
 
 fn solve_run<C: Constraint<N>, const N: usize>(run: Run<'_, N, C::Rest>) {
-    let mut totals = run.multipliers.iter_mut();
-    for batch in run.batches {
-        let mut unused = [0.0; LANES];
-        let totals = totals.next().unwrap_or(&mut unused);
+    let Response { stiffness, softness } = run.response;
+    for index in run.order() {
+        let (batch, mut unused) = (&run.batches[index], [0.0; LANES]);
+        let totals = run.multipliers.get_mut(index).unwrap_or(&mut unused);
         let corners = |lane: usize| batch.points.map(|lanes| lanes[lane]);
         // Spare lanes repeat the one before.
         for lane in (0..LANES).take_while(|lane| *lane == 0 || corners(*lane) != corners(lane - 1))
@@ -97,8 +84,7 @@ fn solve_run<C: Constraint<N>, const N: usize>(run: Run<'_, N, C::Rest>) {
             if weight == 0.0 {
                 continue;
             }
-            let change =
-                -run.stiffness * (error + run.softness * totals[lane]) / (weight + run.softness);
+            let change = -stiffness * (error + softness * totals[lane]) / (weight + softness);
             totals[lane] += change;
             for (corner, point) in corners(lane).into_iter().enumerate() {
                 run.positions[point as usize] += gradients[corner] * (change * w[corner]);

@@ -21,8 +21,9 @@ use pbd2d_components::{
 use pbd2d_core::{Bodies, BodySystem, Role, Step, params};
 
 use crate::shared::{
-    simd::{self, Lanes, Vectors, gather_numbers},
-    xpbd::{self, Kernel, Multiplier, Run},
+    runs::{Response, Run, Sweep, for_each_run},
+    simd::{self, Lanes, Vectors},
+    xpbd::{self, Kernel, Multiplier},
 };
 
 /// The most that one pass turns a joint, in radians. The correction runs along the tangent, so a
@@ -45,7 +46,7 @@ impl BodySystem for StencilBending {
             if stencils.batches().0.share_points {
                 let sweep =
                     |run: Run<'_, 3, f64>| dispatch!(level, simd => there_and_back(simd, run));
-                xpbd::for_each_run(points, stencils, step, 2, sweep);
+                for_each_run(points, stencils, step, Sweep { visits: 2, rows: 1 }, sweep);
             } else {
                 xpbd::solve::<Self, _, 3>(level, points, stencils, step);
             }
@@ -69,18 +70,16 @@ impl Kernel<3> for StencilBending {
 /// One pass as two halves, the second in reverse order. They share λ.
 #[inline(always)]
 fn there_and_back<S: Simd>(simd: S, run: Run<'_, 3, f64>) {
-    let Run { positions, inverse_masses, batches, multipliers, stiffness, softness } = run;
+    let order = run.order().chain(run.order().rev());
+    let Run { positions, inverse_masses, batches, multipliers, .. } = run;
+    let Response { stiffness, softness } = run.response;
     // Two halves of this stiffness leave as much of an error as one pass of the whole.
     let stiffness = 1.0 - (1.0 - stiffness).sqrt();
 
     let zero = Lanes::splat(simd, 0.0);
-    for index in (0..batches.len()).chain((0..batches.len()).rev()) {
+    for index in order {
         let Batch { points, rest } = &batches[index];
-        let (mut p, mut w) = ([Vectors { x: zero, y: zero }; 3], [zero; 3]);
-        for corner in 0..3 {
-            p[corner] = Vectors::gather(simd, positions, &points[corner]);
-            w[corner] = gather_numbers(simd, inverse_masses, &points[corner]);
-        }
+        let (mut p, w) = xpbd::gather(simd, positions, inverse_masses, points);
         let joints = Joints::of(&p, w, Lanes::load_array(simd, *rest));
         let mut unused = [0.0; LANES];
         let total = multipliers.get_mut(index).unwrap_or(&mut unused);
@@ -91,9 +90,7 @@ fn there_and_back<S: Simd>(simd: S, run: Run<'_, 3, f64>) {
         let change = joints.weight.simd_gt(zero).select(wanted.max(-most).min(most), zero);
         (before + change).store_array(total);
         joints.turn(&mut p, change);
-        for corner in 0..3 {
-            p[corner].scatter(positions, &points[corner]);
-        }
+        xpbd::scatter(p, positions, points);
     }
 }
 

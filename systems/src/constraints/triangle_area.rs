@@ -1,14 +1,8 @@
-//! The area constraint of Müller et al. 2007, in the plane. With A twice the signed rest area and
-//! ⊥ a quarter turn counter-clockwise:
+//! The constraint C = (p₂ − p₁)×(p₃ − p₁) − A on twice the signed area of every triangle.
 //!
-//! ```text
-//! C = (p₂ − p₁)×(p₃ − p₁) − A        ∇₁C = (p₃ − p₂)⊥, and so on round the triangle
-//! ```
-//!
-//! The sign makes it work on flat and inverted triangles. Reads the `TriangleArea` constraints and
-//! writes `Points`, in the substep.
+//! Reads the `TriangleArea` constraints and writes `Points`, in the substep.
 
-use fearless_simd::{Simd, prelude::*};
+use fearless_simd::Simd;
 use pbd2d_components::{
     Points,
     constraints::{self, Constraints},
@@ -16,13 +10,10 @@ use pbd2d_components::{
 use pbd2d_core::{Bodies, BodySystem, Role, Step, params};
 
 use crate::shared::{
+    area,
     simd::{self, Lanes, Vectors},
     xpbd::{self, Kernel, Multiplier},
 };
-
-/// The least that a squared side counts for, as a share of A. The gradients of a triangle that has
-/// shrunk to a speck vanish, and the plain formula would fling its corners far past their goal.
-const LEAST_SQUARED_SIDE: f64 = 0.05;
 
 params! {
     /// Moves the corners of each triangle towards its signed rest area.
@@ -50,15 +41,6 @@ impl Kernel<3> for TriangleArea {
         rest: Lanes<S>,
         multiplier: Multiplier<'_, S>,
     ) {
-        let opposite = [p[2] - p[1], p[0] - p[2], p[1] - p[0]];
-        let weight = w[0] * opposite[0].dot(opposite[0])
-            + w[1] * opposite[1].dot(opposite[1])
-            + w[2] * opposite[2].dot(opposite[2]);
-        let weight = weight.max((w[0] + w[1] + w[2]) * rest * LEAST_SQUARED_SIDE);
-        let error = opposite[1].cross(opposite[2]) - rest;
-        let change = multiplier.step(error, weight, Lanes::splat(rest.simd, 1.0));
-        for corner in 0..3 {
-            p[corner] = p[corner] + opposite[corner].perp() * (change * w[corner]);
-        }
+        area::project(p, w, rest, multiplier);
     }
 }

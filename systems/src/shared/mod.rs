@@ -1,10 +1,14 @@
 //! Maths and plumbing that several systems use.
 
+pub mod area;
 pub mod contact;
+pub mod distance;
+pub mod fit;
+pub mod runs;
 pub mod simd;
 pub mod xpbd;
 
-use pbd2d_components::Physics;
+use pbd2d_components::{Dynamics, Physics};
 use pbd2d_core::{Bodies, Color, Parts};
 
 /// What locks are drawn in.
@@ -18,6 +22,21 @@ pub const GRAB_COLOR: Color = Color::hex(0xd62839);
 #[inline]
 pub fn physics<P: Parts>(bodies: &Bodies<'_, P>) -> Physics {
     bodies.resource::<Physics>().map(|physics| Physics::clone(&physics)).unwrap_or_default()
+}
+
+/// The share of its velocity that a body keeps in a substep of `h` seconds. Damping may stop a point
+/// but never turn it round.
+#[inline]
+pub fn kept_by_damping(physics: &Physics, dynamics: &Dynamics, h: f64) -> f64 {
+    (1.0 - (physics.damping + dynamics.damping) * h).max(0.0)
+}
+
+/// The seconds for which a force must act before `StepStart`, so that `h` of it are left after the
+/// damping. A body at rest would otherwise feel less of the force the more it is damped.
+#[inline]
+pub fn time_before_damping(physics: &Physics, dynamics: &Dynamics, h: f64) -> f64 {
+    let kept = kept_by_damping(physics, dynamics, h);
+    if kept > 0.0 { h / kept } else { h }
 }
 
 /// Empties a vector and reuses its allocation for items of the same layout. This lets a resource

@@ -81,6 +81,12 @@ impl<S: Simd> Vectors<S> {
         self.x * other.y - self.y * other.x
     }
 
+    /// The product as complex numbers.
+    #[inline(always)]
+    pub fn rotate(self, other: Self) -> Self {
+        Self { x: self.x * other.x - self.y * other.y, y: self.x * other.y + self.y * other.x }
+    }
+
     /// Turned a quarter counter-clockwise.
     #[inline(always)]
     pub fn perp(self) -> Self {

@@ -10,122 +10,55 @@
 use fearless_simd::{Level, Simd, dispatch, prelude::*};
 use glam::DVec2;
 use pbd2d_components::{
-    Points, PointsMut,
-    constraints::{Batch, Constraints, LANES, PART_POINTS, Rest},
+    Points,
+    constraints::{Batch, Constraints, LANES},
 };
 use pbd2d_core::Step;
 
-use super::simd::{Lanes, Vectors, gather_numbers};
-
-/// Batches to solve in order, with the points that their indices refer to.
-pub struct Run<'a, const N: usize, R> {
-    pub positions: &'a mut [DVec2],
-    pub inverse_masses: &'a [f64],
-    pub batches: &'a [Batch<N, R>],
-    /// One for each batch, or empty if λ makes no difference.
-    pub multipliers: &'a mut [[f64; LANES]],
-    /// k
-    pub stiffness: f64,
-    /// a
-    pub softness: f64,
-}
-
-impl<const N: usize, R> Run<'_, N, R> {
-    /// Splits after so many parts, which have so many batches.
-    fn split(self, parts: usize, batches: usize) -> (Self, Self) {
-        let (positions, later_positions) = self.positions.split_at_mut(parts * PART_POINTS);
-        let (inverse_masses, later_inverses) = self.inverse_masses.split_at(parts * PART_POINTS);
-        let (multipliers, later_multipliers) =
-            self.multipliers.split_at_mut(batches.min(self.multipliers.len()));
-        let (batches, later_batches) = self.batches.split_at(batches);
-        let later = Self {
-            positions: later_positions,
-            inverse_masses: later_inverses,
-            batches: later_batches,
-            multipliers: later_multipliers,
-            ..self
-        };
-        (Self { positions, inverse_masses, batches, multipliers, ..self }, later)
-    }
-}
-
-/// Hands `solve` each part of a body, on several threads if that pays, and then the seams.
-/// `visits` is how often `solve` comes to each constraint.
-#[inline]
-pub fn for_each_run<Kind, const N: usize, R: Rest>(
-    points: &mut Points,
-    constraints: &mut Constraints<Kind, N, R>,
-    step: &Step,
-    visits: u32,
-    solve: impl Fn(Run<'_, N, R>) + Sync,
-) {
-    let stiffness = constraints.stiffness();
-    let softness = constraints.compliance() * step.inverse_dt_squared();
-    let (layout, multipliers) = constraints.batches();
-    let accumulates = step.passes() * visits > 1 && softness > 0.0;
-    if step.pass() == 0 || !accumulates {
-        multipliers.clear();
-    }
-    if accumulates {
-        multipliers.resize(layout.batches.len(), [0.0; LANES]);
-    }
-
-    let PointsMut { positions, inverse_masses, .. } = points.arrays_mut();
-    let batches = &layout.batches[..];
-    if layout.part_lengths.len() <= 1 {
-        return solve(Run { positions, inverse_masses, batches, multipliers, stiffness, softness });
-    }
-    let (batches, seams) = batches.split_at(layout.part_lengths.iter().sum());
-    let (multipliers, seam_multipliers) =
-        multipliers.split_at_mut(if accumulates { batches.len() } else { 0 });
-    let parts = Run {
-        positions: &mut *positions,
-        inverse_masses,
-        batches,
-        multipliers,
-        stiffness,
-        softness,
-    };
-    for_each_part(parts, &layout.part_lengths, step.threaded(), &solve);
-    solve(Run {
-        positions,
-        inverse_masses,
-        batches: seams,
-        multipliers: seam_multipliers,
-        stiffness,
-        softness,
-    });
-}
-
-fn for_each_part<const N: usize, R: Rest>(
-    run: Run<'_, N, R>,
-    lengths: &[usize],
-    threaded: bool,
-    solve: &(impl Fn(Run<'_, N, R>) + Sync),
-) {
-    if lengths.len() == 1 {
-        return solve(run);
-    }
-    let (early, late) = lengths.split_at(lengths.len() / 2);
-    let (first, second) = run.split(early.len(), early.iter().sum());
-    let first = || for_each_part(first, early, threaded, solve);
-    let second = || for_each_part(second, late, threaded, solve);
-    if threaded {
-        rayon::join(first, second);
-    } else {
-        first();
-        second();
-    }
-}
+use super::{
+    runs::{Response, Run, Sweep, for_each_run},
+    simd::{Lanes, Vectors, gather_numbers},
+};
 
 /// Works out Δλ for the lanes of one batch.
 pub struct Multiplier<'a, S: Simd> {
     stiffness: Lanes<S>,
     softness: Lanes<S>,
+    compression: Response,
     total: Option<&'a mut [f64; LANES]>,
 }
 
-impl<S: Simd> Multiplier<'_, S> {
+impl<'a, S: Simd> Multiplier<'a, S> {
+    /// For constraints with this a in each lane, and the λ so far if that is kept.
+    #[inline(always)]
+    pub fn new(stiffness: f64, softness: Lanes<S>, total: Option<&'a mut [f64; LANES]>) -> Self {
+        let compression = Response { stiffness, softness: 0.0 };
+        Self { stiffness: Lanes::splat(softness.simd, stiffness), softness, compression, total }
+    }
+
+    /// As [`Multiplier::step`], for constraints that respond differently where C is negative.
+    ///
+    /// One that has pulled or pushed in this substep keeps to that side until its λ is back at 0.
+    #[inline(always)]
+    pub fn sided_step(self, error: Lanes<S>, weight: Lanes<S>, scale: Lanes<S>) -> Lanes<S> {
+        let splat = |number: f64| Lanes::splat(error.simd, number);
+        let zero = splat(0.0);
+        let before =
+            self.total.as_deref().map_or(zero, |total| Lanes::load_array(error.simd, *total));
+        let pushes = before.simd_eq(zero).select(-error, before).simd_gt(zero);
+        let stiffness = pushes.select(splat(self.compression.stiffness), self.stiffness);
+        let softness = pushes.select(splat(self.compression.softness), self.softness);
+
+        let denominator = weight + softness;
+        let wanted = before - stiffness * (error + softness * before) / denominator;
+        let after = pushes.select(wanted.max(zero), wanted.min(zero));
+        let can_move = (denominator * scale).simd_gt(zero);
+        if let Some(total) = self.total {
+            can_move.select(after, before).store_array(total);
+        }
+        can_move.select((after - before) / scale, zero)
+    }
+
     /// Δλ for the error C and the weight Σ wᵢ|∇ᵢC|², divided by `scale`.
     ///
     /// A kernel whose gradients are `scale` times too long thus needs no division of its own. Lanes
@@ -184,30 +117,54 @@ pub fn solve<K: Kernel<N>, Kind, const N: usize>(
         points,
         constraints,
         step,
-        1,
+        Sweep::PLAIN,
         |run| dispatch!(level, simd => solve_run::<K, _, N>(simd, run)),
     );
 }
 
 #[inline(always)]
 fn solve_run<K: Kernel<N>, S: Simd, const N: usize>(simd: S, run: Run<'_, N, f64>) {
-    let Run { positions, inverse_masses, batches, multipliers, .. } = run;
+    let order = run.order();
+    let Run { positions, inverse_masses, batches, multipliers, response, compression, .. } = run;
+    let (stiffness, softness) =
+        (Lanes::splat(simd, response.stiffness), Lanes::splat(simd, response.softness));
+    for index in order {
+        let Batch { points, rest } = &batches[index];
+        let (mut p, w) = gather(simd, positions, inverse_masses, points);
+        let total = multipliers.get_mut(index);
+        let multiplier = Multiplier { stiffness, softness, compression, total };
+        K::project(&mut p, w, Lanes::load_array(simd, *rest), multiplier);
+        scatter(p, positions, points);
+    }
+}
+
+/// The positions and inverse masses of a batch's points.
+#[inline(always)]
+pub fn gather<S: Simd, const N: usize>(
+    simd: S,
+    positions: &[DVec2],
+    inverse_masses: &[f64],
+    points: &[[u32; LANES]; N],
+) -> ([Vectors<S>; N], [Lanes<S>; N]) {
     // With equal lengths, one bounds check serves both arrays.
     let inverse_masses = &inverse_masses[..positions.len()];
-    let (stiffness, softness) =
-        (Lanes::splat(simd, run.stiffness), Lanes::splat(simd, run.softness));
-    let mut totals = multipliers.iter_mut();
-    for Batch { points, rest } in batches {
-        let mut p = [Vectors { x: stiffness, y: stiffness }; N];
-        let mut w = [stiffness; N];
-        for corner in 0..N {
-            p[corner] = Vectors::gather(simd, positions, &points[corner]);
-            w[corner] = gather_numbers(simd, inverse_masses, &points[corner]);
-        }
-        let multiplier = Multiplier { stiffness, softness, total: totals.next() };
-        K::project(&mut p, w, Lanes::load_array(simd, *rest), multiplier);
-        for corner in 0..N {
-            p[corner].scatter(positions, &points[corner]);
-        }
+    let zero = Lanes::splat(simd, 0.0);
+    let (mut p, mut w) = ([Vectors { x: zero, y: zero }; N], [zero; N]);
+    for corner in 0..N {
+        p[corner] = Vectors::gather(simd, positions, &points[corner]);
+        w[corner] = gather_numbers(simd, inverse_masses, &points[corner]);
+    }
+    (p, w)
+}
+
+/// Stores the positions of a batch's points.
+#[inline(always)]
+pub fn scatter<S: Simd, const N: usize>(
+    p: [Vectors<S>; N],
+    positions: &mut [DVec2],
+    points: &[[u32; LANES]; N],
+) {
+    for corner in 0..N {
+        p[corner].scatter(positions, &points[corner]);
     }
 }

@@ -36,10 +36,12 @@ impl BodySystem for StepStart {
         let (physics, level, h) = (shared::physics(&bodies), simd::level(&bodies), step.dt());
         let gravity = physics.effective_gravity();
         for (points, dynamics, ()) in bodies {
-            // Damping may stop a point but never turn it round.
-            let kept = (1.0 - (physics.damping + dynamics.damping) * h).max(0.0);
+            let kept = shared::kept_by_damping(&physics, dynamics, h);
             let gained = (gravity + dynamics.acceleration) * h;
-            points.spend_pushes(h, step.substeps_left() == 1);
+            points.spend_pushes(
+                shared::time_before_damping(&physics, dynamics, h),
+                step.substeps_left() == 1,
+            );
             super::for_each_piece(
                 points,
                 step,

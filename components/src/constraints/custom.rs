@@ -1,0 +1,36 @@
+//! Constraints from outside this crate.
+
+use glam::DVec2;
+use pbd2d_core::{Component, Remap, Result};
+
+use super::{
+    Constraints, Rest,
+    follow::{Follow, List, carry},
+};
+
+/// A constraint on `N` points of a body.
+///
+/// The same type is its component: [`Component::build`] inserts a `Constraints<Self, N, Self::Rest>`.
+/// Those follow cuts and tears by themselves.
+pub trait Constraint<const N: usize>: Component {
+    /// What each constraint remembers of the rest pose, such as a length.
+    type Rest: Rest;
+
+    /// The error C, which the solver drives to 0, and its gradient for each point. `None` leaves
+    /// the points alone, as an inequality that holds does.
+    fn evaluate(points: [DVec2; N], rest: Self::Rest) -> Option<(f64, [DVec2; N])>;
+
+    /// For a constraint on an edge or a triangle that a cut divides: the rest value of one part,
+    /// given the corners of the whole and of the part at rest.
+    ///
+    /// With `None`, which is the default, cuts through the body follow the edges that it has.
+    fn divide(_rest: Self::Rest, _whole: [DVec2; N], _part: [DVec2; N]) -> Option<Self::Rest> {
+        None
+    }
+}
+
+impl<C: Constraint<N>, const N: usize> Follow<N, C::Rest> for C {
+    fn follow(old: &Constraints<C, N, C::Rest>, piece: &Remap) -> Result<List<N, C::Rest>> {
+        carry(old, piece, C::divide)
+    }
+}

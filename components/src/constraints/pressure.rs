@@ -1,0 +1,194 @@
+//! Closed outlines that keep the area within them.
+
+use std::{collections::HashSet, sync::Arc};
+
+use pbd2d_core::{
+    Build, Component, Error, Id, Remap, Reshaped, Result, State, World, check, params,
+};
+use serde::{Deserialize, Serialize};
+
+use crate::{
+    BuildBody, RestMesh,
+    body::{check_index, edge_key, verify_indices},
+    geometry::double_area_within,
+    topology::Anatomy,
+};
+
+params! {
+    /// Inflates each closed outline of the body: its rings of bare edges, and the rims of its triangles.
+    pub struct Pressure {
+        /// The area that it aims at, as a multiple of the area at rest.
+        ratio: f64 = 1.0 => check::positive,
+        /// Loss of area per pressure, in m³/N. 0 is an incompressible liquid.
+        compliance: f64 = 0.0 => check::non_negative,
+        /// Instead of `compliance`, makes it a gas that has this pressure at the area aimed at, as has the
+        /// air outside. Half the area doubles it. In N/m.
+        gas: Option<f64> = None => check::optional(check::positive),
+        /// The points of the one outline to inflate, each joined to the next by an edge.
+        outline: Vec<u32> = [],
+    }
+}
+
+impl Pressure {
+    fn outlines(&self, mesh: &RestMesh) -> Result<Vec<Vec<u32>>> {
+        if !self.outline.is_empty() {
+            self.check_outline(mesh).map_err(|error| error.in_field("outline"))?;
+            return Ok(vec![self.outline.clone()]);
+        }
+        let drawing = mesh.drawing();
+        let runs = drawing.outlines.iter().chain(&drawing.polylines);
+        let closed = runs.filter(|run| run.len() > 3 && run.first() == run.last());
+        Ok(closed.map(|run| run[1..].to_vec()).collect())
+    }
+
+    fn check_outline(&self, mesh: &RestMesh) -> Result<()> {
+        let count = self.outline.len();
+        check::require(count >= 3, "an outline needs at least 3 points", &count)?;
+        check::each(|point| check_index(*point, mesh.positions().len()))(&self.outline)?;
+        let edges = edges_of(mesh);
+        match legs(&self.outline).enumerate().find(|(_, leg)| !edges.contains(&edge_key(*leg))) {
+            Some((index, [from, to])) => {
+                Err(Error::input(format!("no edge joins {from} to {to}")).at_index(index))
+            }
+            None => Ok(()),
+        }
+    }
+}
+
+fn edges_of(mesh: &RestMesh) -> HashSet<u64> {
+    mesh.edges().iter().copied().map(edge_key).collect()
+}
+
+fn legs(outline: &[u32]) -> impl Iterator<Item = [u32; 2]> {
+    outline.iter().zip(outline.iter().cycle().skip(1)).map(|(from, to)| [*from, *to])
+}
+
+impl Component for Pressure {
+    fn build(&self, entity: &mut Build<'_>) -> Result<()> {
+        if self.gas.is_some() && self.compliance > 0.0 {
+            let cause = "a gas yields by its own law: give `gas` or `compliance`, not both";
+            return Err(Error::input(cause).in_field("compliance"));
+        }
+        let chambers: Arc<[Chamber]> = entity.shared(|entity| {
+            let mesh = entity.mesh()?;
+            let chamber = |mut outline: Vec<u32>| {
+                let area = double_area_within(mesh.positions(), &outline) / 2.0;
+                if area < 0.0 {
+                    outline.reverse();
+                }
+                (area != 0.0).then_some(Chamber { outline, area: area.abs() })
+            };
+            Ok(self.outlines(&mesh)?.into_iter().filter_map(chamber).collect())
+        })?;
+        if chambers.is_empty() {
+            return Err(Error::input("it needs a closed outline with an area, such as a Ring"));
+        }
+        let Self { ratio, compliance, gas, .. } = *self;
+        entity.insert(Chambers {
+            chambers,
+            ratio,
+            compliance,
+            gas,
+            multipliers: Vec::new(),
+            popped: 0,
+        });
+        Ok(())
+    }
+}
+
+/// One closed outline.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Chamber {
+    /// Its points, counter-clockwise at rest.
+    pub outline: Vec<u32>,
+    /// The area within it at rest, in m².
+    pub area: f64,
+}
+
+/// A built [`Pressure`].
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Chambers {
+    #[doc(hidden)]
+    pub chambers: Arc<[Chamber]>,
+    ratio: f64,
+    #[doc(hidden)]
+    pub compliance: f64,
+    #[doc(hidden)]
+    pub gas: Option<f64>,
+    /// The XPBD multipliers of this substep.
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub multipliers: Vec<f64>,
+    /// While a change of topology is under way, how many fewer chambers it has than the whole had.
+    #[serde(skip)]
+    popped: usize,
+}
+
+impl Chambers {
+    /// The area that each aims at, as a multiple of its area at rest.
+    #[inline]
+    pub fn ratio(&self) -> f64 {
+        self.ratio
+    }
+
+    /// Pumps them up or lets them down.
+    pub fn set_ratio(&mut self, ratio: f64) -> Result<()> {
+        check::field("ratio", &ratio, check::positive).map(|()| self.ratio = ratio)
+    }
+
+    /// The points of each outline that is still closed, counter-clockwise at rest.
+    pub fn outlines(&self) -> impl Iterator<Item = &[u32]> {
+        self.chambers.iter().map(|chamber| &chamber.outline[..])
+    }
+}
+
+impl State for Chambers {
+    const NAME: &'static str = "Pressure";
+
+    fn verify(&self, world: &World, owner: Option<Id>) -> Result<()> {
+        let least = self.outlines().map(<[u32]>::len).min();
+        check::require(least.is_none_or(|least| least >= 3), "an outline needs 3 points", &least)?;
+        verify_indices(world, owner, self.outlines().flatten().copied())
+    }
+
+    /// A chamber goes to the piece that has its whole outline.
+    fn remap(&self, piece: &Remap) -> Result<Option<Self>> {
+        let edges = edges_of(&Anatomy::of(piece).mesh);
+        let trace = |chamber: &Chamber, start: u32| {
+            let mut outline = vec![start];
+            for [_, old] in legs(&chamber.outline) {
+                let last = outline[outline.len() - 1];
+                outline
+                    .push(piece.copies(old).find(|next| edges.contains(&edge_key([last, *next])))?);
+            }
+            (outline.pop() == Some(start)).then_some(Chamber { outline, area: chamber.area })
+        };
+        let whole = |chamber: &Chamber| {
+            piece.copies(chamber.outline[0]).find_map(|start| trace(chamber, start))
+        };
+        let chambers: Arc<[_]> = self.chambers.iter().filter_map(whole).collect();
+        let popped = self.chambers.len() - chambers.len();
+        Ok(Some(Self { chambers, popped, multipliers: Vec::new(), ..*self }))
+    }
+}
+
+/// The event of a cut or a tear opening an outline that was under pressure.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Popped {
+    /// The body, whose heaviest piece keeps this id.
+    pub body: Id,
+}
+
+pub(super) fn report_pops(world: &mut World, change: &Reshaped) {
+    let (mut before, mut after) = (0, 0);
+    for (piece, _) in &change.pieces {
+        let Some(chambers) = world.get_mut::<Chambers>(*piece) else { continue };
+        before = chambers.chambers.len() + std::mem::take(&mut chambers.popped);
+        after += chambers.chambers.len();
+        if chambers.chambers.is_empty() {
+            world.take::<Chambers>(*piece);
+        }
+    }
+    (after..before).for_each(|_| world.emit(Popped { body: change.body }));
+}

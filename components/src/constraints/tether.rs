@@ -1,0 +1,104 @@
+//! Long-range attachments: how far each point may stray from the locked ones.
+
+use std::{cmp::Reverse, collections::BinaryHeap, sync::Arc};
+
+use pbd2d_core::{Build, Component, Remap, Result, State, check, params};
+use serde::{Deserialize, Serialize};
+
+use crate::{
+    BuildBody, RestMesh,
+    body::chains,
+    geometry::{length, pick},
+};
+
+params! {
+    /// Keeps each point within its distance at rest, along the edges, from the body's hard-locked points.
+    pub struct Tether {
+        /// How much further it may go, as a share of that distance.
+        slack: f64 = 0.0 => check::non_negative,
+        /// To how many of the nearest locked points each point is tied.
+        nearest: u32 = 4 => check::between(1, 16),
+    }
+}
+
+impl Component for Tether {
+    fn build(&self, entity: &mut Build<'_>) -> Result<()> {
+        entity.mesh()?;
+        entity.insert(Tethers { settings: self.clone(), cache: None });
+        Ok(())
+    }
+}
+
+/// One point's tie to one locked point.
+#[derive(Clone, Copy, Debug)]
+pub struct Leash {
+    /// The point that is held.
+    pub point: u32,
+    /// The locked point.
+    pub anchor: u32,
+    /// The greatest distance between them, in metres.
+    pub length: f64,
+}
+
+/// A built [`Tether`].
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Tethers {
+    settings: Tether,
+    /// The locked points that the leashes were made for, and the leashes.
+    #[serde(skip)]
+    cache: Option<Arc<(Vec<u32>, Vec<Leash>)>>,
+}
+
+impl Tethers {
+    /// The leashes to these locked points. They are found anew when those change.
+    #[inline]
+    pub fn leashes(&mut self, mesh: &RestMesh, pinned: &[u32]) -> &[Leash] {
+        self.cache.take_if(|cache| cache.0 != pinned);
+        let find = || Arc::new((pinned.to_vec(), self.settings.leashes(mesh, pinned)));
+        &self.cache.get_or_insert_with(find).1
+    }
+}
+
+impl Tether {
+    /// Dijkstra's search from all locked points at once, in which each point is settled once for each of
+    /// its nearest.
+    fn leashes(&self, mesh: &RestMesh, pinned: &[u32]) -> Vec<Leash> {
+        let incident = chains::incidence(mesh.edges(), &[0, 1], mesh.positions().len());
+        let mut found = vec![Vec::<Leash>::new(); incident.len()];
+        let is_wanted = |known: &[Leash], anchor| {
+            known.len() < self.nearest as usize && known.iter().all(|leash| leash.anchor != anchor)
+        };
+        // The bits of numbers that are not negative sort as the numbers do.
+        let mut queue: BinaryHeap<_> =
+            pinned.iter().map(|point| Reverse((0, *point, *point))).collect();
+        while let Some(Reverse((bits, anchor, point))) = queue.pop() {
+            if !is_wanted(&found[point as usize], anchor) {
+                continue;
+            }
+            let distance = f64::from_bits(bits);
+            found[point as usize].push(Leash {
+                point,
+                anchor,
+                length: distance * (1.0 + self.slack),
+            });
+            for ends in incident[point as usize].iter().map(|edge| mesh.edges()[*edge as usize]) {
+                let next = ends[usize::from(ends[0] == point)];
+                if is_wanted(&found[next as usize], anchor) {
+                    let further = distance + length(pick(mesh.positions(), ends));
+                    queue.push(Reverse((further.to_bits(), anchor, next)));
+                }
+            }
+        }
+        pinned.iter().for_each(|point| found[*point as usize].clear());
+        // The nearest comes last, and so has the last word.
+        found.into_iter().flat_map(|leashes| leashes.into_iter().rev()).collect()
+    }
+}
+
+impl State for Tethers {
+    const NAME: &'static str = "Tether";
+
+    fn remap(&self, _: &Remap) -> Result<Option<Self>> {
+        Ok(Some(Self { settings: self.settings.clone(), cache: None }))
+    }
+}

@@ -1,0 +1,109 @@
+//! Stable Neo-Hookean triangles in plane stress. With the deformation gradient F = Σ pᵢ gᵢᵀ, the rest
+//! area A and the Lamé parameters μ = E/(2 + 2ν) and λ + μ = E/(2 − 2ν), the energy is that of three
+//! constraints:
+//!
+//! ```text
+//! F₀₀ − F₁₁  and  F₀₁ + F₁₀     with the compliance 1/(μA)
+//! det F − 1                     with the compliance 1/((λ + μ)A)
+//! ```
+//!
+//! Each vanishes at rest, which the two constraints of Macklin and Müller 2021 do not, so none has to
+//! balance another, and stiff solids stay stable. The first two are the parts of the complex number
+//! Σ pᵢ·gᵢ. Their gradients are orthogonal, so they are solved at once.
+//!
+//! Reads the `Elastic` constraints and writes `Points`, in the substep.
+
+use fearless_simd::{Simd, dispatch, prelude::*};
+use pbd2d_components::{
+    Points,
+    constraints::{self, Batch, Constraints, ElasticTriangle, LANES},
+};
+use pbd2d_core::{Bodies, BodySystem, Role, Step, params};
+
+use crate::shared::{
+    area,
+    runs::{Run, Sweep, for_each_run},
+    simd::{self, Lanes, Vectors},
+    xpbd::{self, Multiplier},
+};
+
+const SWEEP: Sweep = Sweep { visits: 1, rows: 3 };
+
+params! {
+    /// Moves the corners of each elastic triangle as its stress would.
+    pub struct Elastic {}
+}
+
+impl BodySystem for Elastic {
+    type Parts =
+        (&'static mut Points, &'static mut Constraints<constraints::Elastic, 3, ElasticTriangle>);
+
+    const ROLE: Role = Role::solver().serves(&["Elastic"]).keeps_finite();
+
+    fn run(&self, bodies: Bodies<'_, Self::Parts>, step: &Step) {
+        let level = simd::level(&bodies);
+        for (points, triangles) in bodies {
+            for_each_run(
+                points,
+                triangles,
+                step,
+                SWEEP,
+                |run| dispatch!(level, simd => solve(simd, run)),
+            );
+        }
+    }
+}
+
+#[inline(always)]
+fn solve<S: Simd>(simd: S, run: Run<'_, 3, ElasticTriangle>) {
+    let order = run.order();
+    let Run { positions, inverse_masses, batches, multipliers, response, .. } = run;
+    let (zero, one) = (Lanes::splat(simd, 0.0), Lanes::splat(simd, 1.0));
+    for index in order {
+        let Batch { points, rest } = &batches[index];
+        let (mut p, w) = xpbd::gather(simd, positions, inverse_masses, points);
+        let (g, poisson) = unpack(simd, rest);
+        let mut totals = multipliers.iter_mut().skip(index * SWEEP.rows);
+
+        // A flat triangle has no gradients, and so moves nothing.
+        let inverse_area = g[1].cross(g[2]) * 2.0;
+        let softness = inverse_area * (2.0 * response.softness);
+        let shear_softness = softness * (one + poisson);
+        let shear = (p[1] - p[0]).rotate(g[1]) + (p[2] - p[0]).rotate(g[2]);
+        let weight = w[0] * g[0].dot(g[0]) + w[1] * g[1].dot(g[1]) + w[2] * g[2].dot(g[2]);
+        let change = Vectors {
+            x: Multiplier::new(1.0, shear_softness, totals.next()).step(shear.x, weight, one),
+            y: Multiplier::new(1.0, shear_softness, totals.next()).step(shear.y, weight, one),
+        };
+        for corner in 0..3 {
+            let conjugate = Vectors { x: g[corner].x, y: -g[corner].y };
+            p[corner] = p[corner] + change.rotate(conjugate) * w[corner];
+        }
+
+        // det F − 1 is the constraint on twice the area, divided by 2A.
+        let is_flat = inverse_area.simd_eq(zero);
+        let double_area = is_flat.select(zero, one * 2.0 / inverse_area);
+        let area_softness = softness * (one - poisson) * double_area * double_area;
+        let w =
+            [is_flat.select(zero, w[0]), is_flat.select(zero, w[1]), is_flat.select(zero, w[2])];
+        area::project(&mut p, w, double_area, Multiplier::new(1.0, area_softness, totals.next()));
+        xpbd::scatter(p, positions, points);
+    }
+}
+
+/// gᵢ and ν.
+#[inline(always)]
+fn unpack<S: Simd>(simd: S, rest: &[ElasticTriangle; LANES]) -> ([Vectors<S>; 3], Lanes<S>) {
+    let mut numbers = [[0.0; LANES]; 5];
+    for (lane, ElasticTriangle { inverse_sides, poisson }) in rest.iter().enumerate() {
+        [numbers[0][lane], numbers[2][lane]] = inverse_sides.x_axis.to_array();
+        [numbers[1][lane], numbers[3][lane]] = inverse_sides.y_axis.to_array();
+        numbers[4][lane] = *poisson;
+    }
+    let second =
+        Vectors { x: Lanes::load_array(simd, numbers[0]), y: Lanes::load_array(simd, numbers[1]) };
+    let third =
+        Vectors { x: Lanes::load_array(simd, numbers[2]), y: Lanes::load_array(simd, numbers[3]) };
+    let first = Vectors { x: -second.x - third.x, y: -second.y - third.y };
+    ([first, second, third], Lanes::load_array(simd, numbers[4]))
+}

@@ -1,0 +1,30 @@
+//! The distance constraint C = |p₁ − p₂| − ℓ between the far corners of two triangles that share an
+//! edge. Folding along that edge would bring them together.
+//!
+//! Reads the `SheetBending` constraints and writes `Points`, in the substep.
+
+use pbd2d_components::{
+    Points,
+    constraints::{self, Constraints},
+};
+use pbd2d_core::{Bodies, BodySystem, Role, Step, params};
+
+use crate::shared::{distance::Distance, simd, xpbd};
+
+params! {
+    /// Moves the far corners of neighbouring triangles towards their distance at rest.
+    pub struct SheetBending {}
+}
+
+impl BodySystem for SheetBending {
+    type Parts = (&'static mut Points, &'static mut Constraints<constraints::SheetBending, 2>);
+
+    const ROLE: Role = Role::solver().serves(&["SheetBending"]).keeps_finite();
+
+    fn run(&self, bodies: Bodies<'_, Self::Parts>, step: &Step) {
+        let level = simd::level(&bodies);
+        for (points, pairs) in bodies {
+            xpbd::solve::<Distance<false>, _, 2>(level, points, pairs, step);
+        }
+    }
+}
