@@ -1,4 +1,4 @@
-//! A force as a plug-in: the system `Wind` blows on bodies that have the component `Sail`.
+//! A force as a plug-in: the system `Breeze` blows on bodies that have the component `Sail`.
 //!
 //! ```sh
 //! cargo run --release --example wind                   # the viewer
@@ -28,13 +28,13 @@ impl State for Sail {
 
 params! {
     /// Drags bodies that have a Sail along with the air.
-    pub struct Wind {
+    pub struct Breeze {
         /// Of the air, in m/s.
         velocity: DVec2 = (5.0, 0.0),
     }
 }
 
-impl BodySystem for Wind {
+impl BodySystem for Breeze {
     type Parts = (&'static mut Points, &'static Sail);
 
     const ROLE: Role = Role::force().serves(&["Sail"]);
@@ -60,7 +60,7 @@ impl BodySystem for Wind {
 const SCENE: &str = r#"Scene(
     title: "Wind",
     caption: "Only the two ropes on the right have a Sail.",
-    schedule: Standard(before: {"StepStart": [Wind(velocity: (6, 0))]}),
+    schedule: Standard(before: {"StepStart": [Breeze(velocity: (6, 0))]}),
     templates: {"rope": [Body(shape: Line(to: (0, -1.5))), EdgeLength(), Lock(points: [0])]},
     entities: {
         "plain": [Template(name: "rope")],
@@ -72,7 +72,7 @@ const SCENE: &str = r#"Scene(
 /// Hands the plug-in to the command line and viewer of pbd2d.
 pub fn main() -> pbd2d::Result<std::process::ExitCode> {
     let mut registry = pbd2d::registry();
-    registry.add_component::<Sail>().add_state::<Sail>().add_system::<Wind, _>();
+    registry.add_component::<Sail>().add_state::<Sail>().add_system::<Breeze, _>();
     let scene = Scene::from_ron("wind.ron", SCENE, &registry)?;
     Ok(pbd2d_demos::App::new(registry).with_scene("wind", scene).with_default_scene("wind").run())
 }

@@ -89,7 +89,7 @@ fn main() -> pbd2d::Result<ExitCode> {
     }
     let folder = tempfile::tempdir().unwrap();
     let folder = folder.path();
-    let wind = Example { name: "wind", system: "Wind", component: "Sail", folder };
+    let wind = Example { name: "wind", system: "Breeze", component: "Sail", folder };
     let limit =
         Example { name: "strain_limit", system: "StrainLimit", component: "StrainLimit", folder };
     for (example, field) in [(&wind, "drag"), (&limit, "strain")] {

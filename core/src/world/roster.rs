@@ -33,14 +33,14 @@ pub(crate) struct Member {
     pub parent: Option<Id>,
     /// Its place on the grid, if it is a copy.
     pub offset: DVec2,
-    /// The name of the entity that it is a piece of.
-    pub whole: Option<Arc<str>>,
+    /// The id and the name of the entity that it is a piece of.
+    pub whole: Option<(Id, Arc<str>)>,
 }
 
 impl Member {
     /// The name that it had before it came apart.
     pub fn original_name(&self) -> &Arc<str> {
-        self.whole.as_ref().unwrap_or(&self.name)
+        self.whole.as_ref().map_or(&self.name, |(_, name)| name)
     }
 
     /// Whether the two are one entity, before and after it came apart.
@@ -134,7 +134,7 @@ impl Roster {
     pub fn id(&self, name: &str) -> Option<Id> {
         let first_piece = || {
             let id = self.by_name.get(format!("{name}#1").as_str())?;
-            (self.members[id].whole.as_deref() == Some(name)).then_some(id)
+            (&**self.members[id].original_name() == name).then_some(id)
         };
         self.by_name.get(name).or_else(first_piece).copied()
     }

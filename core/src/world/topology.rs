@@ -33,6 +33,11 @@ pub(crate) struct Inheritance {
 }
 
 impl World {
+    /// The id of the body that a piece first came off, which may be gone by now, or else `id` itself.
+    pub fn ancestor(&self, id: Id) -> Id {
+        self.roster.get(id).and_then(|member| Some(member.whole.as_ref()?.0)).unwrap_or(id)
+    }
+
     /// Replaces an entity by pieces, each made by the [`State::remap`](crate::State::remap) of every
     /// saved component. The first keeps the id. If there are several, those of "x" are called "x#1",
     /// "x#2" and so on.
@@ -81,13 +86,13 @@ impl World {
         if count == 1 {
             return Ok(vec![heir]);
         }
-        let whole = member.original_name().clone();
+        let (ancestor, whole) = (self.ancestor(heir), member.original_name().clone());
         let is_renamed = member.whole.is_none();
         let names = (1_u64..).map(|number| Arc::from(format!("{whole}#{number}")));
         let mut members: Vec<_> = names
             .filter(|name: &Arc<str>| !self.roster.is_taken(name))
             .take(count - usize::from(!is_renamed))
-            .map(|name| Member { name, whole: Some(whole.clone()), ..member.clone() })
+            .map(|name| Member { name, whole: Some((ancestor, whole.clone())), ..member.clone() })
             .collect();
         members.iter().try_for_each(Member::check)?;
         if is_renamed {
