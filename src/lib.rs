@@ -41,11 +41,11 @@ pub use pbd2d_components::{
     BuildBody, Edit, Hit, Probe, constraints::Constraint, state_hash, topology::Reshape,
 };
 pub use pbd2d_core::{
-    Action, Blueprint, Bodies, BodySystem, Build, Color, Component, Description, Document, Error,
-    ErrorKind, Field, Id, IntoField, IntoSystem, Location, Mark, Moment, Named, OldValue,
+    Action, Blueprint, Bodies, BodySystem, Build, Color, Component, Description, Document, Entry,
+    Error, ErrorKind, Field, Id, IntoField, IntoSystem, Location, Mark, Moment, Named, OldValue,
     OutputFile, Params, Parts, Phase, Profile, Registry, Remap, Result, Role, Scene, Schedule,
-    Simulation, Sketch, Snapshot, Span, Stage, State, Step, System, SystemTime, Value, Warning,
-    Watched, Without, World, check, limits, params,
+    Simulation, Sketch, Snapshot, Span, Stage, State, Step, Stride, System, SystemTime, Value,
+    Warning, Watched, Without, World, check, limits, params,
 };
 pub use pbd2d_systems::AddConstraint;
 

@@ -3,10 +3,11 @@
 mod common;
 
 use common::*;
-use pbd2d::{prelude::*, state::SimdLevel, state_hash};
+use pbd2d::{Stride, prelude::*, state::SimdLevel, state_hash};
 
 /// Large enough for every kind of threading: a body of several parts, and contacts in several blocks.
 const SCENE: &str = r#"
+    schedule: Standard(replace: {"Elastic": [Shuffle(seed: 1, systems: [Elastic, Elastic, SheetBending])]}),
     materials: { "lively": (restitution: 0.4) },
     entities: {
         "floor": [Ground(velocity: (0.5, 0), material: "lively")],
@@ -29,9 +30,18 @@ const SCENE: &str = r#"
             EdgeLength(), StencilBending(compliance: 1), Collider(self_collision: true),
             Copies(count: (12, 1), pitch: (1.8, 0)),
         ],
+        "slab": [
+            Body(shape: Rectangle(size: (3, 3), points: (47, 47)), at: (-8, 1.55), velocity: (0, -3)),
+            Elastic(young: 5), Plastic(), DeformationDamping(), Collider(),
+        ],
+        "flag": [
+            Body(shape: Rectangle(points: (9, 9)), at: (-8, 6)), Lock(points: [72]), Tether(slack: 1),
+            EdgeLength(compliance: 0.01, compression_stiffness: 0), SheetBending(compliance: 1),
+            Wind(gusts: 1), Tear(force: 3),
+        ],
         "knot": [Connector(a: "rope#1", b: "rope#2", pairs: [(14, 0)], compliance: 0.01)],
     },
-    actions: [Drag(time: 0.1, duration: 0.3, from: (-3, 2), to: (-2, 3), turn: 30)],
+    actions: [Drag(time: 0.1, duration: 0.3, from: (-3, 2), to: (-2, 3), turn: 30), Cut(time: 0.2, from: (-5, 0), to: (9, 2))],
 "#;
 
 fn hash_after(prepare: impl FnOnce(&mut Simulation)) -> u64 {
@@ -101,4 +111,23 @@ fn sleep_and_contact_events_replay_the_same_after_a_restore() {
     }
     sleepers.dedup();
     assert_eq!(sleepers, [0, 2, 0], "the stack sleeps until the ball lands");
+}
+
+#[test]
+fn a_frame_gives_the_same_bits_however_it_is_divided() {
+    let text = include_str!("scenes/everything.ron");
+    let mut whole = try_start(text).unwrap();
+    run(&mut whole, 30);
+    for stride in [Stride::System, Stride::Substep] {
+        let (mut simulation, mut strides) = (try_start(text).unwrap(), 0);
+        while simulation.world().frame() < 29 {
+            simulation.advance(stride).unwrap();
+            strides += 1;
+        }
+        assert!(if stride == Stride::Substep { strides == 29 * 4 } else { strides > 29 * 4 * 20 });
+        // An edit finishes the frame that is under way.
+        assert!(simulation.advance(stride).unwrap().is_some() && simulation.is_in_frame());
+        assert_eq!(simulation.world_mut().frame(), 30);
+        assert_eq!(state_hash(simulation.world()), state_hash(whole.world()));
+    }
 }

@@ -21,7 +21,8 @@ fn cut(criterion: &mut Criterion) {
         let scene = Scene::new().with_entity("other", crowd);
         let mut simulation = Simulation::new(&scene, &pbd2d::registry()).unwrap();
         simulation.step().unwrap();
-        let name = BenchmarkId::new(format!("{} points", side * side), format!("{others} other bodies"));
+        let name =
+            BenchmarkId::new(format!("{} points", side * side), format!("{others} other bodies"));
         group.bench_function(name, |bencher| {
             bencher.iter_custom(|count| {
                 let mut total = Duration::ZERO;
@@ -29,7 +30,8 @@ fn cut(criterion: &mut Criterion) {
                     let world = simulation.world_mut();
                     let body = world.spawn("loaf", &lattice(side)).unwrap();
                     let started = Instant::now();
-                    let pieces = world.cut(body, DVec2::new(-0.3, -1.0), DVec2::new(0.2, 1.0)).unwrap();
+                    let pieces =
+                        world.cut(body, DVec2::new(-0.3, -1.0), DVec2::new(0.2, 1.0)).unwrap();
                     total += started.elapsed();
                     assert_eq!(pieces.into_iter().filter(|piece| world.remove(*piece)).count(), 2);
                 }

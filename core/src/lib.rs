@@ -36,11 +36,11 @@ pub use profile::{Profile, Span, SystemTime};
 pub use registry::Registry;
 pub use runner::{Bodies, Parts, Watched, Without, Workload};
 pub use scene::{Blueprint, Build, Component, Copies, Document, Phase, Scene};
-pub use schedule::{Schedule, Stage};
+pub use schedule::{Entry, Schedule, Stage};
 pub use simulation::Simulation;
 pub use sketch::{Mark, Sketch};
 pub use snapshot::{OldValue, Snapshot, State};
-pub use step::{Step, Timing};
+pub use step::{Step, Stride, Timing};
 pub use system::{BodySystem, IntoSystem, Role, System};
 pub use world::{Asleep, Id, Origin, Remap, Removed, Reshaped, Spawned, World};
 

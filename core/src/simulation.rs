@@ -3,8 +3,8 @@
 use std::{collections::BTreeSet, fmt, sync::Arc};
 
 use crate::{
-    Error, ErrorKind, Profile, Registry, Result, Scene, Schedule, Sketch, Snapshot, Value, Warning,
-    World, action::Timed, check, limits, runner::Runner,
+    Error, ErrorKind, Profile, Registry, Result, Scene, Schedule, Sketch, Snapshot, Step, Stride,
+    Value, Warning, World, action::Timed, check, limits, runner::Runner, system::AnySystem,
 };
 
 /// Below this many points, waking other threads costs more than they save.
@@ -32,6 +32,8 @@ pub struct Simulation {
     scene: u32,
     /// The world may have changed since the last frame checked it.
     edited: bool,
+    /// Why a frame failed that was finished for the sake of an edit.
+    failure: Option<Error>,
 }
 
 impl Simulation {
@@ -54,6 +56,7 @@ impl Simulation {
             profile: None,
             scene: names.finalize(),
             edited: true,
+            failure: None,
         };
         simulation.plan();
         scene.actions().iter().try_for_each(|action| action.verify(&simulation))?;
@@ -65,9 +68,21 @@ impl Simulation {
     /// If the state stops being finite, the error names the frame, the body and the system. The
     /// world is then left in mid-frame; restore a snapshot or remove the body to go on.
     pub fn step(&mut self) -> Result<()> {
-        self.world.events.drop_delivered();
-        for action in self.actions.clone().iter() {
-            action.apply_if_due(self)?;
+        self.advance(Stride::Frame).map(|_| ())
+    }
+
+    /// Goes on by one system, one substep or to the end of the frame, and returns the last call made.
+    /// However a frame is divided, it gives the same bits.
+    ///
+    /// Until the frame is over, the world can be read but a snapshot of it is not complete. Whatever
+    /// changes the world or the schedule finishes the frame first.
+    pub fn advance(&mut self, stride: Stride) -> Result<Option<(&'static str, Step)>> {
+        self.failure.take().map_or(Ok(()), Err)?;
+        if !self.is_in_frame() {
+            self.world.events.drop_delivered();
+            for action in self.actions.clone().iter() {
+                action.apply_if_due(self)?;
+            }
         }
 
         let Self { world, runner, profile, edited, threads, .. } = self;
@@ -77,7 +92,7 @@ impl Simulation {
             if *edited {
                 runner.inspect(world, threaded)?;
             }
-            runner.run_frame(world, threaded, profile.as_mut())
+            runner.advance(world, stride, threaded, profile.as_mut())
         };
         // Entering the pool once keeps its threads awake from one system to the next.
         let outcome = match threads {
@@ -88,12 +103,27 @@ impl Simulation {
             _ => frame(false),
         };
         self.edited = outcome.is_err();
-        outcome?;
+        let last = outcome?;
+        if self.is_in_frame() {
+            return Ok(last);
+        }
 
         self.world.frame += 1;
         let outcome = self.world.apply_deferred();
         self.world.events.mark_delivered();
-        outcome
+        outcome.map(|()| last)
+    }
+
+    /// Whether [`Simulation::advance`] has stopped within a frame.
+    pub fn is_in_frame(&self) -> bool {
+        self.runner.is_in_frame()
+    }
+
+    /// The next step reports an error of this.
+    fn finish_frame(&mut self) {
+        if self.is_in_frame() {
+            self.failure = self.step().err();
+        }
     }
 
     /// The world, to read between frames.
@@ -103,6 +133,7 @@ impl Simulation {
 
     /// The world, to change between frames.
     pub fn world_mut(&mut self) -> &mut World {
+        self.finish_frame();
         self.edited = true;
         &mut self.world
     }
@@ -115,6 +146,7 @@ impl Simulation {
     /// Runs another schedule from the next frame on.
     pub fn set_schedule(&mut self, schedule: Schedule) -> Result<()> {
         schedule.check(self.world.timing.substeps)?;
+        self.finish_frame();
         self.switched_off.retain(|name| schedule.contains(name));
         self.schedule = schedule;
         self.world.wake_all();
@@ -132,6 +164,7 @@ impl Simulation {
     /// Switches every listed system called `name` on or off. Snapshots keep the switches.
     pub fn switch(&mut self, name: &str, on: bool) -> Result<()> {
         self.schedule.expect(name)?;
+        self.finish_frame();
         let changed = if on {
             self.switched_off.remove(name)
         } else {
@@ -158,6 +191,7 @@ impl Simulation {
         let timing = self.world.timing.clone().substeps(substeps);
         timing.check()?;
         self.schedule.check(substeps)?;
+        self.finish_frame();
         self.world.timing = timing;
         Ok(())
     }
@@ -166,6 +200,7 @@ impl Simulation {
     pub fn set_threads(&mut self, threads: usize) -> Result<()> {
         let rule = format_args!("threads must be from 1 to {}", limits::THREADS);
         check::require((1..=limits::THREADS).contains(&threads), rule, &threads)?;
+        self.finish_frame();
         self.threads = if threads == 1 {
             Threads::One
         } else {
@@ -189,13 +224,30 @@ impl Simulation {
     /// Replaces the contents of `sketch` with the marks of the systems that are switched on.
     pub fn draw(&self, sketch: &mut Sketch) {
         sketch.clear();
-        let mut drawn = BTreeSet::new();
-        for (_, listed) in self.schedule.listed() {
-            let name = listed.system.name();
-            if !self.switched_off.contains(name) && drawn.insert(name) {
-                listed.system.draw(&self.world, sketch);
-            }
-        }
+        let on = self.systems().filter(|system| !self.switched_off.contains(system.name()));
+        on.for_each(|system| system.draw(&self.world, sketch));
+    }
+
+    /// Adds to `sketch` the inner workings of the listed system called `name`. `level` picks one level
+    /// of a tree.
+    pub fn reveal(&self, name: &str, level: Option<u32>, sketch: &mut Sketch) {
+        let named = self.systems().filter(|system| system.name() == name);
+        named.for_each(|system| system.reveal(&self.world, level, sketch));
+    }
+
+    /// The error that is left of what each listed system solves, whether it is on or off. This reads
+    /// all their constraints.
+    pub fn errors(&self) -> Vec<(&'static str, f64)> {
+        self.systems()
+            .filter_map(|system| Some((system.name(), system.error(&self.world)?)))
+            .collect()
+    }
+
+    /// The first listed system of each name.
+    fn systems(&self) -> impl Iterator<Item = &dyn AnySystem> {
+        let mut seen = BTreeSet::new();
+        let listed = self.schedule.listed().map(|(_, listed)| &*listed.system);
+        listed.filter(move |system| seen.insert(system.name()))
     }
 
     /// Times every system call from now on. Results keep their bits, but frames take a little
@@ -230,6 +282,8 @@ impl Simulation {
         if snapshot.timing.substeps > self.world.timing.substeps {
             self.schedule.check(snapshot.timing.substeps)?;
         }
+        self.finish_frame();
+        self.failure = None;
         snapshot.fill(&mut self.world);
         let roster = self.world.roster.clone();
         self.world_mut().derive(roster.members().map(|(id, _)| id));

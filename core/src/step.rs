@@ -22,6 +22,18 @@ fn rate(rate: &f64) -> crate::Result<()> {
     )
 }
 
+/// How far [`Simulation::advance`](crate::Simulation::advance) goes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Stride {
+    /// One call of a system that has work to do.
+    System,
+    /// To the end of a substep. The first and the last take in the other two stages.
+    Substep,
+    /// To the end of the frame.
+    Frame,
+}
+
 /// Where in time one call of a system stands.
 #[derive(Clone, Copy, Debug)]
 pub struct Step {

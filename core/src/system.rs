@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::{
-    Bodies, Params, Parts, Result, Sketch, Stage, Step, World,
+    Bodies, Field, Params, Parts, Result, Sketch, Stage, Step, World,
     params::write_call,
     runner::{BodyWork, Chunk, Column},
 };
@@ -27,6 +27,16 @@ pub trait System: Params {
 
     /// Shows what it acts on, in the viewer and in pictures.
     fn draw(&self, _world: &World, _sketch: &mut Sketch) {}
+
+    /// Shows its inner workings, when a user asks. `level` picks one level of a hierarchy, such as a
+    /// tree, and `None` asks for all.
+    fn reveal(&self, _world: &World, _level: Option<u32>, _sketch: &mut Sketch) {}
+
+    /// How far what it solves is from being met, as a root mean square, or `None` if it has nothing to
+    /// measure. It is called only for a user who watches.
+    fn error(&self, _world: &World) -> Option<f64> {
+        None
+    }
 }
 
 /// A system that treats each body on its own.
@@ -56,6 +66,16 @@ pub trait BodySystem: Params {
 
     /// Shows what it acts on, in the viewer and in pictures.
     fn draw(&self, _world: &World, _sketch: &mut Sketch) {}
+
+    /// Shows its inner workings, when a user asks. `level` picks one level of a hierarchy, such as a
+    /// tree, and `None` asks for all.
+    fn reveal(&self, _world: &World, _level: Option<u32>, _sketch: &mut Sketch) {}
+
+    /// How far what it solves is from being met, as a root mean square, or `None` if it has nothing to
+    /// measure. It is called only for a user who watches.
+    fn error(&self, _world: &World) -> Option<f64> {
+        None
+    }
 }
 
 /// What a schedule is checked against. Breaking a rule is a warning, not an error.
@@ -134,9 +154,12 @@ pub trait AnySystem: Send + Sync {
     fn name(&self) -> &'static str;
     fn role(&self) -> Role;
     fn check(&self) -> Result<()>;
+    fn fields(&self) -> Vec<Field>;
     fn to_ron(&self) -> String;
     fn is_idle(&self, world: &World) -> bool;
     fn draw(&self, world: &World, sketch: &mut Sketch);
+    fn reveal(&self, world: &World, level: Option<u32>, sketch: &mut Sketch);
+    fn error(&self, world: &World) -> Option<f64>;
     /// All of a world system's work, or a body system's preparation.
     fn run_on_world(&self, world: &mut World, step: &Step);
     fn body_work(&self) -> Option<&dyn BodyWork>;
@@ -165,12 +188,24 @@ macro_rules! forward_shared_methods {
             self.0.check()
         }
 
+        fn fields(&self) -> Vec<Field> {
+            self.0.fields()
+        }
+
         fn to_ron(&self) -> String {
             write_call(&self.0)
         }
 
         fn draw(&self, world: &World, sketch: &mut Sketch) {
             self.0.draw(world, sketch);
+        }
+
+        fn reveal(&self, world: &World, level: Option<u32>, sketch: &mut Sketch) {
+            self.0.reveal(world, level, sketch);
+        }
+
+        fn error(&self, world: &World) -> Option<f64> {
+            self.0.error(world)
         }
     };
 }

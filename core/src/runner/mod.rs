@@ -11,7 +11,7 @@ pub use watch::Watched;
 pub(crate) use watch::{AnyWatch, Watch};
 
 use crate::{
-    Error, ErrorKind, Id, Profile, Result, Schedule, Stage, Step, World, schedule::Order,
+    Error, ErrorKind, Id, Profile, Result, Schedule, Stage, Step, Stride, World, schedule::Order,
     system::AnySystem,
 };
 use watch::Findings;
@@ -53,6 +53,8 @@ pub(crate) struct Runner {
     /// For each stage, its first slot and the order of its slots.
     stages: [(usize, Order); 3],
     tasks: Vec<Task>,
+    /// The next task, while a frame is under way.
+    next: Option<usize>,
     pass: Pass,
     findings: Findings,
     /// Numbers have grown so large that every call is followed by a check.
@@ -95,17 +97,27 @@ impl Runner {
         }
     }
 
-    pub fn run_frame(
+    pub fn is_in_frame(&self) -> bool {
+        self.next.is_some()
+    }
+
+    /// Begins a frame or goes on with one. Returns the last call that it made.
+    pub fn advance(
         &mut self,
         world: &mut World,
+        stride: Stride,
         threaded: bool,
         mut profile: Option<&mut Profile>,
-    ) -> Result<()> {
-        self.list_tasks(world, threaded, profile.is_some());
-        let mut first = 0;
-        while first < self.tasks.len() {
+    ) -> Result<Option<(&'static str, Step)>> {
+        let mut first = self.next.take().unwrap_or_else(|| {
+            self.list_tasks(world, threaded, profile.is_some());
+            0
+        });
+        let end = self.end_of(stride, first);
+        let last = (first..end).rev().find_map(|task| self.call_at(task));
+        while first < end {
             // A profile needs each call on its own. That changes the time taken, never the result.
-            let sweepable = self.tasks[first..].iter().take_while(|task| self.is_per_body(task));
+            let sweepable = self.tasks[first..end].iter().take_while(|task| self.is_per_body(task));
             let count = if profile.is_some() { 1 } else { sweepable.count().max(1) };
             let started = profile.is_some().then(Instant::now);
             self.run_tasks(world, first..first + count, threaded);
@@ -119,8 +131,34 @@ impl Runner {
             }
             first += count;
         }
-        self.wary = self.findings.take_huge();
-        Ok(())
+        if end < self.tasks.len() {
+            self.next = Some(end);
+        } else {
+            self.wary = self.findings.take_huge();
+        }
+        Ok(last)
+    }
+
+    /// The task, if it calls a system that has work to do.
+    fn call_at(&self, task: usize) -> Option<(&'static str, Step)> {
+        let Task::Call { slot, step } = self.tasks[task] else { return None };
+        (!self.slots[slot].idle).then(|| (self.slots[slot].system.name(), step))
+    }
+
+    /// The task before which a stride from `first` stops.
+    fn end_of(&self, stride: Stride, first: usize) -> usize {
+        let mut calls =
+            (first..self.tasks.len()).filter_map(|task| Some((task, self.call_at(task)?.1)));
+        let stop = match stride {
+            Stride::Frame => None,
+            Stride::System => calls.nth(1),
+            Stride::Substep => {
+                let mut in_substeps = calls.filter(|(_, step)| step.stage == Stage::Substep);
+                let now = in_substeps.next().map(|(_, step)| step.substep);
+                in_substeps.find(|(_, step)| Some(step.substep) != now)
+            }
+        };
+        stop.map_or(self.tasks.len(), |(task, _)| task)
     }
 
     fn list_tasks(&mut self, world: &World, threaded: bool, with_idle: bool) {
@@ -165,7 +203,9 @@ impl Runner {
 
     fn is_per_body(&self, task: &Task) -> bool {
         match *task {
-            Task::Call { slot, .. } => self.slots[slot].system.body_work().is_some(),
+            Task::Call { slot, .. } => {
+                !self.slots[slot].idle && self.slots[slot].system.body_work().is_some()
+            }
             Task::Check { .. } => true,
         }
     }

@@ -8,7 +8,7 @@ use std::{fmt, sync::Arc};
 
 pub(crate) use order::Order;
 
-use crate::{Error, IntoSystem, Result, system::AnySystem, text::Call};
+use crate::{Error, Field, IntoSystem, Result, system::AnySystem, text::Call};
 
 /// A part of the frame.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -78,6 +78,33 @@ impl Item {
 
     fn is(&self, name: &str) -> bool {
         matches!(self, Self::System(listed) if listed.system.name() == name)
+    }
+}
+
+/// One item of a stage, as [`Schedule::entries`] shows it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Entry {
+    /// A system's name, and its fields with their values.
+    System(&'static str, Vec<Field>),
+    /// A `Repeat`: how many times, and what.
+    Repeat(u32, Vec<Entry>),
+    /// A `Shuffle`: its seed and its members.
+    Shuffle(u64, Vec<Entry>),
+}
+
+impl Entry {
+    fn all(items: &[Item]) -> Vec<Self> {
+        let entry = |item: &Item| match item {
+            Item::System(listed) => Self::System(listed.system.name(), listed.system.fields()),
+            Item::Group { kind: Group::Repeat { times }, items } => {
+                Self::Repeat(*times, Self::all(items))
+            }
+            Item::Group { kind: Group::Shuffle { seed }, items } => {
+                Self::Shuffle(*seed, Self::all(items))
+            }
+        };
+        items.iter().map(entry).collect()
     }
 }
 
@@ -179,6 +206,11 @@ impl Schedule {
     /// The names of its systems as they are listed, without writing repeats out.
     pub fn names(&self) -> impl Iterator<Item = &'static str> {
         self.listed().map(|(_, listed)| listed.system.name())
+    }
+
+    /// What a stage lists, for an editor to show. [`Schedule::from_ron`] is the way back.
+    pub fn entries(&self, stage: Stage) -> Vec<Entry> {
+        Entry::all(&self.stages[stage as usize])
     }
 
     pub(crate) fn expect(&self, name: &str) -> Result<()> {
