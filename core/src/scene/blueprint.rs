@@ -104,6 +104,11 @@ impl Blueprint {
         self.copies = Some(copies);
         self
     }
+
+    /// How many entities each copy becomes.
+    pub(super) fn island_count(&self) -> usize {
+        self.parts.iter().map(|part| part.component.island_count()).fold(1, usize::max)
+    }
 }
 
 impl fmt::Debug for Blueprint {

@@ -12,7 +12,7 @@ use super::{
 use crate::{Error, Id, Result, Value, World, check, limits, text::Call, world::Member};
 
 impl World {
-    /// Adds an entity while running, and returns its id, or that of its first copy.
+    /// Adds an entity while running, and returns its id, or that of its first copy or island.
     ///
     /// If the blueprint is wrong or the name is taken, the world stays as it was.
     pub fn spawn(&mut self, name: &str, blueprint: &Blueprint) -> Result<Id> {
@@ -33,9 +33,9 @@ pub(super) fn members(world: &mut World, group: &Blueprint) -> Result<Vec<Id>> {
     world.most_points = Some(size.points);
     let remarks = world.remarks.clone();
     let built = world.transaction(|world, created| {
-        let mut blueprints = Vec::new();
-        create_members(world, group, None, created, &mut blueprints)?;
-        build_components(world, created, &blueprints)
+        let mut plans = Vec::new();
+        create_members(world, group, None, created, &mut plans)?;
+        build_components(world, created, &plans)
     });
     built.inspect_err(|_| world.remarks = remarks)
 }
@@ -90,25 +90,42 @@ fn measure(child: &Child, depth: usize) -> Result<Size> {
         size.bytes += part.origin.as_ref().map_or(0, Call::bytes);
         size.within_limits().map_err(|error| part.blame(error))?;
     }
+    let islands = child.blueprint.island_count() as u64;
+    if islands > 1 && !child.blueprint.children.is_empty() {
+        return Err(Error::input(format!(
+            "its shape has {islands} islands, so it cannot be a group; make the body a member"
+        )));
+    }
+    (size.entities, size.bytes) = (islands, size.bytes.saturating_mul(islands));
     measure_members(&child.blueprint, size, depth + 1)
 }
+
+/// What one entity is built from: a blueprint, and the number of one of its islands.
+type Plan<'a> = (&'a Blueprint, usize);
 
 fn create_members<'a>(
     world: &mut World,
     group: &'a Blueprint,
     parent: Option<Id>,
     created: &mut Vec<Id>,
-    blueprints: &mut Vec<&'a Blueprint>,
+    plans: &mut Vec<Plan<'a>>,
 ) -> Result<()> {
     let prefix =
         parent.and_then(|id| world.name(id)).map_or(String::new(), |name| format!("{name}/"));
     for child in &group.children {
+        let islands = child.blueprint.island_count();
         let mut create = |name: String, offset| {
-            let member = Member { name: name.into(), parent, offset, whole: None };
-            let id = world.create(member).map_err(|error| child.blame(error))?;
-            created.push(id);
-            blueprints.push(&child.blueprint);
-            create_members(world, &child.blueprint, Some(id), created, blueprints)
+            (0..islands).try_for_each(|island| {
+                let name = match islands {
+                    1 => name.as_str().into(),
+                    _ => format!("{name}#{}", island + 1).into(),
+                };
+                let member = Member { name, parent, offset, whole: None };
+                let id = world.create(member).map_err(|error| child.blame(error))?;
+                created.push(id);
+                plans.push((&child.blueprint, island));
+                create_members(world, &child.blueprint, Some(id), created, plans)
+            })
         };
         match &child.blueprint.copies {
             None => create(format!("{prefix}{}", child.name), DVec2::ZERO)?,
@@ -120,17 +137,18 @@ fn create_members<'a>(
     Ok(())
 }
 
-fn build_components(world: &mut World, ids: &[Id], blueprints: &[&Blueprint]) -> Result<()> {
+fn build_components(world: &mut World, ids: &[Id], plans: &[Plan<'_>]) -> Result<()> {
     for phase in [Phase::Placement, Phase::Geometry, Phase::Constraints, Phase::Links] {
-        let mut shared: HashMap<*const Part, Shared> = HashMap::new();
+        let mut shared: HashMap<(*const Part, usize), Shared> = HashMap::new();
         let mut about = HashMap::new();
-        for (&id, blueprint) in ids.iter().zip(blueprints) {
+        for (&id, &(blueprint, island)) in ids.iter().zip(plans) {
             let mut parts: Vec<_> = blueprint.parts.iter().collect();
             parts.retain(|part| part.component.phase() == phase);
             // The order in the file must not matter, even within a phase.
             parts.sort_by_key(|part| part.component.name());
             for part in parts {
-                build_part(world, id, part, shared.entry(part).or_default(), &mut about)?;
+                let shared = shared.entry((part, island)).or_default();
+                build_part(world, id, island, part, shared, &mut about)?;
             }
         }
     }
@@ -140,12 +158,13 @@ fn build_components(world: &mut World, ids: &[Id], blueprints: &[&Blueprint]) ->
 fn build_part(
     world: &mut World,
     id: Id,
+    island: usize,
     part: &Part,
     shared: &mut Shared,
     about: &mut HashMap<Id, Shared>,
 ) -> Result<()> {
     let needs = vec![part.component.name()];
-    let mut build = Build { world, id, shared, about, doubts: Vec::new(), needs };
+    let mut build = Build { world, id, island, shared, about, doubts: Vec::new(), needs };
     let outcome = part.component.build(&mut build);
     let Build { doubts, needs, .. } = build;
 

@@ -38,6 +38,13 @@ pub trait Component: Params {
     fn point_count(&self) -> u64 {
         0
     }
+
+    /// Into how many entities it divides its own, once it has been checked. Each is built from all
+    /// the components, and [`Build::island`] tells them apart.
+    #[doc(hidden)]
+    fn island_count(&self) -> usize {
+        1
+    }
 }
 
 pub(crate) trait AnyComponent: Send + Sync {
@@ -47,6 +54,7 @@ pub(crate) trait AnyComponent: Send + Sync {
     fn check(&self) -> Result<()>;
     fn build(&self, entity: &mut Build<'_>) -> Result<()>;
     fn point_count(&self) -> u64;
+    fn island_count(&self) -> usize;
 }
 
 impl<T: Component> AnyComponent for T {
@@ -73,15 +81,20 @@ impl<T: Component> AnyComponent for T {
     fn point_count(&self) -> u64 {
         Component::point_count(self)
     }
+
+    fn island_count(&self) -> usize {
+        Component::island_count(self)
+    }
 }
 
-/// What [`Build::shared`] has made for one component of one blueprint, by type.
+/// What [`Build::shared`] has made for one component of one island of a blueprint, by type.
 pub(super) type Shared = HashMap<std::any::TypeId, Box<dyn Any>>;
 
 /// The entity that a [`Component`] is being built on.
 pub struct Build<'a> {
     pub(super) world: &'a mut World,
     pub(super) id: Id,
+    pub(super) island: usize,
     pub(super) shared: &'a mut Shared,
     pub(super) about: &'a mut HashMap<Id, Shared>,
     pub(super) doubts: Vec<Error>,
@@ -92,6 +105,12 @@ impl Build<'_> {
     /// The entity's id.
     pub fn id(&self) -> Id {
         self.id
+    }
+
+    /// Which of its blueprint's [islands](Component::island_count) the entity is, from 0.
+    #[doc(hidden)]
+    pub fn island(&self) -> usize {
+        self.island
     }
 
     /// The world, with every earlier phase built.

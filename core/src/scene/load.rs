@@ -60,6 +60,17 @@ impl Scene {
     pub fn from_ron(name: &str, text: &str, registry: &Registry) -> Result<Self> {
         read_scene(&Source::from_text(name, text)?, registry, &mut Includes::default())
     }
+
+    /// Reads the scene `path` from `files`, each a path and its contents as from `include_bytes!`.
+    /// The files that it names must be among them too, and the disk is not read.
+    pub fn embedded(
+        path: &str,
+        files: &'static [(&'static str, &'static [u8])],
+        registry: &Registry,
+    ) -> Result<Self> {
+        let root = Source::read_embedded(Path::new(path), files)?;
+        read_scene(&root, registry, &mut Includes::default())
+    }
 }
 
 fn open(root: &Node) -> Result<Call> {
@@ -106,6 +117,7 @@ fn read_scene(root: &Node, registry: &Registry, includes: &mut Includes) -> Resu
         let read = |node| read_action(Call::read(node)?, registry);
         scene.actions = actions.list()?.iter().map(read).collect::<Result<_>>()?;
     }
+    scene.files = root.source().files.on_disk();
     scene.origin = Some(call);
     Ok(scene)
 }

@@ -7,7 +7,7 @@ mod load;
 mod remarks;
 mod templates;
 
-use std::{any::Any, fmt, sync::Arc};
+use std::{any::Any, fmt, path::PathBuf, sync::Arc};
 
 pub use blueprint::{Blueprint, Copies};
 pub(crate) use component::AnyComponent;
@@ -46,6 +46,7 @@ pub struct Scene {
     /// Its children are the entities.
     root: Blueprint,
     actions: Vec<Timed>,
+    files: Vec<PathBuf>,
     origin: Option<Call>,
 }
 
@@ -59,6 +60,7 @@ impl Default for Scene {
             schedule: None,
             root: Blueprint::new(),
             actions: Vec::new(),
+            files: Vec::new(),
             origin: None,
         }
     }
@@ -125,6 +127,12 @@ impl Scene {
     /// How many frames a headless run lasts: 600 unless the scene says.
     pub fn frames(&self) -> u64 {
         self.frames
+    }
+
+    /// The files that were read from the disk to load it, as absolute paths: its own, and every
+    /// included scene, schedule and [`Asset`](crate::Asset). Watch them to know when to load it again.
+    pub fn files(&self) -> &[PathBuf] {
+        &self.files
     }
 
     pub(crate) fn actions(&self) -> &[Timed] {

@@ -4,12 +4,15 @@
 //! Keeping the nodes lets a template be merged field by field, and lets an error found long after
 //! parsing, such as an index out of range, name its line and column.
 
+mod asset;
 mod call;
 mod explain;
+mod files;
 mod node;
 mod source;
 mod tokens;
 
+pub use asset::Asset;
 pub(crate) use call::Call;
 pub(crate) use node::Node;
 pub(crate) use source::{Includes, Source};

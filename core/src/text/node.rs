@@ -99,7 +99,7 @@ impl Node {
     }
 
     pub(super) fn parse_seed<'a, S: DeserializeSeed<'a>>(&'a self, seed: S) -> Result<S::Value> {
-        let parsed = super::ron_options().from_str_seed(self.text(), seed);
+        let parsed = self.source.parsing(|| super::ron_options().from_str_seed(self.text(), seed));
         parsed.map_err(|error| explain::ron_error(self, &error))
     }
 

@@ -1,0 +1,156 @@
+//! Files that a scene names, such as images.
+
+use std::{
+    any::Any,
+    fmt,
+    path::{Path, PathBuf},
+    sync::{Arc, Mutex, OnceLock, PoisonError},
+};
+
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
+
+use super::source::{self, Source};
+use crate::{Error, IntoField, Result, Value};
+
+/// How many results of [`Asset::made`] an asset keeps.
+const MOST_KEPT: usize = 32;
+
+/// A file that a component uses, written in RON as a path relative to the file that holds it.
+///
+/// It is read once, when the component is first checked. Clones share the bytes.
+#[derive(Clone, Default)]
+pub struct Asset(Arc<Inner>);
+
+#[derive(Default)]
+struct Inner {
+    name: String,
+    /// Where to read it, unless it lives in memory.
+    path: Option<PathBuf>,
+    bytes: OnceLock<Arc<[u8]>>,
+    /// Pairs of key and value, the most recently used last.
+    made: Mutex<Vec<Box<dyn Any + Send + Sync>>>,
+}
+
+impl Asset {
+    /// The file at `path`, which is relative to the working directory.
+    pub fn new(path: impl AsRef<Path>) -> Self {
+        let (name, path) = (path.as_ref().display().to_string(), path.as_ref().to_owned());
+        Self(Arc::new(Inner { name, path: Some(path), ..Inner::default() }))
+    }
+
+    /// A file's contents, as from `include_bytes!`. Errors call it `name`.
+    pub fn from_bytes(name: &str, bytes: impl AsRef<[u8]>) -> Self {
+        let bytes = OnceLock::from(Arc::from(bytes.as_ref()));
+        Self(Arc::new(Inner { name: name.to_owned(), bytes, ..Inner::default() }))
+    }
+
+    /// Its path, or the name given to its bytes.
+    pub fn name(&self) -> &str {
+        &self.0.name
+    }
+
+    /// Its contents.
+    pub fn bytes(&self) -> Result<Arc<[u8]>> {
+        if let Some(bytes) = self.0.bytes.get() {
+            source::refuse_large(self.name(), bytes.len() as u64)?;
+            return Ok(bytes.clone());
+        }
+        let path = self.0.path.as_ref().filter(|_| !self.name().is_empty());
+        let path = path.ok_or_else(|| Error::input("the file's path is missing"))?;
+        // Opening a pipe would wait for a writer.
+        if path.exists() && !path.is_file() {
+            return Err(Error::input(format!("{} is not a file", self.name())));
+        }
+        let bytes = source::read_bytes(path)?;
+        Ok(self.0.bytes.get_or_init(|| bytes.into()).clone())
+    }
+
+    /// Its contents as text with plain line ends. Bytes that are neither UTF-8 nor UTF-16 are replaced.
+    #[doc(hidden)]
+    pub fn text(&self) -> Result<String> {
+        let bytes = self.bytes()?;
+        let text = source::decode(bytes.to_vec());
+        Ok(source::tidy(text.unwrap_or_else(|_| String::from_utf8_lossy(&bytes).into_owned())))
+    }
+
+    /// Makes a value from the contents once for each `key`, however many entities ask for it.
+    #[doc(hidden)]
+    pub fn made<K, T>(&self, key: K, make: impl FnOnce() -> Result<T>) -> Result<T>
+    where
+        K: PartialEq + Send + Sync + 'static,
+        T: Clone + Send + Sync + 'static,
+    {
+        let lock = || self.0.made.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut kept = lock();
+        let found = kept.iter().enumerate().find_map(|(index, entry)| {
+            let (_, value) = entry.downcast_ref::<(K, T)>().filter(|entry| entry.0 == key)?;
+            Some((index, value.clone()))
+        });
+        if let Some((index, value)) = found {
+            kept[index..].rotate_left(1);
+            return Ok(value);
+        }
+        // One value may be made from another.
+        drop(kept);
+        let value = make()?;
+        let mut kept = lock();
+        if kept.len() == MOST_KEPT {
+            kept.remove(0);
+        }
+        kept.push(Box::new((key, value.clone())));
+        Ok(value)
+    }
+}
+
+impl Value for Asset {
+    fn check(&self) -> Result<()> {
+        self.bytes().map(drop)
+    }
+}
+
+impl PartialEq for Asset {
+    fn eq(&self, other: &Self) -> bool {
+        let (own, other) = (&*self.0, &*other.0);
+        own.path == other.path && (own.path.is_some() || own.bytes == other.bytes)
+    }
+}
+
+impl fmt::Debug for Asset {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Asset").field(&self.name()).finish()
+    }
+}
+
+impl Serialize for Asset {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(self.name())
+    }
+}
+
+impl<'de> Deserialize<'de> for Asset {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let written = String::deserialize(deserializer)?;
+        match Source::being_parsed().filter(|_| !written.is_empty()) {
+            Some(source) => source.asset(&written).map_err(de::Error::custom),
+            None => Ok(Self::new(written)),
+        }
+    }
+}
+
+macro_rules! path_forms {
+    ($($form:ty),*) => {$(
+        impl IntoField<Asset> for $form {
+            fn into_field(self) -> Asset {
+                Asset::new(self)
+            }
+        }
+
+        impl IntoField<Option<Asset>> for $form {
+            fn into_field(self) -> Option<Asset> {
+                Some(Asset::new(self))
+            }
+        }
+    )*};
+}
+
+path_forms!(&str, String, &String, &Path, PathBuf, &PathBuf);
