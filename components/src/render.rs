@@ -1,17 +1,21 @@
 //! What a renderer needs, whichever it is.
 
+use std::sync::OnceLock;
+
 use glam::{DVec2, Vec2};
 use pbd2d_core::{
-    Build, Color, Component, Id, Registry, Remap, Result, State, World, check, params,
+    Asset, Build, Color, Component, Id, Registry, Remap, Result, State, World, check, params,
 };
 
 use crate::{
-    RestMesh,
+    RestMesh, Texture,
     obstacle::{Places, positions},
+    skin::{self, Skin},
 };
 
 pub(crate) fn register(registry: &mut Registry) {
     registry.add_component::<Style>().add_state::<Style>().on_built(derive);
+    skin::register(registry);
 }
 
 params! {
@@ -25,6 +29,9 @@ params! {
         width: Option<f64> = None => check::optional(check::positive),
         /// Whether the inner edges of a solid are shown.
         wireframe: bool = false,
+        /// A PNG image, stretched over the box around a solid's rest shape, or over a sprite's own
+        /// image. It is applied when the entity is built.
+        texture: Option<Asset> = None => check::optional(|image| Texture::of(image).map(drop)),
     }
 }
 
@@ -63,6 +70,8 @@ pub struct RenderMesh {
     /// The vertices one frame earlier.
     earlier: Vec<Vec2>,
     mesh: RestMesh,
+    skin: Skin,
+    uvs: OnceLock<Vec<Vec2>>,
 }
 
 impl RenderMesh {
@@ -76,9 +85,15 @@ impl RenderMesh {
         self.earlier.iter().zip(&self.vertices).map(move |(from, to)| from.lerp(*to, blend))
     }
 
-    /// Texture coordinates over the box around the rest shape, from (0, 0) at its upper left.
+    /// Texture coordinates, from (0, 0) at the upper left to (1, 1) at the lower right of a sprite's
+    /// image, or else of the box around the shape as it was built. Pieces keep their part of it.
     pub fn uvs(&self) -> &[Vec2] {
-        &self.mesh.drawing().uvs
+        self.uvs.get_or_init(|| self.mesh.positions().iter().map(|at| self.skin.uv(*at)).collect())
+    }
+
+    /// The image of its [`Style`] or its sprite.
+    pub fn texture(&self) -> Option<&Texture> {
+        self.skin.texture()
     }
 
     /// Indices of vertices, counter-clockwise at rest.
@@ -125,21 +140,20 @@ fn derive(world: &mut World, id: Id) {
     let Some(entity) = world.entity(id) else { return };
     let parts =
         world.ecs_mut().query_one_mut::<(Places, &RestMesh, Option<&mut RenderMesh>)>(entity);
-    let render = match parts {
+    let (places, mesh) = match parts {
         Ok((places, mesh, Some(render))) if render.mesh.is_same(mesh) => {
             return render.jump(positions(places));
         }
-        Ok((places, mesh, _)) => {
-            let mut render =
-                RenderMesh { vertices: Vec::new(), earlier: Vec::new(), mesh: mesh.clone() };
-            render.jump(positions(places));
-            render
-        }
+        Ok((places, mesh, _)) => (positions(places).iter().map(|at| at.as_vec2()), mesh.clone()),
         Err(_) => {
             world.take::<RenderMesh>(id);
             return;
         }
     };
+    let vertices: Vec<_> = places.collect();
+    let skin = skin::settle(world, id, &mesh);
+    let render =
+        RenderMesh { earlier: vertices.clone(), vertices, mesh, skin, uvs: OnceLock::new() };
     if render.triangles().is_empty() {
         world.take::<Solid>(id);
         world.insert(id, (render,));

@@ -1,25 +1,61 @@
 //! The shapes that a [`Body`](crate::Body) can have.
 
 mod lines;
+mod obj;
 mod polygon;
 mod regular;
+mod sprite;
 
 use glam::DVec2;
-use pbd2d_core::{IntoField, Result, Value, check, limits, params};
+use parry2d::partitioning::{Bvh, BvhBuildStrategy};
+use pbd2d_core::{
+    Build, Description, Error, IntoField, Registry, Result, Value, check, limits, params,
+};
 use serde::{Deserialize, Serialize};
 
 pub use lines::{Line, Polylines, Ring};
+pub use obj::{Obj, write_obj};
 pub use polygon::Polygon;
 pub(crate) use polygon::fill;
 pub use regular::{Circle, Rectangle};
+pub use sprite::Sprite;
 
-use crate::{RestMesh, body::Elements};
+use crate::{RestMesh, body::Elements, collision::enclose, geometry::extent, skin::Skin};
+
+pub(crate) fn register(registry: &mut Registry) {
+    registry.add_state::<obj::Faces>();
+}
 
 /// Makes the elements of one kind of shape.
 trait Generator: Value {
+    /// Those of the first island, if there are several.
     fn elements(&self) -> Result<Elements>;
-    /// At least about as many as [`Generator::elements`] will make.
+    /// At least about as many as all its islands will have.
     fn point_count(&self) -> f64;
+
+    /// Reads the file that it comes from, and returns what is doubtful about that.
+    fn load(&self) -> Result<Vec<Error>> {
+        Ok(Vec::new())
+    }
+
+    /// How many bodies it makes.
+    fn island_count(&self) -> usize {
+        1
+    }
+
+    fn island(&self, _index: usize) -> Result<Elements> {
+        self.elements()
+    }
+
+    /// Its own texture, laid over the shape before that is scaled.
+    fn skin(&self) -> Result<Option<Skin>> {
+        Ok(None)
+    }
+
+    /// How its file groups the points.
+    fn faces(&self) -> Result<Option<obj::Faces>> {
+        Ok(None)
+    }
 }
 
 macro_rules! shapes {
@@ -32,6 +68,11 @@ macro_rules! shapes {
         }
 
         impl Shape {
+            /// Every kind of shape, with its fields.
+            pub fn kinds() -> impl Iterator<Item = Description> {
+                [$(Description::of::<$name>()),*].into_iter()
+            }
+
             fn generator(&self) -> &dyn Generator {
                 match self {
                     $(Self::$name(shape) => shape,)*
@@ -61,7 +102,11 @@ shapes! {
     /// Ropes that may branch and meet.
     Polylines,
     /// Points, edges and triangles as given.
-    Mesh
+    Mesh,
+    /// What is opaque in a PNG image, textured with it.
+    Sprite,
+    /// The faces and lines of a Wavefront OBJ file.
+    Obj
 }
 
 impl Default for Shape {
@@ -73,6 +118,7 @@ impl Default for Shape {
 impl Value for Shape {
     fn check(&self) -> Result<()> {
         self.generator().check()?;
+        self.generator().load()?;
         let (count, limit) = (self.point_count(), limits::POINTS);
         check::require(count <= limit, format_args!("the limit is {limit} points"), &count)
     }
@@ -83,11 +129,66 @@ impl Shape {
         self.generator().point_count() as u64
     }
 
-    pub(crate) fn mesh(&self, scale: DVec2) -> Result<RestMesh> {
-        let mut elements = self.generator().elements()?;
+    pub(crate) fn island_count(&self) -> usize {
+        self.generator().island_count()
+    }
+
+    pub(crate) fn mesh(&self, scale: DVec2, island: usize) -> Result<RestMesh> {
+        let mut elements = self.generator().island(island)?;
         elements.points.iter_mut().for_each(|point| *point *= scale);
         elements.try_into()
     }
+
+    /// Gives a body what its shape brings besides the `mesh`, which has been scaled by `scale`.
+    pub(crate) fn dress(
+        &self,
+        entity: &mut Build<'_>,
+        mesh: &RestMesh,
+        scale: DVec2,
+    ) -> Result<()> {
+        let (generator, mut doubts) = (self.generator(), Vec::new());
+        let (skin, faces) = entity.shared(|entity| {
+            // Once is enough for all copies and islands.
+            if entity.island() == 0 {
+                doubts = generator.load()?;
+            }
+            let own = generator.skin()?.map(|skin| skin.scaled(scale));
+            Ok((own.unwrap_or_else(|| Skin::around(mesh, scale)), generator.faces()?))
+        })?;
+        doubts.into_iter().for_each(|doubt| entity.warn(doubt.in_field("shape")));
+        entity.insert(skin);
+        faces.into_iter().for_each(|faces| entity.insert(faces));
+        Ok(())
+    }
+}
+
+/// Finds segments or triangles by their boxes.
+struct Index(Bvh);
+
+impl Index {
+    fn of<const N: usize>(items: impl Iterator<Item = [DVec2; N]>) -> Self {
+        let boxes: Vec<_> = items.map(extent).map(|(min, max)| enclose(min, max)).collect();
+        Self(Bvh::from_leaves(BvhBuildStrategy::Binned, &boxes))
+    }
+
+    /// The items whose boxes lie within `margin` of the box around `corners`, in order.
+    fn near<const N: usize>(&self, corners: [DVec2; N], margin: f64) -> Vec<usize> {
+        let (min, max) = extent(corners);
+        let wanted = enclose(min - margin, max + margin);
+        let mut found: Vec<_> = self.0.intersect_aabb(&wanted).map(|item| item as usize).collect();
+        found.sort_unstable();
+        found
+    }
+}
+
+/// Whether each segment has its ends on opposite sides of the other, by more than `depth`.
+fn cross(first: [DVec2; 2], second: [DVec2; 2], depth: f64) -> bool {
+    let straddles = |[from, to]: [DVec2; 2], ends: [DVec2; 2]| {
+        let [a, b] = ends.map(|end| (to - from).perp_dot(end - from));
+        let least = depth * from.distance(to);
+        a.min(b) < -least && a.max(b) > least
+    };
+    straddles(first, second) && straddles(second, first)
 }
 
 fn at_least(least: u32) -> impl Fn(&u32) -> Result<()> {

@@ -46,7 +46,7 @@ fn sides(corners: &[DVec2]) -> impl Iterator<Item = (DVec2, DVec2)> {
     pairs.filter(|(from, to)| from != to)
 }
 
-fn area(corners: &[DVec2]) -> f64 {
+pub(super) fn area(corners: &[DVec2]) -> f64 {
     sides(corners).map(|(from, to)| double_area([corners[0], from, to])).sum::<f64>().abs() / 2.0
 }
 
@@ -62,6 +62,14 @@ impl Polygon {
 
     fn rim_points(&self, spacing: f64) -> f64 {
         self.loops().flat_map(sides).map(|(from, to)| pieces(from.distance(to), spacing)).sum()
+    }
+
+    /// Whether the triangles have the area of the outline less that of the holes.
+    pub(super) fn is_covered_by(&self, elements: &Elements) -> bool {
+        let triangles = elements.triangles.iter().map(|corners| pick(&elements.points, *corners));
+        let meshed = triangles.map(double_area).sum::<f64>() / 2.0;
+        let expected = area(&self.outline) - self.holes.iter().map(|hole| area(hole)).sum::<f64>();
+        (meshed - expected).abs() <= 1e-6 * meshed
     }
 
     /// Triangulates the loops, with their sides cut into pieces no longer than `spacing`.
@@ -120,13 +128,7 @@ impl Generator for Polygon {
             .with_max_additional_vertices(2 * self.point_count() as usize + SPARE_POINTS);
         let elements = interior(self.constrain(spacing)?, refinement);
 
-        let meshed: f64 = elements
-            .triangles
-            .iter()
-            .map(|corners| double_area(pick(&elements.points, *corners)) / 2.0)
-            .sum();
-        let expected = area(&self.outline) - self.holes.iter().map(|hole| area(hole)).sum::<f64>();
-        if (meshed - expected).abs() > 1e-6 * meshed {
+        if !self.is_covered_by(&elements) {
             let cause = "every hole must lie inside the outline and outside the other holes";
             return Err(Error::input(cause).in_field("holes"));
         }

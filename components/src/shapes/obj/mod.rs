@@ -1,0 +1,96 @@
+//! Wavefront OBJ files, in and out.
+
+mod flatten;
+mod parse;
+mod write;
+
+use std::sync::Arc;
+
+use pbd2d_core::{Asset, Error, Id, IntoField, Remap, Result, State, World, params};
+use serde::{Deserialize, Serialize};
+
+pub use write::write_obj;
+
+use super::Generator;
+use crate::body::{Elements, verify_indices};
+
+params! {
+    /// The faces and lines of a Wavefront OBJ file, flattened onto the axis plane that they lie in.
+    /// Points are numbered as the file lists them, but from 0.
+    pub struct Obj {
+        /// The file. Its units are taken as metres.
+        path: Asset,
+    }
+}
+
+/// What a file amounts to.
+struct Model {
+    elements: Elements,
+    faces: Faces,
+    doubts: Vec<Remark>,
+}
+
+/// What is wrong or doubtful, and on which line if on any one.
+struct Remark(Option<usize>, String);
+
+impl Remark {
+    fn at(line: usize, cause: impl Into<String>) -> Self {
+        Self(Some(line), cause.into())
+    }
+}
+
+impl Obj {
+    /// The mesh of a path, or of an [`Asset`] in memory.
+    pub fn new(file: impl IntoField<Asset>) -> Self {
+        Self::default().path(file)
+    }
+
+    fn model(&self) -> Result<Arc<Model>> {
+        self.path.made((), || {
+            let model = parse::listing(&self.path.text()?).and_then(flatten::model);
+            model.map(Arc::new).map_err(|fault| self.blame(&fault))
+        })
+    }
+
+    fn blame(&self, Remark(line, cause): &Remark) -> Error {
+        let line = line.map_or(String::new(), |line| format!(":{line}"));
+        Error::input(format!("{}{line}: {cause}", self.path.name()))
+    }
+}
+
+impl Generator for Obj {
+    fn elements(&self) -> Result<Elements> {
+        Ok(self.model()?.elements.clone())
+    }
+
+    fn point_count(&self) -> f64 {
+        self.model().map_or(0.0, |model| model.elements.points.len() as f64)
+    }
+
+    fn load(&self) -> Result<Vec<Error>> {
+        Ok(self.model()?.doubts.iter().map(|doubt| self.blame(doubt)).collect())
+    }
+
+    fn faces(&self) -> Result<Option<Faces>> {
+        Ok(Some(self.model()?.faces.clone()))
+    }
+}
+
+/// The `f` and `l` statements that a body came from. A change of topology empties both.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(super) struct Faces {
+    faces: Arc<[Vec<u32>]>,
+    lines: Arc<[Vec<u32>]>,
+}
+
+impl State for Faces {
+    const NAME: &'static str = "Faces";
+
+    fn verify(&self, world: &World, owner: Option<Id>) -> Result<()> {
+        verify_indices(world, owner, self.faces.iter().chain(&*self.lines).flatten().copied())
+    }
+
+    fn remap(&self, _: &Remap) -> Option<Self> {
+        Some(Self::default())
+    }
+}

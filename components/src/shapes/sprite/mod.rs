@@ -1,0 +1,194 @@
+//! Bodies from images: trace where alpha passes a threshold, simplify those contours, and mesh each
+//! island as a [`Polygon`].
+//!
+//! All of it is done in pixels, so that one mesh serves at any `pixels_per_unit`.
+
+mod simplify;
+mod trace;
+
+use std::sync::Arc;
+
+use glam::DVec2;
+use pbd2d_core::{Asset, Error, IntoField, Result, check, limits, params};
+
+use super::{Generator, Polygon, fill, polygon::area};
+use crate::{Texture, body::Elements, geometry::extent, skin::Skin};
+use trace::Island;
+
+/// How far an outline may stray from its contour, in pixels. Any less keeps the steps of hard edges.
+const TOLERANCE: f64 = 0.8;
+/// An island that spans more pixels than this gets the outline that it would have at this size.
+const FULL_DETAIL: f64 = 256.0;
+/// The least area of an island or a hole, in pixels at full detail: more than three pixels.
+const LEAST_AREA: f64 = 3.0;
+/// An island under this area, and under its inverse as a share of the largest, is a speck too.
+const SPECK_AREA: f64 = 16.0;
+/// Into how many spacings the largest island is divided by default.
+const DEFAULT_CELLS: f64 = 8.0;
+
+params! {
+    /// What is opaque in a PNG image, meshed and textured, with the image's centre at the origin.
+    /// Separate islands become separate bodies.
+    pub struct Sprite {
+        /// The image.
+        path: Asset,
+        /// How many pixels make a metre.
+        pixels_per_unit: f64 = 100.0 => check::positive,
+        /// About how long an edge is, in metres. Left out, an eighth of the largest island's extent.
+        spacing: Option<f64> = None => check::optional(check::positive),
+        /// The alpha above which a pixel is solid, from 0 to 1.
+        threshold: f64 = 0.5 => check::fraction,
+    }
+}
+
+/// The islands of an image, in pixels from its centre with y up.
+struct Figure {
+    islands: Vec<Polygon>,
+    /// The larger side of the box around the largest island.
+    span: f64,
+    doubt: Option<Error>,
+}
+
+impl Sprite {
+    /// The sprite of a path, of an [`Asset`] in memory or of a [`Texture`] made from pixels.
+    pub fn new(image: impl IntoField<Asset>) -> Self {
+        Self::default().path(image)
+    }
+
+    fn figure(&self) -> Result<Arc<Figure>> {
+        self.path.made(self.threshold, || {
+            let texture = Texture::of(&self.path)?;
+            let figure = Figure::of(&texture, self.threshold).map_err(|cause| self.blame(cause))?;
+            Ok(Arc::new(Figure { doubt: figure.doubt.map(|doubt| self.blame(doubt)), ..figure }))
+        })
+    }
+
+    fn blame(&self, cause: Error) -> Error {
+        Error::input(format!("{}: {cause}", self.path.name()))
+    }
+
+    fn spacing_in_pixels(&self, figure: &Figure) -> f64 {
+        let default = (figure.span / DEFAULT_CELLS).max(2.0);
+        self.spacing.map_or(default, |spacing| spacing * self.pixels_per_unit)
+    }
+
+    fn polygons(&self, figure: &Figure) -> impl Iterator<Item = Polygon> {
+        let spacing = self.spacing_in_pixels(figure);
+        figure.islands.iter().map(move |island| island.clone().spacing(spacing))
+    }
+}
+
+impl Generator for Sprite {
+    fn elements(&self) -> Result<Elements> {
+        self.island(0)
+    }
+
+    fn point_count(&self) -> f64 {
+        let count = |figure: Arc<Figure>| self.polygons(&figure).map(|it| it.point_count()).sum();
+        self.figure().map_or(0.0, count)
+    }
+
+    fn load(&self) -> Result<Vec<Error>> {
+        Ok(self.figure()?.doubt.iter().cloned().collect())
+    }
+
+    fn island_count(&self) -> usize {
+        self.figure().map_or(1, |figure| figure.islands.len())
+    }
+
+    fn island(&self, index: usize) -> Result<Elements> {
+        let figure = self.figure()?;
+        let key = (self.threshold, self.spacing_in_pixels(&figure));
+        let meshes: Arc<[Elements]> = self.path.made(key, || {
+            let mesh = |polygon: Polygon| polygon.elements().map_err(|cause| self.blame(cause));
+            self.polygons(&figure).map(mesh).collect()
+        })?;
+        let mut elements = meshes[index].clone();
+        elements.points.iter_mut().for_each(|point| *point /= self.pixels_per_unit);
+        Ok(elements)
+    }
+
+    fn skin(&self) -> Result<Option<Skin>> {
+        let texture = Texture::of(&self.path)?;
+        let size = size(&texture) / self.pixels_per_unit;
+        Ok(Some(Skin::centred(texture, size)))
+    }
+}
+
+fn size(texture: &Texture) -> DVec2 {
+    DVec2::new(texture.width().into(), texture.height().into())
+}
+
+fn span(contour: &[DVec2]) -> f64 {
+    let (min, max) = extent(contour.iter().copied());
+    (max - min).max_element()
+}
+
+/// How many pixels of an island count as one.
+fn coarseness(contour: &[DVec2]) -> f64 {
+    (span(contour) / FULL_DETAIL).max(1.0)
+}
+
+impl Figure {
+    fn of(texture: &Texture, threshold: f64) -> Result<Self> {
+        let mut islands = trace::islands(texture, threshold)?;
+        let outlines = islands.iter().map(|island| (area(&island.outline), &island.outline));
+        let Some((largest, outline)) = outlines.max_by(|a, b| a.0.total_cmp(&b.0)) else {
+            let cause = format!("the image is empty: no pixel has an alpha above {threshold}");
+            return Err(Error::input(cause));
+        };
+        let (span, coarseness) = (span(outline), coarseness(outline));
+        let speck = (SPECK_AREA * coarseness * coarseness).min(largest / SPECK_AREA);
+        // An image of one or two opaque pixels is a rectangle like any other.
+        let least = speck.max(LEAST_AREA).min(size(texture).element_product());
+        let specks: Vec<_> = islands.extract_if(.., |it| area(&it.outline) < least).collect();
+        if islands.is_empty() {
+            return Err(Error::input("the image holds nothing but specks of under 4 pixels"));
+        }
+        let pinholes: Vec<_> = islands.iter_mut().flat_map(take_pinholes).collect();
+
+        let specks: Vec<_> = specks.into_iter().map(|speck| speck.outline).collect();
+        let notes = [note(&specks, "speck", "dropped"), note(&pinholes, "pinhole", "filled")];
+        let notes: Vec<_> = notes.into_iter().flatten().collect();
+        let doubt = (!notes.is_empty()).then(|| Error::input(notes.join("; ")));
+
+        let mut spare_corners = limits::OUTLINE_POINTS as usize;
+        let polygon = |island| polygon(island, size(texture), &mut spare_corners);
+        Ok(Self { islands: islands.into_iter().map(polygon).collect::<Result<_>>()?, span, doubt })
+    }
+}
+
+fn take_pinholes(island: &mut Island) -> Vec<Vec<DVec2>> {
+    let coarseness = coarseness(&island.outline);
+    island.holes.extract_if(.., |hole| area(hole) < LEAST_AREA * coarseness * coarseness).collect()
+}
+
+/// Says how many contours were left out, and where the first one is.
+fn note(contours: &[Vec<DVec2>], noun: &str, verb: &str) -> Option<String> {
+    let (min, max) = extent(contours.first()?.iter().copied());
+    let [x, y] = min.midpoint(max).floor().to_array();
+    Some(match contours.len() {
+        1 => format!("a {noun} was {verb} at the pixel ({x}, {y})"),
+        count => format!("{count} {noun}s were {verb}, the first at the pixel ({x}, {y})"),
+    })
+}
+
+/// Simplifies an island in an image of `size`, and takes its corners from those to spare.
+fn polygon(island: Island, size: DVec2, spare_corners: &mut usize) -> Result<Polygon> {
+    let tolerance = TOLERANCE * coarseness(&island.outline);
+    let contours: Vec<_> = std::iter::once(island.outline).chain(island.holes).collect();
+    // A simplified outline can pass a small hole by without crossing it. The contours never do.
+    for share in [1.0, 0.5, 0.25, 0.0] {
+        let loops = simplify::loops(&contours, share * tolerance, size, *spare_corners);
+        let mut loops = loops.ok_or_else(trace::too_ragged)?;
+        for corner in loops.iter_mut().flatten() {
+            *corner = DVec2::new(corner.x - size.x / 2.0, size.y / 2.0 - corner.y);
+        }
+        let polygon = Polygon::default().outline(loops[0].clone()).holes(loops[1..].to_vec());
+        if fill(&loops).is_ok_and(|elements| polygon.is_covered_by(&elements)) {
+            *spare_corners -= loops.iter().map(Vec::len).sum::<usize>();
+            return Ok(polygon);
+        }
+    }
+    Err(Error::input("the image's outline cannot be meshed; try another `threshold`"))
+}

@@ -1,0 +1,101 @@
+//! Images and texture coordinates, through everything that can happen to a body.
+
+use pbd2d::{Snapshot, Texture, glam::Vec2, prelude::*};
+
+use crate::{common::*, support::*};
+
+fn looks(simulation: &Simulation) -> Vec<(Vec<Vec2>, Option<Vec<u8>>)> {
+    let look =
+        |mesh: &RenderMesh| (mesh.uvs().to_vec(), mesh.texture().map(|it| it.rgba().to_vec()));
+    all::<RenderMesh>(simulation).iter().map(look).collect()
+}
+
+fn plain() -> Texture {
+    image(3, 5, |_| 1.0)
+}
+
+#[test]
+fn an_image_is_scaled_and_mirrored_with_its_body() {
+    let sprite = Body::new(Sprite::new(plain()));
+    let styled = Body::new(Rectangle::default().size((0.03, 0.05)));
+    for body in [sprite, styled] {
+        let body = body.scale((-2.0, 4.0)).angle(90.0).at((7.0, 0.0));
+        let simulation =
+            build(Blueprint::new().with(body).with(Style::default().texture(plain()))).unwrap();
+        let mesh = &all::<RenderMesh>(&simulation)[0];
+        for (uv, vertex) in mesh.uvs().iter().zip(mesh.vertices()) {
+            let (right, up) = (0.03 * (uv.x - 0.5), 0.05 * (0.5 - uv.y));
+            assert!(vertex.distance(Vec2::new(7.0 - 4.0 * up, -2.0 * right)) < 1e-6);
+        }
+    }
+}
+
+#[test]
+fn a_style_textures_bodies_obstacles_and_members_and_replaces_a_sprites_image() {
+    let group = Blueprint::new()
+        .with(Style::default().texture(plain()))
+        .with_member("ball", Blueprint::new().with(Body::new(Circle::default())))
+        .with_member(
+            "post",
+            Blueprint::new().with(Obstacle::new(ObstacleShape::Rectangle { size: DVec2::ONE })),
+        )
+        .with_member("ring", Blueprint::new().with(Body::new(Sprite::new(ring()))))
+        .with_member(
+            "bare",
+            Blueprint::new().with(Body::new(Circle::default())).with(Style::default()),
+        );
+    let simulation = build(group).unwrap();
+    let meshes = all::<RenderMesh>(&simulation);
+    let ids: Vec<_> = meshes.iter().map(|mesh| mesh.texture().map(Texture::id)).collect();
+    assert_eq!(ids, [Some(plain().id()), Some(plain().id()), Some(plain().id()), None]);
+    assert_eq!(meshes[2].uvs(), all::<RenderMesh>(&body(Sprite::new(ring())).unwrap())[0].uvs());
+    assert_ne!(plain().id(), ring().id());
+}
+
+#[test]
+fn spawned_textures_come_back_from_a_snapshot_in_memory_and_in_a_file() {
+    let (mut simulation, registry) = (start(""), pbd2d::registry());
+    let ring = Blueprint::new().with(Body::new(Sprite::new(ring())));
+    let tile =
+        Blueprint::new().with(Body::new(Circle::default())).with(Style::default().texture(plain()));
+    let ids = [("ring", &ring), ("tile", &tile)]
+        .map(|(name, it)| simulation.world_mut().spawn(name, it).unwrap());
+    run(&mut simulation, 3);
+    let (before, saved) = (looks(&simulation), simulation.snapshot());
+    let pixels = |simulation: &Simulation| {
+        all::<RenderMesh>(simulation)[0].texture().unwrap().rgba().as_ptr()
+    };
+    let address = pixels(&simulation);
+    assert!(before.iter().all(|(_, pixels)| pixels.is_some()));
+
+    ids.into_iter().for_each(|id| assert!(simulation.world_mut().remove(id)));
+    let other = Blueprint::new().with(Body::new(Sprite::new(image(4, 4, |_| 1.0))));
+    simulation.world_mut().spawn("ring", &other).unwrap();
+    simulation.restore(&saved).unwrap();
+    assert_eq!(looks(&simulation), before);
+    assert_eq!(pixels(&simulation), address, "a snapshot in memory shares the pixels");
+
+    let (bytes, mut resumed) = (saved.to_bytes().unwrap(), start(""));
+    resumed.restore(&Snapshot::from_bytes(&bytes, &registry).unwrap()).unwrap();
+    assert_eq!(looks(&resumed), before);
+    assert_eq!(resumed.snapshot().to_bytes().unwrap(), bytes);
+}
+
+#[test]
+fn a_snapshot_file_holds_each_image_once_and_images_out_of_use_do_not_pile_up() {
+    let mut simulation = start("");
+    let numbered = |number: u32| image(8 + number, 8, |_| 1.0);
+    for number in 0..6 {
+        let blueprint = Blueprint::new().with(Body::new(Sprite::new(numbered(number))));
+        let world = simulation.world_mut();
+        let ids = ["a", "b", "c"]
+            .map(|name| world.spawn(&format!("{name}{number}"), &blueprint).unwrap());
+        ids.into_iter().filter(|_| (1..5).contains(&number)).for_each(|id| _ = world.remove(id));
+    }
+    let bytes = simulation.snapshot().to_bytes().unwrap();
+    let times = |number| {
+        let file = png(numbered(number));
+        bytes.windows(file.len()).filter(|window| *window == file).count()
+    };
+    assert_eq!([0, 1, 2, 3, 4, 5].map(times), [1, 0, 0, 0, 0, 1]);
+}
