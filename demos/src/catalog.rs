@@ -4,20 +4,23 @@ use std::path::Path;
 
 use pbd2d::{Document, Error, Registry, Result, Scene};
 
-/// Each file of `scenes/`, as its name and its text.
-const BUILT_IN: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/scenes.rs"));
+use crate::showcase;
+
+/// The names of the scenes in `scenes/`, and the path and contents of each file there.
+const BUILT_IN: (&[&str], &[(&str, &[u8])]) = include!(concat!(env!("OUT_DIR"), "/scenes.rs"));
 const DEFAULT_SCENE: &str = "playground";
 
 /// The names of the built-in scenes, in alphabetical order.
 pub fn built_in_names() -> impl ExactSizeIterator<Item = &'static str> {
-    BUILT_IN.iter().map(|(name, _)| *name)
+    BUILT_IN.0.iter().copied()
 }
 
 /// Reads the built-in scene `name`. The error for an unknown name offers the nearest one.
 pub fn built_in_scene(name: &str, registry: &Registry) -> Result<Scene> {
-    let found = BUILT_IN.iter().find(|(known, _)| *known == name);
-    let (_, text) = found.ok_or_else(|| Error::unknown("scene", name, built_in_names()))?;
-    Scene::from_ron(&format!("{name}.ron"), text, registry)
+    if !BUILT_IN.0.contains(&name) {
+        return Err(Error::unknown("scene", name, built_in_names()));
+    }
+    Scene::embedded(&format!("{name}.ron"), BUILT_IN.1, registry)
 }
 
 /// The built-in scenes and a program's own, with the registry that reads them.
@@ -77,16 +80,24 @@ impl Catalog {
     pub fn scene(&self, argument: &Path) -> Result<Scene> {
         match self.as_name(argument) {
             Some(name) => self.named(name),
-            None => Scene::load(argument, &self.registry),
+            None => {
+                self.showcase(argument).unwrap_or_else(|| Scene::load(argument, &self.registry))
+            }
         }
     }
 
     /// The scene or schedule that a command's argument stands for.
     pub fn document(&self, argument: &Path) -> Result<Document> {
-        match self.as_name(argument) {
-            Some(name) => Ok(Document::Scene(Box::new(self.named(name)?))),
+        let named = self.as_name(argument).map(|name| self.named(name));
+        match named.or_else(|| self.showcase(argument)) {
+            Some(scene) => Ok(Document::Scene(Box::new(scene?))),
             None => Document::load(argument, &self.registry),
         }
+    }
+
+    /// The scene for a file that is an image or a mesh.
+    fn showcase(&self, file: &Path) -> Option<Result<Scene>> {
+        showcase::shape_in(file).map(|shape| showcase::scene(file, shape, &self.registry))
     }
 
     /// The argument, unless it is a path. A known name wins over a file, which `./` then reaches.
@@ -98,7 +109,7 @@ impl Catalog {
 
     fn names(&self) -> impl Iterator<Item = &str> {
         let own = self.own.iter().map(|(name, _)| name.as_str());
-        let built_in = BUILT_IN.iter().map(|(name, _)| *name);
+        let built_in = BUILT_IN.0.iter().copied();
         own.chain(built_in.filter(|name| self.own.iter().all(|(own, _)| own != name)))
     }
 

@@ -1,6 +1,7 @@
 //! PNG and GIF files, decoded and looked at.
 
 mod cli_support;
+mod export_assets;
 
 use std::collections::HashSet;
 

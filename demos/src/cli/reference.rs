@@ -1,6 +1,10 @@
 //! `pbd2d list` and `pbd2d systems`.
 
-use pbd2d::{Description, Field, Registry};
+use pbd2d::{
+    Description, Field, Registry,
+    settings::{Camera, Material, Mouse},
+    shapes::Shape,
+};
 
 use crate::{
     catalog::{Catalog, Listing},
@@ -22,13 +26,30 @@ pub fn scenes(catalog: &Catalog) -> String {
 
 /// Everything that a file can name, with its fields.
 pub fn registered(registry: &Registry) -> String {
+    let shapes: Vec<_> = Shape::kinds().collect();
     let sections = [
         section("SYSTEMS, which a schedule lists", registry.systems()),
         section("COMPONENTS, which an entity lists", registry.components()),
+        section("SHAPES, one of which is a body's `shape`", shapes.iter()),
         section("SETTINGS, whose fields go under a scene's `settings`", registry.settings()),
+        section("SECTIONS of a scene, written `name: (field: value)`", scene_sections().iter()),
         section("ACTIONS, which also take `time` and `duration` in seconds", registry.actions()),
     ];
     sections.join("\n\n")
+}
+
+fn scene_sections() -> [Description; 3] {
+    let keyed = |key, mut description: Description| {
+        description.name = key;
+        description
+    };
+    let mut materials = keyed("materials", Description::of::<Material>());
+    materials.summary += " Each has a name: `materials: {\"name\": (field: value)}`.";
+    [
+        keyed("camera", Description::of::<Camera>()),
+        materials,
+        keyed("mouse", Description::of::<Mouse>()),
+    ]
 }
 
 fn section<'a>(heading: &str, entries: impl Iterator<Item = &'a Description>) -> String {

@@ -14,13 +14,13 @@ use super::{
 use crate::{
     catalog::Catalog,
     draw::Framing,
-    export::{Gif, Trace, write_png},
+    export::{Gif, ObjFrames, Trace, write_png},
     failure::Outcome,
     terminal,
 };
 
 pub fn run(arguments: &RunArguments, catalog: &Catalog) -> Outcome {
-    let RunArguments { headless, tracing, png, gif, size, save, resume } = arguments;
+    let RunArguments { headless, tracing, png, gif, obj, size, save, resume } = arguments;
     refuse_shared_paths(&[&tracing.trace, png, gif, save])?;
     let mut run = Headless::start(headless, resume.as_deref(), catalog)?;
 
@@ -28,11 +28,13 @@ pub fn run(arguments: &RunArguments, catalog: &Catalog) -> Outcome {
     let open = |path: &Option<PathBuf>| path.as_ref().map(OutputFile::create).transpose();
     let (trace, png, gif, save) = (open(&tracing.trace)?, open(png)?, open(gif)?, open(save)?);
     let mut trace = trace.map(|file| Trace::new(file, tracing.every));
+    let mut obj = obj.as_deref().map(|path| ObjFrames::new(path, tracing.every));
     let framing = || Framing::foreseen(&run.simulation, &run.scene, catalog.registry());
     let mut gif = gif.map(|file| Gif::new(file, *size, &framing()));
 
     let summary = run.finish(|simulation| {
         gif.iter_mut().for_each(|gif| gif.observe(simulation));
+        obj.iter_mut().try_for_each(|obj| obj.observe(simulation.world()))?;
         trace.iter_mut().try_for_each(|trace| trace.observe(simulation.world()))
     })?;
 
@@ -42,6 +44,7 @@ pub fn run(arguments: &RunArguments, catalog: &Catalog) -> Outcome {
         file.write_all(&bytes).map_err(|cause| file.failure(&cause))?;
         file.commit()?;
     }
+    obj.iter_mut().try_for_each(|obj| obj.write(simulation.world()))?;
     trace.map_or(Ok(()), |trace| trace.finish(simulation.world()))?;
     png.map_or(Ok(()), |file| write_png(file, *size, simulation))?;
     gif.map_or(Ok(()), |gif| gif.finish(simulation))?;

@@ -79,7 +79,26 @@ fn paint_body(
     if !mesh.triangles().is_empty() {
         let outlines: Vec<_> = mesh.outlines().collect();
         let solid = Solid { vertices, triangles: mesh.triangles(), outlines: &outlines };
-        paint_solid(studio, &solid, thickness, pen, coat);
+        // An image brings its own colours and border, so only those that are asked for are added.
+        if mesh.texture().is_none() || style.color.is_some() {
+            paint_solid(studio, &solid, thickness, pen, coat);
+        }
+        if let Some(texture) = mesh.texture() {
+            studio.canvas.textured(&solid, mesh.uvs(), texture);
+            let is_bordered = match style.color {
+                // A thick border lies outside the image, and has been drawn.
+                Some(_) => thickness <= pen,
+                None => style.outline.is_some(),
+            };
+            if is_bordered {
+                stroke_all(
+                    studio,
+                    &Vec::from_iter(outlines.iter().map(|run| pick(vertices, run))),
+                    pen,
+                    coat.outline,
+                );
+            }
+        }
     }
     if let Some(rest) = world.get::<RestMesh>(id).filter(|_| style.wireframe) {
         let color = mix(coat.fill, coat.outline, 0.45);

@@ -1,6 +1,6 @@
 //! What a renderer must be able to draw.
 
-use pbd2d::{Color, glam::Vec2};
+use pbd2d::{Color, Texture, glam::Vec2};
 
 /// A surface to draw on, from back to front.
 ///
@@ -10,6 +10,8 @@ pub trait Canvas {
     fn clear(&mut self, color: Color);
     /// Fills a shape that may be concave, folded or holed.
     fn solid(&mut self, solid: &Solid<'_>, color: Color);
+    /// Fills a shape with an image, whose coordinates at its vertices are `uvs`.
+    fn textured(&mut self, solid: &Solid<'_>, uvs: &[Vec2], texture: &Texture);
     /// Fills a convex polygon.
     fn convex(&mut self, corners: &[Vec2], color: Color);
     /// Draws a line through `points`, with round joins and ends.

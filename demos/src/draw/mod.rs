@@ -7,6 +7,7 @@ mod canvas;
 mod framing;
 mod grounds;
 mod marks;
+pub mod mipmaps;
 mod rim;
 pub mod theme;
 mod view;

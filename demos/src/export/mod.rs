@@ -3,13 +3,16 @@
 mod chrome_trace;
 mod gif;
 mod gif_palette;
+mod obj;
 mod png;
 mod raster;
 mod size;
 mod trace;
+mod warp;
 
 pub use chrome_trace::write_chrome_trace;
 pub use gif::Gif;
+pub use obj::ObjFrames;
 pub use png::write_png;
 pub use size::Size;
 pub use trace::Trace;

@@ -4,32 +4,39 @@ use std::f32::consts::TAU;
 
 use macroquad::{
     math,
+    miniquad::window::dpi_scale,
     models::{Mesh, Vertex, draw_mesh},
+    texture::Texture2D,
     window::clear_background,
 };
 use pbd2d::{
-    Color,
+    Color, Texture,
     glam::{DVec2, Vec2},
 };
 
-use crate::draw::{Canvas, Solid};
+use super::uploads::Uploads;
+use crate::draw::{Canvas, Solid, mipmaps::level_for};
 
 /// The most in one draw call. macroquad silently drops what does not fit.
 pub const BATCH_VERTICES: usize = 20_000;
 pub const BATCH_INDICES: usize = 100_000;
 /// Detail below this many pixels is left out, which keeps thousands of small bodies cheap.
 const FINEST: f32 = 0.5;
+/// The most texels along a pixel. More would shimmer, and half as many would blur.
+const DENSITY: f32 = 1.6;
+const UNTINTED: Color = Color::hex(0xffffff);
 
 pub struct MeshCanvas {
     batch: Mesh,
     /// The pixel of the window at the picture's upper left.
     origin: Vec2,
+    uploads: Uploads,
 }
 
 impl MeshCanvas {
     pub fn new() -> Self {
         let batch = Mesh { vertices: Vec::new(), indices: Vec::new(), texture: None };
-        Self { batch, origin: Vec2::ZERO }
+        Self { batch, origin: Vec2::ZERO, uploads: Uploads::default() }
     }
 
     /// Shows what `paint` draws, with its upper left at `origin`.
@@ -37,26 +44,30 @@ impl MeshCanvas {
         self.origin = origin.as_vec2();
         paint(self);
         self.flush();
+        self.uploads.age();
     }
 
-    /// Adds a piece that is no larger than a batch.
+    /// Adds a piece that is no larger than a batch. Each vertex is a place and its UV.
     fn add(
         &mut self,
-        vertices: impl ExactSizeIterator<Item = Vec2>,
+        vertices: impl ExactSizeIterator<Item = (Vec2, Vec2)>,
         triangles: impl ExactSizeIterator<Item = [u32; 3]>,
         color: Color,
+        texture: Option<&Texture2D>,
     ) {
-        if !fits(
+        let has_room = fits(
             self.batch.vertices.len() + vertices.len(),
             self.batch.indices.len() / 3 + triangles.len(),
-        ) {
+        );
+        if !has_room || self.batch.texture.as_ref() != texture {
             self.flush();
+            self.batch.texture = texture.cloned();
         }
         let (first, origin) = (self.batch.vertices.len() as u16, self.origin);
         self.batch.indices.extend(triangles.flatten().map(|index| first + index as u16));
-        self.batch.vertices.extend(vertices.map(|vertex| Vertex {
+        self.batch.vertices.extend(vertices.map(|(vertex, uv)| Vertex {
             position: math::vec3(origin.x + vertex.x, origin.y + vertex.y, 0.0),
-            uv: math::Vec2::ZERO,
+            uv: math::vec2(uv.x, uv.y),
             color: color.rgba(),
             normal: math::Vec4::ZERO,
         }));
@@ -64,7 +75,20 @@ impl MeshCanvas {
 
     fn fan(&mut self, corners: impl ExactSizeIterator<Item = Vec2>, color: Color) {
         let triangles = (2..corners.len() as u32).map(|corner| [0, corner - 1, corner]);
-        self.add(corners, triangles, color);
+        self.add(corners.map(|corner| (corner, Vec2::ZERO)), triangles, color, None);
+    }
+
+    /// Adds a solid of any size.
+    fn fill(&mut self, solid: &Solid<'_>, uvs: &[Vec2], color: Color, texture: Option<&Texture2D>) {
+        let vertex = |at: usize| (solid.vertices[at], uvs.get(at).copied().unwrap_or_default());
+        if fits(solid.vertices.len(), solid.triangles.len()) {
+            let vertices = (0..solid.vertices.len()).map(vertex);
+            return self.add(vertices, solid.triangles.iter().copied(), color, texture);
+        }
+        for corners in solid.triangles {
+            let vertices = corners.iter().map(|at| vertex(*at as usize));
+            self.add(vertices, std::iter::once([0, 1, 2]), color, texture);
+        }
     }
 
     fn flush(&mut self) {
@@ -84,16 +108,13 @@ impl Canvas for MeshCanvas {
     }
 
     fn solid(&mut self, solid: &Solid<'_>, color: Color) {
-        if fits(solid.vertices.len(), solid.triangles.len()) {
-            return self.add(
-                solid.vertices.iter().copied(),
-                solid.triangles.iter().copied(),
-                color,
-            );
-        }
-        for corners in solid.triangles {
-            self.fan(corners.iter().map(|index| solid.vertices[*index as usize]), color);
-        }
+        self.fill(solid, &[], color, None);
+    }
+
+    fn textured(&mut self, solid: &Solid<'_>, uvs: &[Vec2], texture: &Texture) {
+        let level = level_for(solid, uvs, texture, DENSITY * dpi_scale());
+        let uploaded = self.uploads.level(texture, level);
+        self.fill(solid, uvs, UNTINTED, Some(&uploaded));
     }
 
     fn convex(&mut self, corners: &[Vec2], color: Color) {

@@ -4,6 +4,8 @@ use std::{
     cell::RefCell,
     env,
     panic::{self, AssertUnwindSafe},
+    path::PathBuf,
+    process,
     rc::Rc,
     thread,
     time::{Duration, Instant},
@@ -12,10 +14,13 @@ use std::{
 use macroquad::{Window, conf::Conf, input, miniquad, window::next_frame};
 
 use super::mesh_canvas::{BATCH_INDICES, BATCH_VERTICES};
+#[cfg(target_os = "linux")]
+use super::xdnd::Receiver;
 use crate::failure::{Failure, Outcome};
 
 /// Where nothing waits for the screen, as in a hidden window, this keeps a core from spinning.
 const SHORTEST_FRAME: Duration = Duration::from_millis(4);
+const TITLE: &str = "pbd2d";
 const USES_X11: bool = cfg!(all(unix, not(target_vendor = "apple")));
 
 /// Runs `main` in a new window. The failure is always [`Failure::NoWindow`].
@@ -59,7 +64,7 @@ pub fn open<T: 'static>(main: impl Future<Output = T> + 'static) -> Outcome<T> {
 fn config() -> Conf {
     Conf {
         miniquad_conf: miniquad::conf::Conf {
-            window_title: "pbd2d".to_owned(),
+            window_title: first_title(),
             window_width: 1200,
             window_height: 720,
             high_dpi: true,
@@ -73,16 +78,40 @@ fn config() -> Conf {
     }
 }
 
+/// What the window is called until it has been found among the others.
+fn first_title() -> String {
+    if cfg!(target_os = "linux") {
+        format!("{TITLE} ({})", process::id())
+    } else {
+        TITLE.to_owned()
+    }
+}
+
 /// The frames of an open window.
 pub struct Frames {
     last: Option<Instant>,
+    /// Without it, drops are left to macroquad.
+    #[cfg(target_os = "linux")]
+    drops: Option<Receiver>,
 }
 
 impl Frames {
     pub fn new() -> Self {
         // Otherwise the close button would end the program before its files are in place.
         input::prevent_quit();
-        Self { last: None }
+        Self {
+            last: None,
+            #[cfg(target_os = "linux")]
+            drops: Receiver::attach(&first_title(), TITLE).ok(),
+        }
+    }
+
+    /// The files that have been dropped on the window since the frame before.
+    pub fn dropped_files(&mut self) -> Vec<PathBuf> {
+        let files = input::get_dropped_files().into_iter().filter_map(|file| file.path);
+        #[cfg(target_os = "linux")]
+        let files = files.chain(self.drops.iter_mut().flat_map(Receiver::poll).flatten());
+        files.collect()
     }
 
     /// Shows what has been drawn, and returns the time since the frame before, or `None` if the user
