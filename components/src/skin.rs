@@ -82,8 +82,8 @@ impl State for Skin {
         Ok(())
     }
 
-    fn remap(&self, _: &Remap) -> Option<Self> {
-        Some(self.clone())
+    fn remap(&self, _: &Remap) -> Result<Option<Self>> {
+        Ok(Some(self.clone()))
     }
 }
 

@@ -5,13 +5,13 @@ use pbd2d::{Asset, Snapshot, prelude::*};
 use crate::{common::*, support::*};
 
 /// A concave hexagon, a dart, a clockwise triangle and a line, with the areas 3, 0.25 and 1.
-pub const PLATE: &str = "\
+const PLATE: &str = "\
 v 0 0 0\nv 2 0 0\nv 2 1 0\nv 1 1 0\nv 1 2 0\nv 0 2 0\nv 3 0.5 0\nv 2.5 0.5 0\nv 4 0.5 0
 v -1 0 0\nv 0.30000000000000004 3.123456789012345 0
 f 3 4 5 6 1 2\nf 2 7 3 8\nf 1 10 6\nl 7 9 11 5\n";
 const SQUARE: &str = "v 0 0 0\nv 1 0 0\nv 1 1 0\nv 0 1 0\n";
 
-pub fn read(text: impl AsRef<[u8]>) -> pbd2d::Result<Simulation> {
+fn read(text: impl AsRef<[u8]>) -> pbd2d::Result<Simulation> {
     body(Obj::new(Asset::from_bytes("m.obj", text)))
 }
 
@@ -20,7 +20,7 @@ fn mesh(text: impl AsRef<[u8]>) -> RestMesh {
 }
 
 /// The file that the world makes, without comments and names.
-pub fn written(simulation: &Simulation) -> String {
+fn written(simulation: &Simulation) -> String {
     let mut bytes = Vec::new();
     pbd2d::write_obj(simulation.world(), &mut bytes).unwrap();
     let text = String::from_utf8(bytes).unwrap();
@@ -39,6 +39,17 @@ fn a_round_trip_keeps_counts_faces_and_coordinates() {
     let fallen = written(&resumed);
     assert!(fallen.ends_with(&PLATE[PLATE.find('f').unwrap()..]));
     assert_eq!(mesh(&fallen).positions(), points(&simulation, "x").positions());
+}
+
+#[test]
+fn a_body_that_was_cut_is_written_as_triangles() {
+    let mut simulation = read(format!("{SQUARE}f 1 2 3 4")).unwrap();
+    let mut cut = |x| simulation.world_mut().cut_all(DVec2::new(x, -1.0), DVec2::new(x, 2.0));
+    assert_eq!([cut(5.0).unwrap().len(), cut(0.4).unwrap().len()], [0, 2]);
+    let text = written(&simulation);
+    let mut faces = text.lines().filter(|line| line.starts_with('f'));
+    assert!(faces.all(|face| face.split(' ').count() == 4), "{text}");
+    assert_near(area(&mesh(text)), 1.0, 1e-12);
 }
 
 #[test]

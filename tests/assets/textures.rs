@@ -99,3 +99,34 @@ fn a_snapshot_file_holds_each_image_once_and_images_out_of_use_do_not_pile_up() 
     };
     assert_eq!([0, 1, 2, 3, 4, 5].map(times), [1, 0, 0, 0, 0, 1]);
 }
+
+#[test]
+fn the_pieces_of_cuts_and_tears_keep_their_part_of_the_image() {
+    let sprite = Blueprint::new().with(Body::new(in_pixels(ring())));
+    let square = || Blueprint::new().with(Body::new(Rectangle::default().size((110.0, 110.0))));
+    let styled = square().with(Style::default().texture(ring()));
+    for (whole, image) in [(sprite, Some(ring())), (styled, Some(ring())), (square(), None)] {
+        let whole = whole.with(EdgeLength::default());
+        let mut first = build(whole.clone()).unwrap();
+        let halves = first.world_mut().cut_all(DVec2::new(-70.0, -9.0), DVec2::new(70.0, 13.0));
+        assert_eq!(halves.unwrap().len(), 2);
+
+        // The second cut is made in a world that has its image from a file.
+        let bytes = first.snapshot().to_bytes().unwrap();
+        let mut simulation = build(whole).unwrap();
+        simulation.restore(&Snapshot::from_bytes(&bytes, &pbd2d::registry()).unwrap()).unwrap();
+        let world = simulation.world_mut();
+        let quarters = world.cut_all(DVec2::new(7.0, -70.0), DVec2::new(-3.0, 70.0)).unwrap();
+        assert_eq!(quarters.len(), 4);
+        assert!(!world.tear(quarters[0], &[0, 1, 2]).unwrap().is_empty());
+
+        for (mesh, points) in all::<RenderMesh>(&simulation).iter().zip(all::<Points>(&simulation))
+        {
+            assert_eq!(mesh.texture().map(Texture::id), image.as_ref().map(Texture::id));
+            assert_eq!(mesh.uvs().len(), points.positions().len());
+            for (uv, at) in mesh.uvs().iter().zip(points.positions()) {
+                assert_at(uv.as_dvec2() * 110.0, (55.0 + at.x, 55.0 - at.y), 1e-4);
+            }
+        }
+    }
+}

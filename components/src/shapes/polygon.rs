@@ -40,6 +40,10 @@ fn check_corners(corners: &[DVec2]) -> Result<()> {
     check::require(corners.len() >= 3, "needs at least 3 corners", &corners.len())
 }
 
+fn unusable(cause: spade::InsertionError) -> Error {
+    Error::input(format!("a corner cannot be meshed: {cause}"))
+}
+
 /// The sides of a closed loop, without those of no length.
 fn sides(corners: &[DVec2]) -> impl Iterator<Item = (DVec2, DVec2)> {
     let pairs = corners.iter().copied().zip(corners.iter().copied().cycle().skip(1));
@@ -82,7 +86,6 @@ impl Polygon {
             places.map(|at| spade::mitigate_underflow(Point2::new(at.x, at.y))).collect::<Vec<_>>()
         };
         let loops: Vec<_> = self.loops().map(cut).collect();
-        let unusable = |cause| Error::input(format!("a corner cannot be meshed: {cause}"));
         let mut cdt = Cdt::bulk_load(loops.concat()).map_err(unusable)?;
         let mut taken = HashSet::new();
         for (index, places) in loops.iter().enumerate() {
@@ -112,10 +115,20 @@ impl Polygon {
         }
         Ok(cdt)
     }
-}
 
-impl Generator for Polygon {
-    fn elements(&self) -> Result<Elements> {
+    /// The mesh of an outline that has very short sides beside long ones, as a traced one does.
+    ///
+    /// Points along a slanted side of the convex hull leave slivers outside it, and spade then will
+    /// not split that side. Four points far around keep the outline off the hull.
+    pub(super) fn elements_of_traced(&self) -> Result<Elements> {
+        let (min, max) = extent(self.outline.iter().copied());
+        let margin = (max - min).max_element();
+        let (min, max) = (min - margin, max + margin);
+        self.mesh(&[min, min.with_x(max.x), max, min.with_y(max.y)])
+    }
+
+    /// The points `outside` take part in the triangulation, but not in the result.
+    fn mesh(&self, outside: &[DVec2]) -> Result<Elements> {
         // Crossings are sought among the corners as written, where rounding cannot hide them.
         self.constrain(f64::INFINITY)?;
         if area(&self.outline) == 0.0 {
@@ -126,13 +139,23 @@ impl Generator for Polygon {
             .with_angle_limit(AngleLimit::from_deg(LEAST_ANGLE))
             .with_max_allowed_area(LARGEST_AREA * spacing * spacing)
             .with_max_additional_vertices(2 * self.point_count() as usize + SPARE_POINTS);
-        let elements = interior(self.constrain(spacing)?, refinement);
+        let mut cdt = self.constrain(spacing)?;
+        for at in outside {
+            cdt.insert(Point2::new(at.x, at.y)).map_err(unusable)?;
+        }
+        let elements = interior(cdt, refinement);
 
         if !self.is_covered_by(&elements) {
             let cause = "every hole must lie inside the outline and outside the other holes";
             return Err(Error::input(cause).in_field("holes"));
         }
         Ok(elements)
+    }
+}
+
+impl Generator for Polygon {
+    fn elements(&self) -> Result<Elements> {
+        self.mesh(&[])
     }
 
     fn point_count(&self) -> f64 {

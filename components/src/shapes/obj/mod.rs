@@ -76,8 +76,8 @@ impl Generator for Obj {
     }
 }
 
-/// The `f` and `l` statements that a body came from. A change of topology empties both.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+/// The `f` and `l` statements that a body came from. They do not outlast a change of topology.
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct Faces {
     faces: Arc<[Vec<u32>]>,
     lines: Arc<[Vec<u32>]>,
@@ -90,7 +90,7 @@ impl State for Faces {
         verify_indices(world, owner, self.faces.iter().chain(&*self.lines).flatten().copied())
     }
 
-    fn remap(&self, _: &Remap) -> Option<Self> {
-        Some(Self::default())
+    fn remap(&self, _: &Remap) -> Result<Option<Self>> {
+        Ok(None)
     }
 }

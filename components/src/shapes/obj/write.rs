@@ -29,7 +29,7 @@ pub fn write_obj(world: &World, mut out: impl Write) -> io::Result<()> {
             points.iter().try_for_each(|point| write!(out, " {}", first + *point as usize))?;
             writeln!(out)
         };
-        match world.get::<Faces>(id).filter(|own| !own.faces.is_empty() || !own.lines.is_empty()) {
+        match world.get::<Faces>(id) {
             Some(own) => {
                 own.faces.iter().try_for_each(|face| statement("f", face))?;
                 own.lines.iter().try_for_each(|line| statement("l", line))?;
