@@ -162,9 +162,17 @@ fn groups(mut mask: u16) -> Vec<u32> {
 
 #[test]
 fn every_mask_of_four_by_four_pixels_gives_a_valid_mesh_or_a_named_error() {
+    std::thread::scope(|scope| {
+        for first in 0..4 {
+            scope.spawn(move || check_masks((first..=u16::MAX).step_by(4)));
+        }
+    });
+}
+
+fn check_masks(masks: impl Iterator<Item = u16>) {
     let mut simulation = build(Blueprint::new()).unwrap();
-    let (empty, mut meshed) = (simulation.snapshot(), 0);
-    for mask in 0..=u16::MAX {
+    let empty = simulation.snapshot();
+    for mask in masks {
         let texture = image(4, 4, |at| (mask >> (4 * at.y as u32 + at.x as u32) & 1).into());
         let blueprint = Blueprint::new().with(Body::new(in_pixels(texture).spacing(4.0)));
         let outcome = simulation.world_mut().spawn("mask", &blueprint);
@@ -189,9 +197,7 @@ fn every_mask_of_four_by_four_pixels_gives_a_valid_mesh_or_a_named_error() {
             );
         }
         simulation.restore(&empty).unwrap();
-        meshed += 1;
     }
-    println!("{meshed} masks were meshed");
 }
 
 #[test]
