@@ -38,14 +38,15 @@ pub use glam;
 pub use hecs;
 pub use parry2d;
 pub use pbd2d_components::{
-    BuildBody, Edit, Hit, Probe, constraints::Constraint, state_hash, topology::Reshape,
+    BuildBody, Edit, Hit, Probe, Texture, constraints::Constraint, shapes::write_obj, state_hash,
+    topology::Reshape,
 };
 pub use pbd2d_core::{
-    Action, Blueprint, Bodies, BodySystem, Build, Color, Component, Description, Document, Entry,
-    Error, ErrorKind, Field, Id, IntoField, IntoSystem, Location, Mark, Moment, Named, OldValue,
-    OutputFile, Params, Parts, Phase, Profile, Registry, Remap, Result, Role, Scene, Schedule,
-    Simulation, Sketch, Snapshot, Span, Stage, State, Step, Stride, System, SystemTime, Value,
-    Warning, Watched, Without, World, check, limits, params,
+    Action, Asset, Blueprint, Bodies, BodySystem, Build, Color, Component, Description, Document,
+    Entry, Error, ErrorKind, Field, Id, IntoField, IntoSystem, Location, Mark, Moment, Named,
+    OldValue, OutputFile, Params, Parts, Phase, Profile, Registry, Remap, Result, Role, Scene,
+    Schedule, Simulation, Sketch, Snapshot, Span, Stage, State, Step, Stride, System, SystemTime,
+    Value, Warning, Watched, Without, World, check, limits, params,
 };
 pub use pbd2d_systems::AddConstraint;
 
@@ -67,7 +68,7 @@ pub mod components {
 /// The shapes that a [`Body`](components::Body) can have.
 pub mod shapes {
     pub use pbd2d_components::shapes::{
-        Circle, Line, Mesh, Polygon, Polylines, Rectangle, Ring, Shape,
+        Circle, Line, Mesh, Obj, Polygon, Polylines, Rectangle, Ring, Shape, Sprite,
     };
 }
 
@@ -163,4 +164,6 @@ mod manual {
     struct Snapshots;
     #[doc = include_str!("../docs/errors.md")]
     struct Errors;
+    #[doc = include_str!("../docs/assets.md")]
+    struct Assets;
 }

@@ -101,10 +101,12 @@ fn the_page_on_scenes_names_every_component_and_action_and_some_page_every_field
         fields_of::<shapes::Circle>(),
         fields_of::<shapes::Line>(),
         fields_of::<shapes::Mesh>(),
+        fields_of::<shapes::Obj>(),
         fields_of::<shapes::Polygon>(),
         fields_of::<shapes::Polylines>(),
         fields_of::<shapes::Rectangle>(),
         fields_of::<shapes::Ring>(),
+        fields_of::<shapes::Sprite>(),
     ];
     assert_named(&pages(), registered.map(|field| field.name).chain(nested.concat()));
 }

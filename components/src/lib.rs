@@ -19,7 +19,9 @@ mod physics;
 mod probe;
 mod render;
 pub mod shapes;
+mod skin;
 mod sleep;
+mod texture;
 pub mod tolerances;
 pub mod topology;
 
@@ -37,6 +39,7 @@ pub use physics::Physics;
 pub use probe::{Hit, Probe};
 pub use render::{RenderMesh, Solid, Style};
 pub use sleep::{Islands, Stillness};
+pub use texture::Texture;
 
 use pbd2d_core::Registry;
 
@@ -53,6 +56,7 @@ pub fn register(registry: &mut Registry) {
     mouse::register(registry);
     obstacle::register(registry);
     render::register(registry);
+    shapes::register(registry);
     sleep::register(registry);
     topology::register(registry);
 }

@@ -42,6 +42,7 @@ pub use sketch::{Mark, Sketch};
 pub use snapshot::{OldValue, Snapshot, State};
 pub use step::{Step, Stride, Timing};
 pub use system::{BodySystem, IntoSystem, Role, System};
+pub use text::Asset;
 pub use world::{Asleep, Id, Origin, Remap, Removed, Reshaped, Spawned, World};
 
 #[doc(hidden)]

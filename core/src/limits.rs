@@ -1,6 +1,6 @@
 //! What a scene may ask for. Past a limit, loading fails before the memory is allocated.
 
-/// Bytes in a scene or schedule file, and in a scene once its templates are written out.
+/// Bytes in a scene, schedule, image or OBJ file, and in a scene once its templates are written out.
 pub const FILE_BYTES: u64 = 64 << 20;
 /// Bytes in a scene once its copies are written out as well.
 pub const COPIED_BYTES: u64 = 2 << 30;
@@ -12,6 +12,8 @@ pub const NESTING: usize = 64;
 pub const POINTS: u64 = 10_000_000;
 /// Points along the outline and holes of one polygon. Meshing time grows with their square.
 pub const OUTLINE_POINTS: u64 = 100_000;
+/// Pixels along a side of an image.
+pub const IMAGE_SIDE: u32 = 8192;
 /// Entities in a world, copies included.
 pub const ENTITIES: u64 = 1_000_000;
 /// Bytes in an entity's name, with the names of its groups.

@@ -50,7 +50,8 @@ pub struct Description {
 }
 
 impl Description {
-    pub(crate) fn of<T: Params>() -> Self {
+    /// Describes the parameter struct `T`.
+    pub fn of<T: Params>() -> Self {
         Self { name: T::NAME, summary: first_paragraph(T::DOC), fields: T::default().fields() }
     }
 }

@@ -21,6 +21,7 @@ mod draw;
 mod export;
 mod failure;
 mod overrides;
+mod showcase;
 mod terminal;
 mod viewer;
 

@@ -3,6 +3,7 @@
 #![cfg(target_os = "linux")]
 
 mod cli_support;
+mod dropped_files;
 mod window_support;
 
 use cli_support::{DIVERGING, Printed};

@@ -2,14 +2,14 @@
 
 use std::sync::{Arc, OnceLock};
 
-use glam::{DVec2, Vec2};
+use glam::DVec2;
 use pbd2d_core::{Error, Remap, Result, State};
 use serde::{Deserialize, Serialize};
 
 use super::{chains, check_index};
 use crate::{
     collision::{Boundary, TriField},
-    geometry::{double_area, extent, pick},
+    geometry::{double_area, pick},
     topology::Anatomy,
 };
 
@@ -41,7 +41,6 @@ struct Inner {
 /// What only renderers ask for.
 #[derive(Debug)]
 pub(crate) struct Drawing {
-    pub uvs: Vec<Vec2>,
     pub outlines: Vec<Vec<u32>>,
     pub polylines: Vec<Vec<u32>>,
 }
@@ -93,14 +92,10 @@ impl RestMesh {
 
     pub(crate) fn drawing(&self) -> &Drawing {
         self.0.drawing.get_or_init(|| {
-            let (min, max) = extent(self.positions().iter().copied());
-            let size = (max - min).max(DVec2::splat(f64::MIN_POSITIVE));
-            let uv = |at: &DVec2| (DVec2::new(at.x - min.x, max.y - at.y) / size).as_vec2();
             let count = self.positions().len();
             let mut polylines = chains::undirected(self.bare_edges(), count);
             polylines.extend(self.lone_points().map(|point| vec![point]));
             Drawing {
-                uvs: self.positions().iter().map(uv).collect(),
                 outlines: chains::loops(&Vec::from_iter(self.external_edges()), count),
                 polylines,
             }

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use clap::{Args, Parser, Subcommand, value_parser};
+use clap::{ArgGroup, Args, Parser, Subcommand, value_parser};
 use pbd2d::{Registry, Result, Schedule};
 
 use crate::{export::Size, overrides::Overrides};
@@ -29,12 +29,12 @@ pub enum Command {
     Profile(ProfileArguments),
     /// Validate a scene or a schedule
     Check {
-        /// A scene file, a schedule file or a name from `list`
+        /// A scene file, a schedule file, a PNG, an OBJ or a name from `list`
         file: PathBuf,
     },
     /// List the built-in scenes
     List,
-    /// List the systems, components, settings and actions, with their fields
+    /// List the systems, components, shapes, settings and actions, with their fields
     Systems,
     /// Print the standard schedule as RON
     Schedule,
@@ -43,7 +43,7 @@ pub enum Command {
 /// What `run` and `profile` share.
 #[derive(Args, Default)]
 pub struct HeadlessArguments {
-    /// A scene file or a name from `list`
+    /// A scene file, a PNG, an OBJ or a name from `list`
     pub scene: PathBuf,
     /// How many frames to step [default: 600, unless the scene says]
     #[arg(long, value_name = "N")]
@@ -78,19 +78,20 @@ impl Tuning {
 }
 
 #[derive(Args)]
+#[command(group(ArgGroup::new("series").multiple(true)))]
 pub struct TraceArguments {
     /// Write every body's state as JSON Lines
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", group = "series")]
     pub trace: Option<PathBuf>,
-    /// Trace only every Kth frame, besides the first and the last
-    #[arg(long, value_name = "K", requires = "trace", default_value_t = 1)]
+    /// Write only every Kth frame, besides the first and the last
+    #[arg(long, value_name = "K", requires = "series", default_value_t = 1)]
     #[arg(value_parser = value_parser!(u64).range(1..))]
     pub every: u64,
 }
 
 #[derive(Args)]
 pub struct ViewArguments {
-    /// A scene file or a name from `list` [default: the first in `list`]
+    /// A scene file, a PNG, an OBJ or a name from `list` [default: the first in `list`]
     pub scene: Option<PathBuf>,
     #[command(flatten)]
     pub tuning: Tuning,
@@ -113,6 +114,9 @@ pub struct RunArguments {
     /// Draw the run as an animation that plays in real time
     #[arg(long, value_name = "FILE")]
     pub gif: Option<PathBuf>,
+    /// Write each frame's bodies as OBJ: NAME.obj stands for NAME-0000.obj, NAME-0001.obj and so on
+    #[arg(long, value_name = "FILE", group = "series")]
+    pub obj: Option<PathBuf>,
     /// The size of pictures in pixels [default: 1280x720 for PNG, 640x360 for GIF]
     #[arg(long, value_name = "WxH")]
     pub size: Option<Size>,

@@ -10,7 +10,10 @@ mod mesh_canvas;
 mod panels;
 mod player;
 mod text;
+mod uploads;
 mod window;
+#[cfg(target_os = "linux")]
+mod xdnd;
 
 use std::{ops::ControlFlow, path::PathBuf};
 
@@ -104,6 +107,7 @@ impl Viewer {
                     break 'frames;
                 }
             }
+            frames.dropped_files().into_iter().try_for_each(|file| self.open(file))?;
             if !self.paused {
                 self.player.play(elapsed, self.trace.as_mut())?;
             }
@@ -184,6 +188,17 @@ impl Viewer {
             _ => {}
         }
         Ok(())
+    }
+
+    /// Plays a file, and lists it. One that does not load is listed too, to be tried again.
+    fn open(&mut self, file: PathBuf) -> Result<()> {
+        let entry =
+            self.entries.iter().position(|entry| entry.scene == file).unwrap_or_else(|| {
+                self.entries.insert(0, Entry::file(file));
+                self.current += 1;
+                0
+            });
+        self.start(entry)
     }
 
     /// Plays an entry from its beginning. If it does not load, the present scene goes on.
