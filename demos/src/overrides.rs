@@ -10,9 +10,13 @@ pub struct Overrides {
 }
 
 impl Overrides {
-    /// The scene with the chosen schedule. It goes in before the scene is built, so that actions are
-    /// checked against the systems that will run.
-    pub fn reschedule(&self, scene: Scene) -> Scene {
+    /// The scene with the chosen schedule and substeps. They go in before the scene is built, so that
+    /// actions and warnings go by what will run.
+    pub fn reschedule(&self, mut scene: Scene) -> Scene {
+        if let Some(substeps) = self.substeps {
+            let timing = scene.timing().substeps(substeps);
+            scene = scene.with(timing);
+        }
         match &self.schedule {
             Some(schedule) => scene.with_schedule(schedule.clone()),
             None => scene,

@@ -116,19 +116,7 @@ impl Polygon {
         Ok(cdt)
     }
 
-    /// The mesh of an outline that has very short sides beside long ones, as a traced one does.
-    ///
-    /// Points along a slanted side of the convex hull leave slivers outside it, and spade then will
-    /// not split that side. Four points far around keep the outline off the hull.
-    pub(super) fn elements_of_traced(&self) -> Result<Elements> {
-        let (min, max) = extent(self.outline.iter().copied());
-        let margin = (max - min).max_element();
-        let (min, max) = (min - margin, max + margin);
-        self.mesh(&[min, min.with_x(max.x), max, min.with_y(max.y)])
-    }
-
-    /// The points `outside` take part in the triangulation, but not in the result.
-    fn mesh(&self, outside: &[DVec2]) -> Result<Elements> {
+    pub(super) fn mesh(&self) -> Result<Elements> {
         // Crossings are sought among the corners as written, where rounding cannot hide them.
         self.constrain(f64::INFINITY)?;
         if area(&self.outline) == 0.0 {
@@ -140,7 +128,12 @@ impl Polygon {
             .with_max_allowed_area(LARGEST_AREA * spacing * spacing)
             .with_max_additional_vertices(2 * self.point_count() as usize + SPARE_POINTS);
         let mut cdt = self.constrain(spacing)?;
-        for at in outside {
+        // Points along a slanted side of the convex hull leave slivers outside it, and spade then will
+        // not split that side. Four points far around keep the outline off the hull.
+        let (min, max) = extent(self.outline.iter().copied());
+        let margin = (max - min).max_element();
+        let (min, max) = (min - margin, max + margin);
+        for at in [min, min.with_x(max.x), max, min.with_y(max.y)] {
             cdt.insert(Point2::new(at.x, at.y)).map_err(unusable)?;
         }
         let elements = interior(cdt, refinement);
@@ -155,7 +148,7 @@ impl Polygon {
 
 impl Generator for Polygon {
     fn elements(&self) -> Result<Elements> {
-        self.mesh(&[])
+        self.mesh()
     }
 
     fn point_count(&self) -> f64 {

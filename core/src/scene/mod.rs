@@ -129,6 +129,12 @@ impl Scene {
         self.frames
     }
 
+    /// Its frame rate and its substeps.
+    pub fn timing(&self) -> Timing {
+        let settings = self.settings.iter().map(|setting| &**setting as &dyn Any);
+        settings.rev().find_map(<dyn Any>::downcast_ref).cloned().unwrap_or_default()
+    }
+
     /// The files that were read from the disk to load it, as absolute paths: its own, and every
     /// included scene, schedule and [`Asset`](crate::Asset). Watch them to know when to load it again.
     pub fn files(&self) -> &[PathBuf] {

@@ -4,11 +4,11 @@ use pbd2d::{
     Id, Simulation, World,
     components::Style,
     glam::Vec2,
-    state::{Kinematic, Points, RenderMesh, RestMesh, Surface},
+    state::{Chambers, Kinematic, Points, RenderMesh, RestMesh, Surface},
 };
 
 use super::{
-    Solid, Studio,
+    Solid, Studio, chamber,
     rim::Rim,
     theme::{Coat, fade, mix},
 };
@@ -69,12 +69,16 @@ fn paint_body(
     let pen = (((max - min).max_element() + rope_width) / 22.0).clamp(0.7, view.pen());
     let coat = match world.get::<Kinematic>(id) {
         Some(_) => studio.theme.scenery(&style),
-        None => studio.theme.body(&style, id.to_bits()),
+        None => studio.theme.body(&style, world.ancestor(id).to_bits()),
     };
 
     if is_sensor {
         let width = if mesh.triangles().is_empty() { rope_width } else { thickness };
         return paint_sensor(studio, mesh, vertices, width, pen, coat);
+    }
+    if let Some(chambers) = world.get::<Chambers>(id).filter(|_| mesh.triangles().is_empty()) {
+        let tint = mix(coat.fill, studio.theme.background, 0.35);
+        chambers.outlines().for_each(|run| chamber::paint(studio, pick(vertices, run), tint));
     }
     if !mesh.triangles().is_empty() {
         let outlines: Vec<_> = mesh.outlines().collect();

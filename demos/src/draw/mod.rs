@@ -4,6 +4,7 @@
 
 mod bodies;
 mod canvas;
+mod chamber;
 mod framing;
 mod grounds;
 mod marks;

@@ -4,6 +4,7 @@ mod demo;
 mod measure;
 
 mod contacts;
+mod deformation;
 mod every_scene;
 mod joints;
 mod materials;

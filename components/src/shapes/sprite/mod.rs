@@ -100,8 +100,7 @@ impl Generator for Sprite {
         let figure = self.figure()?;
         let key = (self.threshold, self.spacing_in_pixels(&figure));
         let meshes: Arc<[Elements]> = self.path.made(key, || {
-            let mesh =
-                |polygon: Polygon| polygon.elements_of_traced().map_err(|cause| self.blame(cause));
+            let mesh = |polygon: Polygon| polygon.mesh().map_err(|cause| self.blame(cause));
             self.polygons(&figure).map(mesh).collect()
         })?;
         let mut elements = meshes[index].clone();
