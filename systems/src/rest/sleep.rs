@@ -1,14 +1,15 @@
 //! Puts islands to sleep. An island is the bodies that are joined or near enough to be contact
 //! candidates. It sleeps once none of its points has strayed from its place for a second.
 //!
-//! Bodies are looked at only four times a second. Reads `Points`, `Contacts` and `Links`, writes
-//! `Islands` and `Asleep`, at the end of the frame.
+//! Bodies are looked at only four times a second. Reads `Points`, `Contacts`, `Links` and `Bonds`,
+//! writes `Islands` and `Asleep`, at the end of the frame.
 
 use std::collections::HashSet;
 
 use glam::DVec2;
 use pbd2d_components::{
     Grab, Islands, Physics, Points, RenderMesh, Stillness,
+    bonds::Bonds,
     collision::{Contacts, Grounding, HalfPlane},
     constraints::Links,
     tolerances,
@@ -53,17 +54,28 @@ fn watch(world: &World, islands: &mut Islands) {
     let (contacts, grab) = (world.resource::<Contacts>(), world.resource::<Grab>());
     let pairs = contacts.iter().flat_map(|contacts| &contacts.pairs);
     let pushed = pairs.filter(|pair| !pair.is_sensor && pair.touch.was_felt(frame));
-    let in_contact: HashSet<Id> = pushed.flat_map(|pair| pair.bodies).collect();
+    let mut in_contact: HashSet<Id> = pushed.flat_map(|pair| pair.bodies).collect();
     // The more bodies lie on each other, the surer it is that one of them is creeping at any time.
     let crowding = (in_contact.len() as f64).sqrt().min(MOST_CROWDING);
-    let mut bodies = world.ecs().query::<(&Id, &Points, Option<&Grounding>)>().without::<&Asleep>();
-    for (id, points, grounding) in &mut bodies {
+    let mut groundings = world.ecs().query::<(&Id, &Grounding)>().without::<&Asleep>();
+    let mut grounded: HashSet<Id> = (groundings.iter())
+        .filter(|(_, grounding)| grounding.touches.iter().any(|(_, touch)| touch.was_felt(frame)))
+        .map(|(id, _)| *id)
+        .collect();
+    // An assembly lies on whatever any of its parts lies on.
+    let leaders = world.resource::<Bonds>().map(|bonds| bonds.leaders()).unwrap_or_default();
+    for (part, leader) in &leaders {
+        for set in [&mut in_contact, &mut grounded] {
+            set.extend(set.contains(part).then_some(*leader));
+        }
+    }
+    for (id, points) in &mut world.ecs().query::<(&Id, &Points)>().without::<&Asleep>() {
         let is_held = grab.iter().flat_map(|grab| &grab.holds).any(|hold| hold.body == *id);
-        let mut grounds = grounding.iter().flat_map(|grounding| &grounding.touches);
+        let leader = leaders.get(id).unwrap_or(id);
         let drift = scale
-            * if in_contact.contains(id) {
+            * if in_contact.contains(leader) {
                 tolerances::RESTING_DRIFT * crowding
-            } else if grounds.any(|(_, touch)| touch.was_felt(frame)) {
+            } else if grounded.contains(leader) {
                 tolerances::RESTING_DRIFT
             } else {
                 tolerances::FREE_DRIFT
@@ -109,6 +121,9 @@ fn put_to_sleep(world: &mut World, islands: &mut Islands) {
         .iter()
         .flat_map(|links| &links.0)
         .for_each(|link| join(link.bodies));
+    for tie in world.resource::<Bonds>().iter().flat_map(|bonds| bonds.ties()) {
+        join([tie.guest.body, tie.host.body]);
+    }
 
     // For the root of each set: the lowest id in it, and whether all its bodies are still.
     let roots = sets.into_labeling();

@@ -6,6 +6,7 @@ use parry2d::{
 };
 use pbd2d_components::{
     Kinematic,
+    bonds::Bonds,
     collision::{BodyPair, Contacts, NONE, Side, Slot, Surface, Touch},
     constraints::Links,
 };
@@ -19,6 +20,8 @@ pub struct Member {
     id: Id,
     surface: Surface,
     is_obstacle: bool,
+    /// The body that stands for its assembly, or else itself.
+    assembly: Id,
     /// `None` until its bounds have been fitted.
     aabb: Option<Aabb>,
     /// The fit of its bounds, and which of its trees matched it, when it was last looked at.
@@ -29,12 +32,12 @@ pub struct Member {
 /// Scratch space. What it finds is a function of the colliders' bounds alone.
 #[derive(Default)]
 pub struct BroadPhase {
-    revision: Option<u64>,
+    edition: Option<[u64; 2]>,
     /// By id.
     pub members: Vec<Member>,
     tree: Bvh,
     workspace: BvhWorkspace,
-    /// Sorted pairs that a connector keeps from colliding.
+    /// Sorted pairs that a connector keeps from colliding, or whose bond has left them overlapping.
     joined: Vec<[Id; 2]>,
     /// The pairs of changed bodies, and whether each is known already.
     found: Vec<([u32; 2], bool)>,
@@ -45,15 +48,18 @@ pub struct BroadPhase {
 }
 
 impl BroadPhase {
-    /// Starts over if colliders may have come or gone.
+    /// Starts over if colliders may have come or gone, or bonds have changed.
     pub fn enrol(&mut self, world: &mut World, contacts: &mut Contacts) {
-        if self.revision.replace(world.revision()) == Some(world.revision()) {
+        let edition = Bonds::edition(world);
+        if self.edition.replace(edition) == Some(edition) {
             return;
         }
+        let leaders = world.resource::<Bonds>().map(|bonds| bonds.leaders()).unwrap_or_default();
         let colliders =
             world.ecs_mut().query_mut::<(&Id, &Surface, Option<&Kinematic>)>().into_iter();
         let member = |(id, surface, obstacle): (&Id, &Surface, Option<&Kinematic>)| Member {
             is_obstacle: obstacle.is_some(),
+            assembly: *leaders.get(id).unwrap_or(id),
             id: *id,
             surface: surface.clone(),
             aabb: None,
@@ -83,6 +89,7 @@ impl BroadPhase {
         let links = world.ecs_mut().query_mut::<&Links>().into_iter().flat_map(|links| &links.0);
         let apart = links.filter(|link| !link.collide && link.bodies[0] != link.bodies[1]);
         self.joined = apart.map(|link| link.bodies).map(|[a, b]| [a.min(b), a.max(b)]).collect();
+        self.joined.extend(world.resource::<Bonds>().iter().flat_map(|bonds| bonds.parted()));
         self.joined.sort_unstable();
     }
 
@@ -153,6 +160,7 @@ impl BroadPhase {
                 } else {
                     first.surface.filter.meets(second.surface.filter)
                         && !(first.is_obstacle && second.is_obstacle)
+                        && first.assembly != second.assembly
                         && self.joined.binary_search(&[first.id, second.id]).is_err()
                 };
                 self.found.extend(wanted.then_some((slots, false)));

@@ -1,0 +1,218 @@
+//! The places at which a body can be bonded.
+
+use std::sync::Arc;
+
+use glam::DVec2;
+use pbd2d_core::{Build, Component, Error, Id, Phase, Result, State, Value, World, check, params};
+use serde::{Deserialize, Serialize};
+
+use super::{End, Tie, initial};
+use crate::{BuildBody, Points, geometry::Pose};
+
+params! {
+    /// A place on the body that takes one guest, as a nut takes a bolt. A body may have several.
+    pub struct HostPoint {
+        /// Its name on this body. Left out, "host#1", "host#2" and so on.
+        id: Option<String> = None => check::optional(|id: &String| check_id(id)),
+        /// Its type. Only a guest of the same kind fits.
+        kind: String => check_kind,
+        /// Its place in the body's own frame, in metres.
+        at: DVec2 = (0.0, 0.0),
+        /// Its turn in the body's own frame, in degrees.
+        angle: f64 = 0.0,
+        /// Where the guest sits at each level of tightness, from level 1 on.
+        levels: Vec<Level> = [Level::default()] => check_levels,
+    }
+}
+
+params! {
+    /// The pose of a guest point in the frame of its host point.
+    pub struct Level {
+        /// In metres.
+        at: DVec2 = (0.0, 0.0),
+        /// In degrees, counter-clockwise.
+        angle: f64 = 0.0,
+    }
+}
+
+params! {
+    /// A place on the body that goes into a host, as a bolt goes into a nut. A body may have several.
+    pub struct GuestPoint {
+        /// Its name on this body. Left out, "guest#1", "guest#2" and so on.
+        id: Option<String> = None => check::optional(|id: &String| check_id(id)),
+        /// Its type. It fits only a host of the same kind.
+        kind: String => check_kind,
+        /// Its place in the body's own frame, in metres.
+        at: DVec2 = (0.0, 0.0),
+        /// Its turn in the body's own frame, in degrees.
+        angle: f64 = 0.0,
+        /// How far away a host may be when it is fastened, in metres. Left out, 1.
+        reach: Option<f64> = None => check::optional(check::non_negative),
+        /// The host that it starts in, as "body/id", or as "body" if that has only one.
+        host: Option<String> = None,
+        /// The level at which it starts in `host`. Left out, 1.
+        level: Option<u32> = None,
+        /// The force at which its bond breaks, in N. Left out, none does.
+        break_force: Option<f64> = None => check::optional(check::positive),
+        /// The torque about the point at which its bond breaks, in N·m. Left out, none does.
+        break_torque: Option<f64> = None => check::optional(check::positive),
+    }
+}
+
+fn check_id(id: &str) -> Result<()> {
+    check::require(!id.is_empty() && !id.contains('/'), "must be a name without a slash", &id)
+}
+
+fn check_kind(kind: &str) -> Result<()> {
+    check::require(!kind.is_empty(), "must not be empty", &kind)
+}
+
+fn check_levels(levels: &[Level]) -> Result<()> {
+    check::require(!levels.is_empty(), "a host needs at least 1 level", &0)
+}
+
+impl Level {
+    pub(super) fn pose(&self) -> Pose {
+        Pose::new(self.at, self.angle)
+    }
+}
+
+impl Component for HostPoint {
+    // With the body, so that every host is there when the guests are built.
+    const PHASE: Phase = Phase::Geometry;
+    const REPEATABLE: bool = true;
+
+    fn build(&self, entity: &mut Build<'_>) -> Result<()> {
+        let side = Side::Host { levels: self.levels.as_slice().into() };
+        add(entity, self.id.as_deref(), &self.kind, (self.at, self.angle), side).map(|_| ())
+    }
+}
+
+impl Component for GuestPoint {
+    // Ahead of the links, so that locks and connectors find the body where its bond has put it.
+    const PHASE: Phase = Phase::Constraints;
+    const REPEATABLE: bool = true;
+
+    fn build(&self, entity: &mut Build<'_>) -> Result<()> {
+        let Self { reach, break_force, break_torque, .. } = *self;
+        let side = Side::Guest { reach, break_force, break_torque };
+        let guest = add(entity, self.id.as_deref(), &self.kind, (self.at, self.angle), side)?;
+        if break_force.or(break_torque).is_some() {
+            entity.needs("a bond that can break");
+        }
+        match (&self.host, self.level) {
+            (Some(host), level) => initial::bond(entity, guest, host, level.unwrap_or(1)),
+            (None, Some(_)) => Err(Error::input("a level needs a `host`").in_field("level")),
+            (None, None) => Ok(()),
+        }
+    }
+}
+
+fn add(
+    entity: &mut Build<'_>,
+    id: Option<&str>,
+    kind: &str,
+    (at, angle): (DVec2, f64),
+    side: Side,
+) -> Result<End> {
+    let mesh = entity.mesh()?;
+    if mesh.positions().iter().all(|rest| *rest == mesh.positions()[0]) {
+        return Err(Error::input("a body of one point has no angle, so it cannot be bonded"));
+    }
+    let mut points = entity.get_mut::<BondPoints>().map(std::mem::take).unwrap_or_default();
+    let id = id.map(Arc::from).unwrap_or_else(|| {
+        let alike = points.sites.iter().filter(|site| site.side.is_host() == side.is_host());
+        format!("{}#{}", if side.is_host() { "host" } else { "guest" }, alike.count() + 1).into()
+    });
+    if points.sites.iter().any(|site| site.id == id) {
+        return Err(Error::input(format!("the id {id:?} is repeated on this body")).in_field("id"));
+    }
+    let number = points.sites.len() as u32;
+    let frame = Level::default().at(at).angle(angle);
+    points.sites.push(Site { number, id, kind: kind.into(), frame, side });
+    points.unsettled.get_or_insert_default();
+    entity.insert(points);
+    Ok(End { body: entity.id(), number })
+}
+
+/// A built [`HostPoint`] or [`GuestPoint`].
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(super) struct Site {
+    /// Unique on its body, and the same on whichever piece of it the point ends up.
+    pub number: u32,
+    pub id: Arc<str>,
+    pub kind: Arc<str>,
+    /// In the frame of the body's rest mesh.
+    pub frame: Level,
+    pub side: Side,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(super) enum Side {
+    Host { levels: Arc<[Level]> },
+    Guest { reach: Option<f64>, break_force: Option<f64>, break_torque: Option<f64> },
+}
+
+impl Side {
+    pub fn is_host(&self) -> bool {
+        matches!(self, Self::Host { .. })
+    }
+}
+
+impl Site {
+    /// The point that `end` names.
+    pub fn at(world: &World, end: End) -> Option<Self> {
+        let points = world.get::<BondPoints>(end.body)?;
+        let index = points.sites.binary_search_by_key(&end.number, |site| site.number).ok()?;
+        Some(points.sites[index].clone())
+    }
+
+    /// The tightest level. A guest has none.
+    pub fn last_level(&self) -> u32 {
+        match &self.side {
+            Side::Host { levels } => levels.len() as u32,
+            Side::Guest { .. } => 0,
+        }
+    }
+
+    /// Where this host holds its guest at `level`, in the frame of its body. Level 0 is its own frame.
+    pub fn seat(&self, level: u32) -> Pose {
+        match (&self.side, level.checked_sub(1)) {
+            (Side::Host { levels }, Some(index)) => {
+                self.frame.pose().nest(levels[index as usize].pose())
+            }
+            _ => self.frame.pose(),
+        }
+    }
+}
+
+/// The bond points of one body.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct BondPoints {
+    /// By number.
+    pub(super) sites: Vec<Site>,
+    /// Only while the body is being built: the bonds that it is to start with.
+    #[serde(skip)]
+    pub(super) unsettled: Option<Vec<Tie>>,
+}
+
+impl State for BondPoints {
+    const NAME: &'static str = "BondPoints";
+
+    fn verify(&self, world: &World, owner: Option<Id>) -> Result<()> {
+        if owner.and_then(|id| world.get::<Points>(id)).is_none() {
+            return Err(Error::input("it belongs to no body"));
+        }
+        let numbers: Vec<_> = self.sites.iter().map(|site| site.number).collect();
+        check::require(numbers.is_sorted_by(|a, b| a < b), "the numbers must rise", &numbers)?;
+        self.sites.iter().try_for_each(|site| {
+            site.frame.check()?;
+            match &site.side {
+                Side::Host { levels } => {
+                    check_levels(levels).and(check::each(Level::check)(levels))
+                }
+                Side::Guest { .. } => Ok(()),
+            }
+        })
+    }
+}

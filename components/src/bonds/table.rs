@@ -1,0 +1,237 @@
+//! Which bond points are joined.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use glam::DVec2;
+use pbd2d_core::{Error, Id, Result, State, World, check};
+use serde::{Deserialize, Serialize};
+
+use super::points::{Side, Site};
+
+/// One bond point in the world.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct End {
+    /// Its body.
+    pub body: Id,
+    /// Its number on that body.
+    pub number: u32,
+}
+
+/// One bond. It repeats what it needs of its points, as it may outlast their body.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Tie {
+    /// The guest point.
+    pub guest: End,
+    /// The host point.
+    pub host: End,
+    /// From 1.
+    pub level: u32,
+    /// What the host exerted on the guest over the last frame, in N.
+    pub force: DVec2,
+    /// The same about the guest point, in N·m.
+    pub torque: f64,
+    /// The ids of the guest point and the host point.
+    pub(super) ids: [std::sync::Arc<str>; 2],
+    /// The force and the torque at which it breaks.
+    limits: [Option<f64>; 2],
+}
+
+impl Tie {
+    pub(super) fn new(guest: (End, &Site), host: (End, &Site), level: u32) -> Self {
+        let limits = match guest.1.side {
+            Side::Guest { break_force, break_torque, .. } => [break_force, break_torque],
+            Side::Host { .. } => [None; 2],
+        };
+        let ids = [guest.1.id.clone(), host.1.id.clone()];
+        Self { guest: guest.0, host: host.0, level, force: DVec2::ZERO, torque: 0.0, ids, limits }
+    }
+
+    /// Its load as a share of what breaks it, or `None` if nothing does.
+    pub fn strain(&self) -> Option<f64> {
+        let shares = self.limits.into_iter().zip([self.force.length(), self.torque.abs()]);
+        shares.filter_map(|(limit, load)| Some(load / limit?)).reduce(f64::max)
+    }
+
+    /// The body at the other end from `body`.
+    pub(super) fn across(&self, body: Id) -> Id {
+        if self.guest.body == body { self.host.body } else { self.guest.body }
+    }
+}
+
+/// A resource that holds every bond, and the bodies that have parted but still overlap.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(try_from = "Saved", into = "Saved")]
+pub struct Bonds {
+    /// By guest.
+    ties: BTreeMap<End, Tie>,
+    /// The guest of each busy host.
+    guests: BTreeMap<End, End>,
+    /// The lower id first.
+    parted: BTreeSet<[Id; 2]>,
+    edition: u64,
+}
+
+impl Bonds {
+    /// A key for caches, which changes with anything about the world's bonds but their loads.
+    pub fn edition(world: &World) -> [u64; 2] {
+        [world.revision(), world.resource::<Self>().map_or(0, |bonds| bonds.edition)]
+    }
+
+    /// Every bond, by guest.
+    pub fn ties(&self) -> impl ExactSizeIterator<Item = &Tie> {
+        self.ties.values()
+    }
+
+    /// The bond of a guest or a host.
+    pub fn at(&self, end: End) -> Option<&Tie> {
+        self.ties.get(self.guests.get(&end).unwrap_or(&end))
+    }
+
+    /// The bonds of a body, as a guest and then as a host.
+    pub(super) fn of_body(&self, body: Id) -> impl Iterator<Item = &Tie> {
+        let ends = End { body, number: 0 }..=End { body, number: u32::MAX };
+        let as_host = self.guests.range(ends.clone()).map(|(_, guest)| &self.ties[guest]);
+        self.ties.range(ends).map(|(_, tie)| tie).chain(as_host)
+    }
+
+    /// `root` and every body that a run of bonds leads to from there, each after the one that leads
+    /// to it, and with the index of that one and the bond. The bond of the guest `without` is left out.
+    pub(super) fn walk(&self, root: Id, without: Option<End>) -> Vec<(Id, Option<(usize, &Tie)>)> {
+        let mut found: Vec<(Id, Option<(usize, &Tie)>)> = vec![(root, None)];
+        let mut next = 0;
+        while let Some(&(body, way)) = found.get(next) {
+            let passed = [without, way.map(|(_, tie)| tie.guest)];
+            let onward = self.of_body(body).filter(|tie| !passed.contains(&Some(tie.guest)));
+            found.extend(onward.map(|tie| (tie.across(body), Some((next, tie)))));
+            next += 1;
+        }
+        found
+    }
+
+    /// The bodies of [`Bonds::walk`].
+    pub(super) fn side(&self, root: Id, without: Option<End>) -> Vec<Id> {
+        self.walk(root, without).into_iter().map(|(body, _)| body).collect()
+    }
+
+    /// Each bonded body, with the one that stands for its assembly.
+    pub fn leaders(&self) -> BTreeMap<Id, Id> {
+        let mut leaders = BTreeMap::new();
+        for leader in self.ties.values().map(|tie| tie.host.body) {
+            if !leaders.contains_key(&leader) {
+                leaders.extend(self.side(leader, None).into_iter().map(|body| (body, leader)));
+            }
+        }
+        leaders
+    }
+
+    /// Adds a bond that closes no loop, or replaces the one between the same points.
+    pub(super) fn insert(&mut self, tie: Tie) {
+        self.guests.insert(tie.host, tie.guest);
+        self.ties.insert(tie.guest, tie);
+        self.edition += 1;
+    }
+
+    pub(super) fn remove(&mut self, guest: End) -> Option<Tie> {
+        let tie = self.ties.remove(&guest)?;
+        self.guests.remove(&tie.host);
+        self.edition += 1;
+        Some(tie)
+    }
+
+    /// Records what a bond has carried.
+    pub fn set_load(&mut self, guest: End, force: DVec2, torque: f64) {
+        if let Some(tie) = self.ties.get_mut(&guest) {
+            (tie.force, tie.torque) = (force, torque);
+        }
+    }
+
+    /// The pairs that do not collide until they are clear, in order and with the lower id first.
+    pub fn parted(&self) -> impl ExactSizeIterator<Item = [Id; 2]> {
+        self.parted.iter().copied()
+    }
+
+    pub(super) fn part(&mut self, [a, b]: [Id; 2]) {
+        self.parted.insert([a.min(b), a.max(b)]);
+        self.edition += 1;
+    }
+
+    /// Lets the parted pairs collide again for which `is_clear` holds.
+    pub fn clear_parted(&mut self, mut is_clear: impl FnMut([Id; 2]) -> bool) {
+        self.edition += self.parted.extract_if(.., |pair| is_clear(*pair)).count() as u64;
+    }
+}
+
+impl State for Bonds {
+    const NAME: &'static str = "Bonds";
+
+    fn verify(&self, world: &World, _: Option<Id>) -> Result<()> {
+        self.ties().try_for_each(|tie| {
+            let (Some(guest), Some(host)) = (Site::at(world, tie.guest), Site::at(world, tie.host))
+            else {
+                return Err(Error::input("a bond names a point that does not exist"));
+            };
+            let fits = !guest.side.is_host() && (1..=host.last_level()).contains(&tie.level);
+            check::require(fits, "a bond joins a guest to a level of a host", &tie.level)
+        })
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+struct Saved {
+    ties: Vec<Tie>,
+    parted: BTreeSet<[Id; 2]>,
+}
+
+impl From<Bonds> for Saved {
+    fn from(bonds: Bonds) -> Self {
+        Self { ties: bonds.ties.into_values().collect(), parted: bonds.parted }
+    }
+}
+
+impl TryFrom<Saved> for Bonds {
+    type Error = Error;
+
+    fn try_from(saved: Saved) -> Result<Self> {
+        let mut bonds = Self { parted: saved.parted, ..Self::default() };
+        for tie in saved.ties {
+            if bonds.at(tie.guest).or(bonds.at(tie.host)).is_some() {
+                return Err(Error::input("a point has two bonds"));
+            }
+            if bonds.side(tie.guest.body, None).contains(&tie.host.body) {
+                return Err(Error::input("the bonds form a cycle"));
+            }
+            bonds.insert(tie);
+        }
+        Ok(bonds)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde::de::{IntoDeserializer, value};
+
+    use super::*;
+
+    fn tie(guest: (u64, u32), host: (u64, u32)) -> Tie {
+        let [guest, host] = [guest, host].map(|(body, number)| {
+            let body: value::U64Deserializer<value::Error> = body.into_deserializer();
+            End { body: Id::deserialize(body).unwrap(), number }
+        });
+        let ids = ["guest".into(), "host".into()];
+        Tie { guest, host, level: 1, force: DVec2::ZERO, torque: 0.0, ids, limits: [None; 2] }
+    }
+
+    #[test]
+    fn saved_bonds_must_be_a_forest() {
+        let read = |ties| {
+            let read = Bonds::try_from(Saved { ties, parted: BTreeSet::new() });
+            read.map(|bonds| bonds.leaders().len()).map_err(|error| error.to_string())
+        };
+        assert_eq!(read(vec![tie((0, 0), (1, 1)), tie((1, 0), (2, 1))]), Ok(3));
+        let cycle = Err("the bonds form a cycle".to_owned());
+        assert_eq!(read(vec![tie((0, 0), (1, 1)), tie((1, 0), (0, 1))]), cycle);
+        assert_eq!(read(vec![tie((0, 0), (0, 1))]), cycle);
+        let shared = Err("a point has two bonds".to_owned());
+        assert_eq!(read(vec![tie((0, 0), (2, 1)), tie((1, 0), (2, 1))]), shared);
+    }
+}
