@@ -6,9 +6,11 @@
 mod clock;
 mod hand;
 mod input;
+mod menu;
 mod mesh_canvas;
 mod panels;
 mod player;
+mod popup;
 mod text;
 mod uploads;
 mod window;
@@ -29,15 +31,19 @@ use crate::{
     terminal,
 };
 use input::{Event, Input};
+use menu::Menu;
 use mesh_canvas::MeshCanvas;
 use panels::{Entry, Layout, Panels, Status};
 use player::Player;
+use popup::Popup;
 use window::Frames;
 
 /// How much closer one notch of the wheel, or one key, brings the view.
 const ZOOM_STEP: f64 = 1.15;
 /// How far an arrow key moves the view, in pixels.
 const PAN_STEP: f64 = 40.0;
+/// How far the cursor may slip during a click, in pixels.
+const CLICK_SLACK: f64 = 4.0;
 
 pub struct Viewer {
     catalog: Catalog,
@@ -55,6 +61,9 @@ pub struct Viewer {
     /// In pixels of the window.
     cursor: DVec2,
     panning: bool,
+    /// Where the right button went down, until the cursor leaves there.
+    right_click: Option<DVec2>,
+    popup: Popup,
 }
 
 impl Viewer {
@@ -78,6 +87,8 @@ impl Viewer {
             chosen_view: None,
             cursor: DVec2::ZERO,
             panning: false,
+            right_click: None,
+            popup: Popup::default(),
         })
     }
 
@@ -116,6 +127,8 @@ impl Viewer {
             let view = self.view(&layout);
             canvas.draw(layout.stage.min, |canvas| self.player.paint(&view, canvas));
             panels.draw(&layout, &self.status());
+            let world = self.player.simulation().world();
+            self.popup.draw(world, self.cursor, &layout.stage, panels.lettering());
         }
         self.close_trace().map_err(Failure::from)
     }
@@ -129,18 +142,28 @@ impl Viewer {
         let view = self.view(layout);
         let on_stage = |pixel: DVec2| pixel - layout.stage.min;
         match event {
+            Event::Key(KeyCode::Escape) if self.popup.is_open() => self.popup.close(),
             Event::Key(KeyCode::Escape | KeyCode::Q) => return Ok(ControlFlow::Break(())),
             Event::Key(KeyCode::Tab) => panels.toggle(),
             Event::Key(key) => self.press_key(key, &view)?,
             Event::Move(to) => {
-                if self.panning {
-                    self.chosen_view = Some(view.panned(to - self.cursor));
+                // A click that may still open the menu does not pan, but a drag counts from its start.
+                let slipped = self.right_click.take_if(|from| from.distance(to) > CLICK_SLACK);
+                if self.panning && self.right_click.is_none() {
+                    self.chosen_view = Some(view.panned(to - slipped.unwrap_or(self.cursor)));
                 }
                 self.cursor = to;
             }
+            Event::Press(MouseButton::Left) if self.popup.is_open() => {
+                self.player.edit(|world| self.popup.click(self.cursor, world));
+            }
             Event::Press(button) if layout.stage.contains(self.cursor) => match button {
                 MouseButton::Left => self.player.hand().press(view.place(on_stage(self.cursor))),
-                _ => self.panning = true,
+                _ => {
+                    self.panning = true;
+                    self.right_click = (button == MouseButton::Right).then_some(self.cursor);
+                    self.popup.close();
+                }
             },
             Event::Press(button) => {
                 let clicked = panels.entry_at(self.cursor, layout, &self.entries);
@@ -149,7 +172,14 @@ impl Viewer {
                 }
             }
             Event::Release(MouseButton::Left) => self.player.hand().release(),
-            Event::Release(_) => self.panning = false,
+            Event::Release(_) => {
+                self.panning = false;
+                let world = self.player.simulation().world();
+                let click = self.right_click.take().filter(|_| self.player.failure().is_none());
+                if let Some(menu) = click.and_then(|at| Menu::at(world, view.place(on_stage(at)))) {
+                    self.popup.open(menu, self.cursor, &layout.stage);
+                }
+            }
             Event::Wheel(notches) if self.player.hand().may_hold() => {
                 self.player.hand().turn(notches);
             }
@@ -208,6 +238,7 @@ impl Viewer {
                 terminal::warn(&player.simulation().warnings());
                 self.chosen_view = self.chosen_view.filter(|_| entry == self.current);
                 (self.player, self.current, self.refusal) = (player, entry, None);
+                self.popup = Popup::default();
                 self.trace_present()
             }
             Err(error) => {

@@ -15,12 +15,13 @@ use crate::{
     failure::Outcome,
 };
 
-const HELP: &str = "Drag: grab  ·  Wheel: turn or zoom  ·  Right drag: pan  ·  Space: pause  ·  \
-                    S: step  ·  R: reset  ·  F: fit  ·  N, P: scenes  ·  Tab: panels  ·  Esc: quit";
+const HELP: &str = "Drag: grab  ·  Wheel: turn or zoom  ·  Right drag: pan  ·  \
+                    Right click: fasten  ·  Space: pause  ·  S: step  ·  R: reset  ·  F: fit  ·  \
+                    N, P: scenes  ·  Tab: panels  ·  Esc: quit";
 
-const ACCENT: Color = Color::hex(0xf6c350);
-const ALARM: Color = Color::hex(0xb3261e);
-const WHITE: Color = Color::hex(0xffffff);
+pub const ACCENT: Color = Color::hex(0xf6c350);
+pub const ALARM: Color = Color::hex(0xb3261e);
+pub const WHITE: Color = Color::hex(0xffffff);
 
 // Sizes in pixels.
 const LIST_WIDTH: f64 = 190.0;
@@ -29,10 +30,10 @@ const ROW: f64 = 26.0;
 const LINE: f64 = 20.0;
 const TITLE_BAR: f64 = 48.0;
 const HELP_BAR: f64 = 30.0;
-const INSET: f64 = 18.0;
+pub const INSET: f64 = 18.0;
 const LARGE: u16 = 22;
-const NORMAL: u16 = 15;
-const SMALL: u16 = 13;
+pub const NORMAL: u16 = 15;
+pub const SMALL: u16 = 13;
 
 /// A line of the scene list.
 pub struct Entry {
@@ -72,7 +73,7 @@ pub struct Rect {
 }
 
 impl Rect {
-    fn new(left: f64, top: f64, right: f64, bottom: f64) -> Self {
+    pub fn new(left: f64, top: f64, right: f64, bottom: f64) -> Self {
         Self { min: DVec2::new(left, top), max: DVec2::new(right, bottom) }
     }
 
@@ -85,7 +86,7 @@ impl Rect {
         pixel.cmpge(self.min).all() && pixel.cmplt(self.max).all()
     }
 
-    fn fill(&self, color: Color) {
+    pub fn fill(&self, color: Color) {
         let (min, size) = (self.min.as_vec2(), self.size().as_vec2());
         draw_rectangle(min.x, min.y, size.x, size.y, color.rgba().into());
     }
@@ -173,7 +174,13 @@ impl Panels {
 
         let title = Some(status.player.scene().title()).filter(|title| !title.is_empty());
         let title = title.unwrap_or(&status.entries[status.current].label);
-        self.draw_line(title, DVec2::new(left, baseline), clock_left - left - INSET, LARGE, INK);
+        self.lettering.draw_within(
+            title,
+            DVec2::new(left, baseline),
+            clock_left - left - INSET,
+            LARGE,
+            INK,
+        );
         for (line, number) in caption.iter().zip(1..) {
             let start = DVec2::new(left, baseline + 3.0 + LINE * f64::from(number));
             self.lettering.draw(line, start, NORMAL, mix(WHITE, INK, 0.75));
@@ -202,7 +209,13 @@ impl Panels {
         for (entry, row) in status.entries.iter().zip(self.rows(status.entries)) {
             let color = mix(INK, PAPER, if entry.is_benchmark { 0.6 } else { 0.9 });
             let start = DVec2::new(INSET, row.max.y - 8.0);
-            self.draw_line(&entry.label, start, LIST_WIDTH - 2.0 * INSET, NORMAL, color);
+            self.lettering.draw_within(
+                &entry.label,
+                start,
+                LIST_WIDTH - 2.0 * INSET,
+                NORMAL,
+                color,
+            );
         }
     }
 
@@ -219,11 +232,8 @@ impl Panels {
         }
     }
 
-    /// Draws as much of `text` as fits in `width`.
-    fn draw_line(&self, text: &str, start: DVec2, width: f64, size: u16, color: Color) {
-        for line in self.lettering.wrap(text, size, width, 1) {
-            self.lettering.draw(&line, start, size, color);
-        }
+    pub fn lettering(&self) -> &Lettering {
+        &self.lettering
     }
 }
 

@@ -33,6 +33,13 @@ impl Lettering {
         }
     }
 
+    /// Draws as much of any text as fits on one line `width` wide.
+    pub fn draw_within(&self, text: &str, start: DVec2, width: f64, size: u16, color: Color) {
+        for line in self.wrap(text, size, width, 1) {
+            self.draw(&line, start, size, color);
+        }
+    }
+
     pub fn width(&self, line: &str, size: u16) -> f64 {
         measure_text(line, Some(&self.font), size, 1.0).width.into()
     }
