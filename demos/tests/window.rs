@@ -68,6 +68,44 @@ fn a_drag_moves_a_body_and_the_wheel_turns_it() {
 }
 
 #[test]
+fn the_menu_of_a_right_click_fastens_and_loosens_a_bolt() {
+    let Some(desktop) = Desktop::start() else { return };
+    let scene = r##"Scene(settings: (gravity: (0, 0)), camera: (center: (0, 2), size: (4, 4)), entities: {
+        "bolt": [
+            Body(shape: Rectangle(size: (0.4, 2.4)), at: (0, 3)), ShapeMatching(), Collider(),
+            GuestPoint(kind: "M6", at: (0, -1.2)),
+        ],
+        "nut": [
+            Body(shape: Rectangle(size: (1.6, 1.4)), at: (0, 0.7)), ShapeMatching(), Collider(),
+            HostPoint(kind: "M6", at: (0, 0.7), levels: [(at: (0, -0.4)), (at: (0, -0.8)), (at: (0, -1.2))]),
+        ],
+    })"##;
+    let window = desktop.view(scene, "");
+    // The bolt covers this pixel at every level. The hand slips a little, as a real one does.
+    let open = "mousemove 695 370 mousedown 3 mousemove 696 371 mouseup 3";
+    let [fasten, loosen] = [416, 446].map(|y| format!("{open} mousemove 730 {y} click 1"));
+    let expect = |command: &str, height: f64| {
+        desktop.xdotool(command);
+        window.wait_for("the next level", |frame| {
+            frame.center().distance(DVec2::new(0.0, height)) < 1e-6 && frame.is_at_rest()
+        });
+    };
+    [2.2, 1.8, 1.4].into_iter().for_each(|height| expect(&fasten, height));
+    desktop.xdotool(&fasten);
+    desktop.wait_to_see("the refusal", |screen| count(screen, ERROR_BANNER) > 3000);
+
+    // Esc and a click elsewhere only close the menu, so the clicks after them find none.
+    for dismiss in ["key Escape", "mousemove 300 200 click 1"] {
+        desktop.xdotool(&format!("{open} {dismiss} mousemove 900 446 click 1"));
+    }
+    expect(&loosen, 1.8);
+    expect(&fasten, 1.4);
+    [1.8, 2.2, 2.6].into_iter().for_each(|height| expect(&loosen, height));
+    desktop.xdotool("key q");
+    window.wait_for_exit();
+}
+
+#[test]
 fn a_paused_scene_moves_only_by_single_steps() {
     let Some(desktop) = Desktop::start() else { return };
     let window = desktop.view(FLOATING, "--paused");

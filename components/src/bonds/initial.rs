@@ -10,6 +10,7 @@ use pbd2d_core::{Build, Error, Id, Result, World, check};
 use super::{
     BondPoints, Bonds, End, Tie,
     assembly::{body_pose, frames, inverse},
+    moving::displace,
     points::Site,
 };
 use crate::Points;
@@ -67,9 +68,8 @@ pub(super) fn bond(entity: &mut Build<'_>, guest: End, name: &str, level: u32) -
     }
     for entity in moved.into_iter().filter_map(|body| world.entity(body)) {
         if let Ok(mut points) = world.ecs().get::<&mut Points>(entity) {
-            let points = points.arrays_mut();
-            let places = points.positions.iter_mut().chain(points.previous);
-            places.for_each(|place| *place = motion.apply(*place));
+            let velocity = points.velocity();
+            displace(&mut points, motion, velocity);
         }
     }
 

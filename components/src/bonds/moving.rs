@@ -60,17 +60,20 @@ impl Mover {
         let (momentum, mass) = bodies.fold((DVec2::ZERO, 0.0), |(momentum, mass), points| {
             (momentum + points.velocity() * points.mass(), mass + points.mass())
         });
-        // The side keeps its velocity in the world, and its spin.
-        let mean = momentum / mass;
         for body in side {
-            let Some(points) = world.get_mut::<Points>(body).map(Points::arrays_mut) else {
-                continue;
-            };
-            let places = points.positions.iter_mut().chain(points.previous);
-            places.for_each(|place| *place = motion.apply(*place));
-            points.velocities.iter_mut().for_each(|v| *v = mean + motion.turn(*v - mean));
+            if let Some(points) = world.get_mut::<Points>(body) {
+                displace(points, motion, momentum / mass);
+            }
         }
     }
+}
+
+/// Moves points as part of something that keeps its spin, and its `velocity` in the world.
+pub(super) fn displace(points: &mut Points, motion: Pose, velocity: DVec2) {
+    let points = points.arrays_mut();
+    let places = points.positions.iter_mut().chain(points.previous);
+    places.for_each(|place| *place = motion.apply(*place));
+    points.velocities.iter_mut().for_each(|own| *own = velocity + motion.turn(*own - velocity));
 }
 
 /// Gives a lone body its rest shape. Left squashed, it would spring back as it turns rigid.

@@ -13,7 +13,7 @@ use super::{
 /// The name of the ground.
 pub const TABLE: &str = "table";
 const MOST_THINGS: usize = 2000;
-/// In one thing. The time to merge their outlines can grow with the square of this.
+/// In one thing.
 const MOST_SOLIDS: usize = 500;
 const MOST_LEVELS: u32 = 1_000_000;
 

@@ -15,6 +15,8 @@ use super::{
 
 /// Rigid bodies dent less with more, and these often rest on a corner or a tip.
 const SUBSTEPS: u32 = 24;
+/// In one thing. The time to merge their outlines can grow with the square of this.
+const MOST_PATCHES: usize = 1000;
 /// Lengths and cosines that differ by less than this count as equal.
 const SLACK: f64 = 1e-6;
 
@@ -32,6 +34,10 @@ pub fn scene(
         let mut patches = Vec::new();
         if thing.solids.iter().filter(|solid| solid.flatten(turn, &mut patches)).count() > 0 {
             losses.warn(place, format_args!("a tilted ring of {name:?} loses its hole"));
+        }
+        if patches.len() > MOST_PATCHES {
+            let limit = format!("the limit of {MOST_PATCHES} shapes and sides of hoops");
+            return Err(place.error(format!("{name:?} passes {limit}")));
         }
         let Some((shape, area)) = shape(thing, &patches, workshop.world_mut(), losses)? else {
             if thing.solids.is_empty() || thing.points.is_empty() {

@@ -1,0 +1,14 @@
+//! Bonds: fastening, rigid assemblies, loads, and what becomes of them as the world changes.
+
+#[path = "../common/mod.rs"]
+mod common;
+#[path = "../refusal/mod.rs"]
+mod refusal;
+mod support;
+
+mod assemblies;
+mod breaking;
+mod commands;
+mod initial;
+mod lifecycle;
+mod parting;
