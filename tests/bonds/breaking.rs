@@ -29,9 +29,9 @@ fn a_beam_on_two_pins_and_a_host_that_hangs_from_its_guest_obey_statics() {
     let mut simulation = row("frames: 1", 4, "Lock(points: [3])", "", "");
     lock(&mut simulation, "3", 5);
     run(&mut simulation, 10);
-    // At midspan there is no shear, and the moment is W·L/8.
+    // At midspan there is no shear, and the moment is W·L/8. Statics leaves the pull along it open.
     let middle = bond(&simulation, "2").unwrap();
-    assert_at(middle.force, (0.0, 0.0), 1e-6);
+    assert_near(middle.force.y, 0.0, 1e-6);
     assert_near(middle.torque, -4.0 * GRAVITY * 2.0 / 8.0, 1e-6);
 
     let mut simulation = row("frames: 1", 4, "Body(angle: 90)", "", "");

@@ -9,6 +9,7 @@ mod support;
 mod assemblies;
 mod breaking;
 mod commands;
+mod cutting;
 mod initial;
 mod lifecycle;
 mod parting;

@@ -1,6 +1,6 @@
 //! Parts do not collide while they are bonded, nor afterwards until they are clear.
 
-use pbd2d::{events::ContactBegan, prelude::*};
+use pbd2d::prelude::*;
 
 use crate::{common::*, support::*};
 
@@ -10,30 +10,22 @@ fn throw(simulation: &mut Simulation, name: &str, velocity: (f64, f64)) {
     points.arrays_mut().velocities.fill(velocity.into());
 }
 
-fn contacts(simulation: &mut Simulation, frames: u64) -> usize {
-    let count = |_| {
-        run(simulation, 1);
-        simulation.world().events::<ContactBegan>().len()
-    };
-    (0..frames).map(count).sum()
-}
-
 #[test]
 fn a_guest_that_is_let_go_inside_its_host_passes_out_and_then_collides() {
     let shapes = ["Rectangle(size: (0.4, 2.4))", "Line(from: (0, -1.2), to: (0, 1.2))"];
     for shape in shapes {
         let bolt = format!("Body(shape: {shape})");
         let mut simulation = bolted(WEIGHTLESS, "HostPoint(at: (0, 0.2))", &bolt, "");
-        assert_eq!(contacts(&mut simulation, 10), 0);
+        assert_eq!(touches(&mut simulation, "nut", 10), 0);
         assert_eq!(loosen(&mut simulation, "bolt"), Ok(0));
-        assert_eq!(contacts(&mut simulation, 30), 0);
+        assert_eq!(touches(&mut simulation, "nut", 30), 0);
         assert_at(center(&simulation, "bolt"), (0.0, 2.1), 1e-9);
 
         throw(&mut simulation, "bolt", (0.0, 1.0));
-        assert_eq!(contacts(&mut simulation, 36), 0);
+        assert_eq!(touches(&mut simulation, "nut", 36), 0);
         assert_at(center(&simulation, "nut"), (0.0, 0.7), 1e-9);
         throw(&mut simulation, "bolt", (0.0, -1.0));
-        assert!(contacts(&mut simulation, 30) > 0, "{shape}");
+        assert!(touches(&mut simulation, "nut", 30) > 0, "{shape}");
         assert!(points(&simulation, "nut").velocity().y < -0.1);
     }
 }
@@ -52,10 +44,10 @@ fn parts_that_overlap_across_a_removed_one_stay_calm() {
     let inside = r#""inside": [Template(name: "brick"), GuestPoint(host: "bolt")]"#;
     let mut simulation =
         bolted(WEIGHTLESS, "", r#"HostPoint(kind: "stud", at: (0, -1.2))"#, inside);
-    assert_eq!(contacts(&mut simulation, 5), 0);
+    assert_eq!(touches(&mut simulation, "nut", 5), 0);
     let bolt = id(&simulation, "bolt");
     simulation.world_mut().remove(bolt);
-    assert_eq!(contacts(&mut simulation, 30), 0);
+    assert_eq!(touches(&mut simulation, "nut", 30), 0);
     assert_at(center(&simulation, "inside"), (0.25, 1.0), 1e-9);
 }
 

@@ -2,7 +2,7 @@
 
 use pbd2d::{
     bonds::{Bond, BondCause, Refusal},
-    events::BondChanged,
+    events::{BondChanged, ContactBegan},
     prelude::*,
 };
 
@@ -86,6 +86,17 @@ pub fn changes(simulation: &mut Simulation, frames: u64) -> Vec<(Id, u32, BondCa
         seen.extend(events.map(|change| (change.bond.guest, change.bond.level, change.cause)));
     }
     seen
+}
+
+/// Steps, and counts the contacts that the named body begins.
+pub fn touches(simulation: &mut Simulation, name: &str, frames: u64) -> usize {
+    let body = id(simulation, name);
+    let count = |_| {
+        run(simulation, 1);
+        let began = simulation.world().events::<ContactBegan>().iter();
+        began.filter(|contact| contact.entities.contains(&body)).count()
+    };
+    (0..frames).map(count).sum()
 }
 
 /// The sum over every point of `measure(mass, position, velocity)`.

@@ -6,6 +6,7 @@
 mod actions;
 mod assembly;
 mod commands;
+mod follow;
 mod initial;
 mod moving;
 mod overlap;
@@ -29,5 +30,5 @@ pub(crate) fn register(registry: &mut Registry) {
     registry.add_component::<HostPoint>().add_component::<GuestPoint>();
     registry.add_state::<BondPoints>().add_state::<Bonds>();
     registry.add_action::<Fasten>().add_action::<Loosen>();
-    registry.on_built(initial::commit).on_removed(parting::forget);
+    registry.on_built(initial::commit).on_removed(parting::forget).on_reshaped(follow::follow);
 }

@@ -1,8 +1,14 @@
 //! Bonds that end, and the bodies that they leave inside each other.
 
+use parry2d::bounding_volume::{Aabb, BoundingVolume};
 use pbd2d_core::{Id, World};
 
 use super::{Bond, BondCause, BondChanged, Bonds, End, Overlap, Tie};
+use crate::{
+    Points,
+    collision::{Surface, enclose},
+    geometry::extent,
+};
 
 /// Breaks the bond of `guest` where it stands.
 pub fn snap(world: &mut World, guest: End) {
@@ -27,7 +33,7 @@ pub(super) fn forget(world: &mut World, removed: Id) {
     });
 }
 
-fn report_end(world: &mut World, tie: Tie, cause: BondCause) {
+pub(super) fn report_end(world: &mut World, tie: Tie, cause: BondCause) {
     world.emit(BondChanged { bond: Bond { level: 0, ..Bond::of(&tie) }, cause });
 }
 
@@ -37,14 +43,22 @@ pub(super) fn separate(world: &mut World, bonds: &mut Bonds, roots: &[Id]) {
     if roots.len() < 2 {
         return;
     }
-    let sides: Vec<_> = roots.iter().map(|root| bonds.side(*root, None)).collect();
-    let mut overlap = Overlap::default();
-    for (index, side) in sides.iter().enumerate() {
-        let others = || sides[..index].iter().flatten();
-        for pair in side.iter().flat_map(|own| others().map(|other| [*own, *other])) {
-            if overlap.holds(world, pair) {
-                bonds.part(pair);
+    // Two large sides have many pairs, so most are ruled out by boxes that are fitted once.
+    let boxed = |body: Id| {
+        let (min, max) = extent(world.get::<Points>(body)?.positions().iter().copied());
+        let radius = world.get::<Surface>(body)?.radius();
+        Some((body, enclose(min - radius, max + radius)))
+    };
+    let (mut earlier, mut overlap) = (Vec::<(Id, Aabb)>::new(), Overlap::default());
+    for root in roots {
+        let side: Vec<_> = bonds.side(*root, None).into_iter().filter_map(boxed).collect();
+        for (own, own_box) in &side {
+            for (other, _) in earlier.iter().filter(|(_, other)| other.intersects(own_box)) {
+                if overlap.holds(world, [*own, *other]) {
+                    bonds.part([*own, *other]);
+                }
             }
         }
+        earlier.extend(side);
     }
 }

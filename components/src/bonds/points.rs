@@ -3,11 +3,13 @@
 use std::sync::Arc;
 
 use glam::DVec2;
-use pbd2d_core::{Build, Component, Error, Id, Phase, Result, State, Value, World, check, params};
+use pbd2d_core::{
+    Build, Component, Error, Id, Phase, Remap, Result, State, Value, World, check, params,
+};
 use serde::{Deserialize, Serialize};
 
 use super::{End, Tie, initial};
-use crate::{BuildBody, Points, geometry::Pose};
+use crate::{BuildBody, Points, RestMesh, geometry::Pose};
 
 params! {
     /// A place on the body that takes one guest, as a nut takes a bolt. A body may have several.
@@ -115,8 +117,7 @@ fn add(
     (at, angle): (DVec2, f64),
     side: Side,
 ) -> Result<End> {
-    let mesh = entity.mesh()?;
-    if mesh.positions().iter().all(|rest| *rest == mesh.positions()[0]) {
+    if !has_angle(&entity.mesh()?) {
         return Err(Error::input("a body of one point has no angle, so it cannot be bonded"));
     }
     let mut points = entity.get_mut::<BondPoints>().map(std::mem::take).unwrap_or_default();
@@ -133,6 +134,10 @@ fn add(
     points.unsettled.get_or_insert_default();
     entity.insert(points);
     Ok(End { body: entity.id(), number })
+}
+
+pub(super) fn has_angle(mesh: &RestMesh) -> bool {
+    mesh.positions().iter().any(|rest| *rest != mesh.positions()[0])
 }
 
 /// A built [`HostPoint`] or [`GuestPoint`].
@@ -198,6 +203,11 @@ pub struct BondPoints {
 
 impl State for BondPoints {
     const NAME: &'static str = "BondPoints";
+
+    // Only a look at all the pieces can tell which is nearest, so they are dealt out afterwards.
+    fn remap(&self, piece: &Remap) -> Result<Option<Self>> {
+        Ok(piece.is_heir().then(|| self.clone()))
+    }
 
     fn verify(&self, world: &World, owner: Option<Id>) -> Result<()> {
         if owner.and_then(|id| world.get::<Points>(id)).is_none() {

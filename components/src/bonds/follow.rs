@@ -1,0 +1,83 @@
+//! Bond points and bonds through a cut or a tear.
+
+use glam::DVec2;
+use pbd2d_core::{Id, Reshaped, World};
+
+use super::{BondCause, BondPoints, Bonds, End, Overlap, parting, points::has_angle};
+use crate::{
+    Physics, RestMesh,
+    geometry::{pick, segment_distance, triangle_contains},
+    tolerances,
+    topology::Anatomy,
+};
+
+/// Deals a body's points, which its heir holds so far, to the nearest pieces, with their bonds.
+pub(super) fn follow(world: &mut World, change: &Reshaped) {
+    let had_points = world.get::<BondPoints>(change.body).is_some();
+    let homes = deal(world, change);
+    if world.resource::<Bonds>().is_none() {
+        return;
+    }
+    world.with_resource(|world, bonds: &mut Bonds| {
+        let pieces = || change.pieces.iter().map(|(piece, _)| *piece);
+        let parted = bonds.parted().filter(|pair| pair.contains(&change.body)).flatten();
+        let mut overlap = Overlap::default();
+        for other in Vec::from_iter(parted.filter(|other| *other != change.body)) {
+            let inside = pieces().filter(|piece| overlap.holds(world, [*piece, other]));
+            inside.for_each(|piece| bonds.part([piece, other]));
+        }
+        if !had_points || bonds.of_body(change.body).next().is_none() {
+            return;
+        }
+
+        let mut roots: Vec<Id> = pieces().collect();
+        for (number, home) in homes {
+            let end = End { body: change.body, number };
+            let Some(mut tie) = bonds.at(end).map(|tie| tie.guest).and_then(|g| bonds.remove(g))
+            else {
+                continue;
+            };
+            if let Some(piece) = home {
+                let own = if tie.guest == end { &mut tie.guest } else { &mut tie.host };
+                own.body = piece;
+                bonds.insert(tie);
+            } else {
+                roots.push(tie.across(change.body));
+                parting::report_end(world, tie, BondCause::Removed);
+            }
+        }
+        parting::separate(world, bonds, &roots);
+    });
+}
+
+/// Returns each point's number and its piece, if the place that it was at is still there.
+fn deal(world: &mut World, change: &Reshaped) -> Vec<(u32, Option<Id>)> {
+    let skin = tolerances::SKIN * Physics::of(world).length_scale;
+    let mut homes = Vec::new();
+    for site in world.take::<BondPoints>(change.body).into_iter().flat_map(|points| points.sites) {
+        let fits = change.pieces.iter().filter_map(|(piece, remap)| {
+            let Anatomy { whole, mesh, .. } = Anatomy::of(remap);
+            has_angle(mesh).then(|| (distance(mesh, site.frame.at), *piece, whole))
+        });
+        let nearest = fits.min_by(|a, b| a.0.total_cmp(&b.0));
+        let home = nearest.filter(|(now, _, whole)| *now <= distance(whole, site.frame.at) + skin);
+        let home = home.map(|(_, piece, _)| piece);
+        homes.push((site.number, home));
+        if let Some(piece) = home {
+            let mut points = world.take::<BondPoints>(piece).unwrap_or_default();
+            points.sites.push(site);
+            world.insert(piece, (points,));
+        }
+    }
+    homes
+}
+
+/// From a place to a mesh at rest.
+fn distance(mesh: &RestMesh, place: DVec2) -> f64 {
+    let rest = mesh.positions();
+    if mesh.triangles().iter().any(|corners| triangle_contains(pick(rest, *corners), place)) {
+        return 0.0;
+    }
+    let segments = mesh.boundary().segments.iter().map(|segment| pick(rest, segment.ends));
+    segments.map(|ends| segment_distance(ends, place)).fold(f64::INFINITY, f64::min)
+}
