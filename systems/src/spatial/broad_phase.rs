@@ -122,6 +122,8 @@ impl BroadPhase {
             for side in sides.iter_mut() {
                 side.solid.clear();
                 side.bare.clear();
+                // The pair that had these may have bounced in this very substep.
+                side.bounces = Default::default();
             }
             let bodies = slots.map(|slot| members[slot as usize].id);
             let is_sensor = slots.iter().any(|slot| members[*slot as usize].surface.is_sensor());
