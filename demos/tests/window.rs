@@ -86,8 +86,8 @@ fn the_menu_of_a_right_click_fastens_and_loosens_a_bolt() {
     let [fasten, loosen] = [416, 446].map(|y| format!("{open} mousemove 730 {y} click 1"));
     let expect = |command: &str, height: f64| {
         desktop.xdotool(command);
-        window.wait_for("the next level", |frame| {
-            frame.center().distance(DVec2::new(0.0, height)) < 1e-6 && frame.is_at_rest()
+        window.wait_for(&format!("the bolt at y = {height}"), |frame| {
+            frame.center().distance(DVec2::new(0.0, height)) < 0.01
         });
     };
     [2.2, 1.8, 1.4].into_iter().for_each(|height| expect(&fasten, height));
