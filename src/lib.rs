@@ -54,6 +54,7 @@ pub use pbd2d_systems::AddConstraint;
 pub mod components {
     pub use pbd2d_components::{
         Body, Frame, Key, Obstacle, ObstacleShape, Style,
+        bonds::{GuestPoint, HostPoint, Level},
         collision::{Collider, Ground},
         constraints::{
             Connector, EdgeLength, Elastic, Lock, LockKind, Plastic, Pressure, ShapeMatching,
@@ -63,6 +64,11 @@ pub mod components {
         topology::Tear,
     };
     pub use pbd2d_core::Copies;
+}
+
+/// Fastening bodies into rigid assemblies: the commands, and what they answer.
+pub mod bonds {
+    pub use pbd2d_components::bonds::{Bond, BondCause, BondPoint, Bonding, Refusal};
 }
 
 /// The shapes that a [`Body`](components::Body) can have.
@@ -82,6 +88,7 @@ pub mod settings {
 pub mod actions {
     pub use pbd2d_components::{
         Drag, Kick, Unlock,
+        bonds::{Fasten, Loosen},
         topology::{Cut, Erase},
     };
     pub use pbd2d_core::{Remove, Switch};
@@ -90,12 +97,13 @@ pub mod actions {
 /// What a schedule can list.
 pub mod systems {
     pub use pbd2d_systems::{
-        Attractor, Bounds, CapsuleCollision, ContactEvents, CrossingGuard, DeformationDamping,
-        EdgeLength, EdgeMeshSync, Elastic, ExternalEdgeTree, Force, MouseInteraction,
-        ObstacleCollision, ObstacleMotion, Plastic, PointConnector, PointLineCollision, PointTree,
-        PointTriFieldCollision, PositionHard, PositionSoft, Pressure, RegeneratePositions,
-        Restitution, ShapeMatching, SheetBending, Sleep, Solve, StencilBending, StepEnd, StepStart,
-        Tear, Tether, TreeIntersections, TriMeshSync, TriangleArea, TriangleTree, Wake, Wind,
+        Attractor, BondBreaking, BondParting, Bounds, CapsuleCollision, ContactEvents,
+        CrossingGuard, DeformationDamping, EdgeLength, EdgeMeshSync, Elastic, ExternalEdgeTree,
+        Force, MouseInteraction, ObstacleCollision, ObstacleMotion, Plastic, PointConnector,
+        PointLineCollision, PointTree, PointTriFieldCollision, PositionHard, PositionSoft,
+        Pressure, RegeneratePositions, Restitution, RigidAssembly, ShapeMatching, SheetBending,
+        Sleep, Solve, StencilBending, StepEnd, StepStart, Tear, Tether, TreeIntersections,
+        TriMeshSync, TriangleArea, TriangleTree, Wake, Wind,
     };
 }
 
@@ -114,6 +122,7 @@ pub mod state {
 pub mod events {
     pub use pbd2d_components::{
         Grabbed, Released,
+        bonds::{BondChanged, BondRefused},
         collision::{ContactBegan, ContactEnded},
         constraints::Popped,
         topology::{Sliced, Torn},
@@ -129,7 +138,9 @@ pub mod prelude {
     pub use crate::{
         AddConstraint, Blueprint, Bodies, BodySystem, Build, BuildBody, Component, Constraint,
         Edit, Id, Probe, Registry, Remap, Reshape, Role, Scene, Schedule, Simulation, Stage, State,
-        Step, System, World, check,
+        Step, System, World,
+        bonds::Bonding,
+        check,
         components::*,
         params,
         settings::*,
@@ -160,6 +171,8 @@ mod manual {
     struct Contacts;
     #[doc = include_str!("../docs/materials.md")]
     struct Materials;
+    #[doc = include_str!("../docs/bonds.md")]
+    struct Bonds;
     #[doc = include_str!("../docs/snapshots.md")]
     struct Snapshots;
     #[doc = include_str!("../docs/errors.md")]

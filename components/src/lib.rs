@@ -5,6 +5,7 @@
 
 mod actions;
 mod body;
+pub mod bonds;
 mod camera;
 pub mod collision;
 pub mod constraints;
@@ -53,6 +54,7 @@ pub fn register(registry: &mut Registry) {
     constraints::register(registry);
     collision::register(registry);
     forces::register(registry);
+    bonds::register(registry);
     mouse::register(registry);
     obstacle::register(registry);
     render::register(registry);

@@ -43,3 +43,6 @@ pub const GRAB_STRENGTH: f64 = 120.0;
 /// A cut makes no edge shorter than this, in metres, and goes through the nearest points instead.
 /// Contacts could not tell smaller pieces from their own margins.
 pub const SHORTEST_CUT_EDGE: f64 = 0.01;
+
+/// How far from a guest point a host may be when they are fastened, in metres.
+pub const BOND_REACH: f64 = 1.0;

@@ -20,6 +20,7 @@ mod cli;
 mod draw;
 mod export;
 mod failure;
+mod import;
 mod overrides;
 mod showcase;
 mod terminal;

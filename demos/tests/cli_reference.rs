@@ -85,7 +85,7 @@ fn check_refuses_a_wrong_schedule_and_warns_of_a_doubtful_one() {
 fn help_and_version_go_to_stdout() {
     let folder = Folder::new();
     let help = folder.run("--help").stdout;
-    for command in ["view", "run", "profile", "check", "list", "systems", "schedule"] {
+    for command in ["view", "run", "profile", "check", "import", "list", "systems", "schedule"] {
         assert!(help.contains(&format!("\n  {command} ")), "{help}");
         assert!(folder.run(&format!("{command} --help")).stdout.contains("Usage:"));
     }

@@ -6,6 +6,7 @@
 //!
 //! Depend on the `pbd2d` crate. Only what that crate re-exports is a stable interface.
 
+mod bonds;
 mod collisions;
 mod constraints;
 mod forces;
@@ -16,6 +17,7 @@ mod shared;
 mod spatial;
 mod step;
 
+pub use bonds::{BondBreaking, BondParting, RigidAssembly};
 pub use collisions::{
     CapsuleCollision, ContactEvents, CrossingGuard, ObstacleCollision, ObstacleMotion,
     PointLineCollision, PointTriFieldCollision, Restitution,
@@ -55,6 +57,9 @@ pub fn register(registry: &mut Registry) {
         .add_system::<Wind, _>()
         .add_system::<ShapeMatching, _>()
         .add_system::<PointConnector, _>()
+        .add_system::<RigidAssembly, _>()
+        .add_system::<BondBreaking, _>()
+        .add_system::<BondParting, _>()
         .add_system::<PositionHard, _>()
         .add_system::<PositionSoft, _>()
         .add_system::<RegeneratePositions, _>()

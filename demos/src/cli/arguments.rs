@@ -32,6 +32,11 @@ pub enum Command {
         /// A scene file, a schedule file, a PNG, an OBJ or a name from `list`
         file: PathBuf,
     },
+    /// Print a SMILE table setup, seen from the side, as a scene
+    Import {
+        /// An XML file whose root is `tabletop`
+        file: PathBuf,
+    },
     /// List the built-in scenes
     List,
     /// List the systems, components, shapes, settings and actions, with their fields

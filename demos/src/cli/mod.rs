@@ -3,6 +3,7 @@
 mod arguments;
 mod check;
 mod headless;
+mod import;
 mod profile;
 mod reference;
 mod run;
@@ -30,6 +31,7 @@ pub fn run(catalog: Catalog) -> Outcome {
         Command::Run(arguments) => run::run(&arguments, &catalog),
         Command::Profile(arguments) => profile::profile(&arguments, &catalog),
         Command::Check { file } => check::check(&file, &catalog),
+        Command::Import { file } => import::import(&file, &catalog),
         Command::List => terminal::print(reference::scenes(&catalog)),
         Command::Systems => terminal::print(reference::registered(catalog.registry())),
         Command::Schedule => terminal::print(catalog.registry().standard_schedule()),

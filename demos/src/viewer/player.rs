@@ -5,7 +5,7 @@ use std::{
     time::{Duration, Instant},
 };
 
-use pbd2d::{Error, Result, Scene, Simulation};
+use pbd2d::{Error, Result, Scene, Simulation, World};
 
 use super::{clock::Clock, hand::Hand};
 use crate::{
@@ -95,6 +95,12 @@ impl Player {
     pub fn paint(&self, view: &View, canvas: &mut dyn Canvas) {
         let blend = if self.failure.is_some() { 1.0 } else { self.clock.blend() };
         self.painter.paint(&self.simulation, blend, view, canvas);
+    }
+
+    /// Changes the world between steps, and shows the change at once, even if paused.
+    pub fn edit(&mut self, edit: impl FnOnce(&mut World)) {
+        edit(self.simulation.world_mut());
+        (0..2).for_each(|_| self.painter.observe(&self.simulation));
     }
 
     pub fn hand(&mut self) -> &mut Hand {

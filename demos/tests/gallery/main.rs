@@ -1,10 +1,14 @@
 //! Each built-in demo shows what its caption says. With `--nocapture` the figures are printed.
 
+#[path = "../cli_support/mod.rs"]
+mod cli_support;
 mod demo;
 mod measure;
 
+mod bonds;
 mod contacts;
 mod deformation;
 mod every_scene;
+mod import;
 mod joints;
 mod materials;

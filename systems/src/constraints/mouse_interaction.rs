@@ -6,6 +6,7 @@
 use glam::DVec2;
 use pbd2d_components::{
     Grab, Hold, Mouse, Physics, Pointer, Points, RestMesh,
+    bonds::Bonding,
     geometry::{Pose, pick, segment_distance, triangle_contains},
     tolerances,
 };
@@ -102,6 +103,15 @@ fn take_hold(world: &World, cursor: DVec2, radius: f64) -> Vec<Hold> {
     let mut holds: Vec<_> =
         world.ecs().query::<(&Id, &Points, &RestMesh)>().iter().filter_map(hold).collect();
     holds.sort_unstable_by_key(|hold| hold.body);
+
+    // The held parts of an assembly must carry the others too.
+    let held: Vec<Id> = holds.iter().map(|hold| hold.body).collect();
+    let mass = |body: &Id| world.get::<Points>(*body).map_or(0.0, |points| points.mass());
+    for hold in &mut holds {
+        let parts = world.assembly(hold.body);
+        let carriers = parts.iter().filter(|part| held.binary_search(part).is_ok());
+        hold.leverage *= parts.iter().map(mass).sum::<f64>() / carriers.map(mass).sum::<f64>();
+    }
     holds
 }
 
