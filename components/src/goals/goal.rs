@@ -1,0 +1,249 @@
+//! Goals as the world holds them.
+
+use std::sync::Arc;
+
+use glam::{DVec2, DVec3};
+use pbd2d_core::{Id, Named, Result, State, Value, World, check, params};
+use serde::{Deserialize, Serialize};
+
+use super::{Carrier, Route, Site, Zone, setting::Glide};
+
+params! {
+    /// The velocity or the acceleration that a motor aims at, in the goal's frame.
+    pub struct Rate {
+        /// In m/s or m/s². Left out, the subject's place is free.
+        linear: Option<DVec2> = None,
+        /// In degrees a second, or a second squared. Left out, its angle is free.
+        angular: Option<f64> = None,
+        /// Whether `linear` acts only along the x axis, and leaves motion along y free.
+        only_x: bool = false,
+    }
+}
+
+impl Rate {
+    pub(super) fn check_for(&self, can_turn: bool) -> Result<()> {
+        if let Some(angular) = self.angular {
+            check::require(can_turn, "a single point has no angle to drive", &angular)
+                .map_err(|error| error.in_field("angular"))?;
+        }
+        let across = self.linear.filter(|_| self.only_x).map_or(0.0, |linear| linear.y);
+        check::require(across == 0.0, "must be 0 with `only_x`", &across)
+            .map_err(|error| error.at_index(1).in_field("linear"))
+    }
+
+    fn is_zero(&self) -> bool {
+        self.linear.unwrap_or_default() == DVec2::ZERO && self.angular.unwrap_or_default() == 0.0
+    }
+}
+
+/// What a [`Term`] asks of its subject.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[allow(missing_docs)]
+pub enum Aim {
+    Region(Zone),
+    Velocity(Rate),
+    Acceleration(Rate),
+    Path(Route),
+}
+
+/// How a goal fared in the last frame. Before the first, it is all zero and not met.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Reading {
+    /// How far the subject is from what is asked, in metres. For a motor, in m/s or m/s².
+    pub error: f64,
+    /// The same for its angle, in degrees. For a motor, in degrees a second or a second squared.
+    pub angle_error: f64,
+    /// The mean force on the subject, in N along the world's axes.
+    pub force: DVec2,
+    /// The mean torque on the subject, in N·m, counter-clockwise, without that of the force.
+    pub torque: f64,
+    /// Whether both errors are within the goal's tolerance.
+    pub met: bool,
+}
+
+/// One demand on one subject. Most goals have a single one.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Term {
+    /// What is moved.
+    pub subject: Site,
+    /// The frame in which the aim is given.
+    pub parent: Site,
+    /// What is asked.
+    pub aim: Aim,
+    /// Multiplies the goal's weight.
+    pub weight: f64,
+    /// The most force, in N.
+    pub force: f64,
+    /// The most torque, in N·m.
+    pub torque: f64,
+    /// Whether subject and parent still collide.
+    pub collide: bool,
+    /// The joint whose angle it is, in a posture.
+    pub joint: Option<String>,
+    /// For x, y and the angle: the impulse that has brought the subject towards its region from
+    /// outside, and that may be taken back so that it does not fly on.
+    pub credit: DVec3,
+    /// Its part of the goal's reading.
+    pub reading: Reading,
+}
+
+impl Term {
+    /// A term at full weight and of any strength, whose bodies still collide.
+    pub(super) fn new(subject: Site, parent: Site, aim: Aim) -> Self {
+        Self {
+            subject,
+            parent,
+            aim,
+            weight: 1.0,
+            force: f64::INFINITY,
+            torque: f64::INFINITY,
+            collide: true,
+            joint: None,
+            credit: DVec3::ZERO,
+            reading: Reading::default(),
+        }
+    }
+
+    /// What it is attached to, the subject first.
+    pub fn carriers(&self) -> impl Iterator<Item = Carrier> + Clone {
+        let stops = if let Aim::Path(route) = &self.aim { &route.stops[..] } else { &[] };
+        let own = stops.iter().filter_map(|stop| stop.carrier);
+        [self.subject.carrier, self.parent.carrier].into_iter().chain(own)
+    }
+
+    /// Refuses an aim that does not suit the subject.
+    pub(super) fn check_aim(&self, world: &World) -> Result<()> {
+        let can_turn = self.subject.carrier.can_turn(world);
+        match &self.aim {
+            Aim::Region(zone) => zone.check_for(can_turn),
+            Aim::Velocity(rate) | Aim::Acceleration(rate) => rate.check_for(can_turn),
+            Aim::Path(_) => Ok(()),
+        }
+    }
+
+    fn verify(&self, world: &World) -> Result<()> {
+        self.carriers().try_for_each(|carrier| carrier.verify(world))?;
+        match &self.aim {
+            Aim::Region(zone) => zone.check(),
+            Aim::Velocity(rate) | Aim::Acceleration(rate) => rate.check(),
+            Aim::Path(route) => route.verify(),
+        }
+    }
+}
+
+/// What sets a goal apart, beyond its terms.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(super) enum Nature {
+    Plain,
+    Hinge,
+    Slider,
+    Tip,
+    Posture { rig: Id },
+}
+
+/// The part of a goal that never changes, and that snapshots share.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(super) struct Label {
+    pub id: String,
+    pub properties: Named<String>,
+}
+
+/// A goal of a running world. Find one with [`Steer::goal`](super::Steer::goal).
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Goal {
+    pub(super) label: Arc<Label>,
+    pub(super) nature: Nature,
+    pub(super) weight: f64,
+    pub(super) tolerance: [f64; 2],
+    /// The most torque at a joint that a posture takes on.
+    pub(super) torque: f64,
+    pub(super) glides: Vec<Glide>,
+    #[doc(hidden)]
+    pub terms: Vec<Term>,
+}
+
+impl Goal {
+    /// Its name within its entity.
+    pub fn id(&self) -> &str {
+        &self.label.id
+    }
+
+    /// The notes that the scene gave it.
+    pub fn properties(&self) -> &Named<String> {
+        &self.label.properties
+    }
+
+    /// The share of the error that it removes in 1/60 s.
+    pub fn weight(&self) -> f64 {
+        self.weight
+    }
+
+    /// How it fared in the last frame. Of a goal with several parts, each figure is the largest.
+    pub fn reading(&self) -> Reading {
+        let parts = self.terms.iter().map(|term| term.reading);
+        parts.fold(Reading { met: true, ..Reading::default() }, |all, part| Reading {
+            error: all.error.max(part.error),
+            angle_error: all.angle_error.max(part.angle_error),
+            force: if part.force.length() > all.force.length() { part.force } else { all.force },
+            torque: if part.torque.abs() > all.torque.abs() { part.torque } else { all.torque },
+            met: all.met && part.met,
+        })
+    }
+
+    /// Where a path has got to, counted in waypoints: 1.5 is midway between waypoints 1 and 2.
+    pub fn progress(&self) -> Option<f64> {
+        self.route().map(|route| f64::from(route.cursor.leg) + route.cursor.share)
+    }
+
+    /// Whether it is a path that has been driven once to its end.
+    pub fn is_finished(&self) -> bool {
+        self.route().is_some_and(Route::is_finished)
+    }
+
+    fn route(&self) -> Option<&Route> {
+        if let Aim::Path(route) = &self.terms.first()?.aim { Some(route) } else { None }
+    }
+
+    /// The linear and the angular error up to which it is met.
+    pub fn tolerance(&self) -> [f64; 2] {
+        self.tolerance
+    }
+
+    /// Whether it holds a machine together, and so wins over other goals.
+    #[doc(hidden)]
+    pub fn is_binding(&self) -> bool {
+        matches!(self.nature, Nature::Hinge | Nature::Slider)
+    }
+
+    /// Whether it goes on asking for motion, so that its bodies must not sleep.
+    #[doc(hidden)]
+    pub fn is_driving(&self) -> bool {
+        let drives = |term: &Term| match &term.aim {
+            Aim::Region(_) => false,
+            Aim::Velocity(rate) | Aim::Acceleration(rate) => self.weight > 0.0 && !rate.is_zero(),
+            Aim::Path(route) => route.speed.is_some_and(|s| s != 0.0) && !route.is_finished(),
+        };
+        !self.glides.is_empty() || self.terms.iter().any(drives)
+    }
+}
+
+/// The goals that one entity lists.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Goals(pub Vec<Goal>);
+
+impl Goals {
+    /// The terms of all of them.
+    pub fn terms(&self) -> impl Iterator<Item = &Term> {
+        self.0.iter().flat_map(|goal| &goal.terms)
+    }
+}
+
+impl State for Goals {
+    const NAME: &'static str = "Goals";
+
+    fn verify(&self, world: &World, _: Option<Id>) -> Result<()> {
+        self.0.iter().try_for_each(|goal| check::fraction(&goal.weight))?;
+        self.terms().try_for_each(|term| term.verify(world))
+    }
+}

@@ -1,0 +1,144 @@
+//! Goals, after the constraint types of MOSIM. A goal of weight w removes this share of its error in
+//! a substep:
+//!
+//! ```text
+//! s = 1 − (1 − w)^(60h)
+//! ```
+//!
+//! All goals are swept together until they agree. If they cannot, hinges and sliders get further
+//! sweeps of their own, so that a machine stays whole and the other goals are left with the error.
+//!
+//! Reads `Goals` and `Motion`, writes `Points` and `Goals`, in the substep and before the contacts.
+
+use glam::DVec2;
+use pbd2d_components::{
+    Physics,
+    goals::{Aim, Goals, WaypointReached},
+    tolerances,
+};
+use pbd2d_core::{Role, Sketch, Step, System, World, params};
+
+use crate::shared::goal::{Bench, Proxies, Row, Target};
+
+/// The most sweeps over all goals.
+const SWEEPS: usize = 12;
+/// The most sweeps over hinges and sliders after that.
+const BINDING_SWEEPS: usize = 48;
+/// A sweep that turns nothing further than this, in radians, is the last.
+const SETTLED_ANGLE: f64 = 1e-7;
+/// Hinges and sliders get no sweeps of their own for errors within this many times the settled ones.
+const BINDING_SLACK: f64 = 100.0;
+
+params! {
+    /// Moves points, bodies and joints towards their goals.
+    pub struct GoalSolver {}
+}
+
+impl System for GoalSolver {
+    const ROLE: Role = Role::solver()
+        .serves(&[
+            "Region",
+            "Velocity",
+            "Acceleration",
+            "Path",
+            "Joint",
+            "Posture",
+            "Hinge",
+            "Slider",
+            "Tip",
+            "Motor",
+        ])
+        .needs(&["GoalStart"])
+        .keeps_finite();
+
+    fn is_idle(&self, world: &World) -> bool {
+        !world.has::<&Goals>()
+    }
+
+    fn run(&self, world: &mut World, step: &Step) {
+        world.with_resource(|world, bench: &mut Bench| {
+            if !bench.is_ready(step) || bench.tasks.is_empty() {
+                return;
+            }
+            bench.proxies.read(world, step.end_time());
+            if step.pass() == 0 {
+                make_rows(world, bench, step.dt()).into_iter().for_each(|event| world.emit(event));
+            }
+            let length = tolerances::GOAL_SETTLED * Physics::of(world).length_scale;
+            let settled = DVec2::new(length, SETTLED_ANGLE);
+            let Bench { rows, proxies, .. } = bench;
+            if !sweep(rows, proxies, SWEEPS, settled, |_| true) {
+                sweep(rows, proxies, BINDING_SWEEPS, settled * BINDING_SLACK, |row| row.is_binding);
+            }
+            proxies.write(world);
+            if step.pass() + 1 == step.passes() {
+                record(world, bench, step);
+            }
+        });
+    }
+
+    fn draw(&self, world: &World, sketch: &mut Sketch) {
+        super::draw::goals(world, sketch);
+    }
+}
+
+/// Moves paths on, and makes a row of each term that acts.
+fn make_rows(world: &World, bench: &mut Bench, h: f64) -> Vec<WaypointReached> {
+    let Bench { tasks, proxies, rows, .. } = bench;
+    let mut events = Vec::new();
+    for (index, task) in tasks.iter().enumerate() {
+        task.with_goal(world, |goal, part| {
+            let (term, pose_of) = (&mut goal.terms[part], |on| proxies.get(on).pose);
+            let mut reached = Vec::new();
+            if let Aim::Path(route) = &mut term.aim {
+                let subject = term.subject.pose(pose_of).at;
+                let reach = |waypoint, finished| reached.push((waypoint, finished));
+                route.advance((&term.parent, &pose_of), subject, h, reach);
+            }
+            for (waypoint, finished) in reached {
+                let id = format!("{}/{}", world.name(task.holder.0).unwrap_or_default(), goal.id());
+                events.push(WaypointReached::new(id, waypoint, finished));
+            }
+
+            let term = &goal.terms[part];
+            let share = -libm::expm1(60.0 * h * libm::log1p(-goal.weight() * term.weight));
+            if share > f64::EPSILON {
+                let mut row =
+                    Row::new(term, &Target::of(term, task, proxies, h), proxies, share, h);
+                row.is_binding = goal.is_binding();
+                rows.push((index, row));
+            } else {
+                goal.terms[part].credit = Default::default();
+            }
+        });
+    }
+    events
+}
+
+/// Visits the chosen rows up to `times` times. Returns whether they have settled.
+fn sweep(
+    rows: &mut [(usize, Row)],
+    proxies: &mut Proxies,
+    times: usize,
+    settled: DVec2,
+    is_chosen: impl Fn(&Row) -> bool,
+) -> bool {
+    (0..times).any(|_| {
+        let chosen = rows.iter_mut().filter(|(_, row)| is_chosen(row));
+        let moved = chosen.fold(DVec2::ZERO, |most, (_, row)| most.max(row.solve(proxies)));
+        moved.cmple(settled * settled).all()
+    })
+}
+
+/// Adds this substep's impulses to the frame's mean forces.
+fn record(world: &World, bench: &Bench, step: &Step) {
+    let to_mean_force = step.inverse_dt() / step.frame_dt();
+    for (task, row) in &bench.rows {
+        bench.tasks[*task].with_goal(world, |goal, part| {
+            let (term, (impulse, credit)) = (&mut goal.terms[part], row.outcome(&bench.proxies));
+            term.credit = credit;
+            term.reading.force += impulse.truncate() * to_mean_force;
+            term.reading.torque += impulse.z * to_mean_force;
+        });
+    }
+}

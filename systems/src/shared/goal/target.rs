@@ -1,0 +1,139 @@
+//! What a term asks for at the end of a substep. Every kind of aim comes down to a zone in a frame:
+//!
+//! ```text
+//! velocity v:        c = c₀ + v·h
+//! acceleration a:    c = c₀ + (c₀ − c₋₁) + a·h²
+//! ```
+//!
+//! c is the subject's x, y and angle in the goal's frame, and c₀ and c₋₁ are those when this substep
+//! and the last began.
+
+use std::f64::consts::TAU;
+
+use glam::{DVec2, DVec3};
+use pbd2d_components::{
+    geometry::{Pose, angle_between},
+    goals::{Aim, Carrier, Interval, Rate, Term, Zone},
+};
+
+use super::{Proxies, Task};
+
+/// A zone in a frame, and where the subject is in it.
+pub struct Target {
+    /// In the world.
+    pub frame: Pose,
+    /// Its x and y.
+    pub zone: Zone,
+    /// In radians.
+    pub angles: Interval,
+    /// The subject's x, y and angle in the frame.
+    pub now: DVec3,
+    /// The same when the substep began.
+    pub start: DVec3,
+    /// A direction in the frame along which the zone is swept.
+    pub free: Option<DVec2>,
+    /// What the frame rides on, and where in the world it is attached.
+    pub ends: [(Carrier, DVec2); 2],
+    /// How much of the reaction goes to the second end.
+    pub share: f64,
+}
+
+fn coordinates(subject: Pose, frame: Pose) -> DVec3 {
+    frame.undo(subject.at).extend(angle_between(frame.heading, subject.heading))
+}
+
+/// The same angle, within half a turn of `near`.
+fn nearest_turn(angle: f64, near: f64) -> f64 {
+    angle - ((angle - near) / TAU).round() * TAU
+}
+
+/// How far the subject has moved in the goal's frame from one set of poses to another.
+pub fn stride(term: &Term, poses: [&dyn Fn(Carrier) -> Pose; 2]) -> DVec3 {
+    let [from, to] = poses.map(|of| coordinates(term.subject.pose(of), term.parent.pose(of)));
+    (to - from).with_z(nearest_turn(to.z - from.z, 0.0))
+}
+
+impl Target {
+    /// The target of a term, with the proxies as they stand, in a substep of `h` seconds.
+    pub fn of(term: &Term, task: &Task, proxies: &Proxies, h: f64) -> Self {
+        let (now, start) = (|on| proxies.get(on).pose, |on| proxies.get(on).start);
+        let subject = [term.subject.pose(now), term.subject.pose(start)];
+        let frames = [term.parent.pose(now), term.parent.pose(start)];
+        let in_frames = |frames: [Pose; 2]| Self {
+            frame: frames[0],
+            zone: Zone::default(),
+            angles: Interval::FREE,
+            now: coordinates(subject[0], frames[0]),
+            start: coordinates(subject[1], frames[1]),
+            free: None,
+            ends: [(term.parent.carrier, frames[0].at); 2],
+            share: 0.0,
+        };
+        match &term.aim {
+            Aim::Region(zone) => in_frames(frames).within(zone.clone()),
+            Aim::Velocity(rate) => in_frames(frames).moving(rate, DVec3::ZERO, h),
+            Aim::Acceleration(rate) => in_frames(frames).moving(rate, task.stride, h * h),
+            Aim::Path(route) => {
+                let station = route.station(route.cursor, (&term.parent, &now));
+                let before = route.station(task.cursor, (&term.parent, &start));
+                let turned = Pose { at: DVec2::ZERO, ..station.pose };
+                let free = station.free.map(|along| turned.undo(along));
+                let (ends, share) = (station.ends, station.share);
+                Self { free, ends, share, ..in_frames([station.pose, before.pose]) }
+                    .within(station.zone)
+            }
+        }
+    }
+
+    fn within(mut self, zone: Zone) -> Self {
+        if zone.limits_angle() {
+            self.angles = Interval::new(zone.angle.min.to_radians(), zone.angle.max.to_radians());
+            // A subject that swings past a limit belongs to that one, however fast it is.
+            self.start.z = nearest_turn(self.start.z, self.angles.middle());
+            self.now.z = nearest_turn(self.now.z, self.start.z);
+        }
+        Self { zone, ..self }
+    }
+
+    fn moving(mut self, rate: &Rate, stride: DVec3, scale: f64) -> Self {
+        let coasting = self.start + stride;
+        let at = |coasting: f64, rate: Option<f64>| {
+            rate.map_or(Interval::FREE, |rate| Interval::only(coasting + rate * scale))
+        };
+        self.zone.x = at(coasting.x, rate.linear.map(|linear| linear.x));
+        self.zone.y = at(coasting.y, rate.linear.filter(|_| !rate.only_x).map(|linear| linear.y));
+        self.angles = at(coasting.z, rate.angular.map(f64::to_radians));
+        self.now.z = nearest_turn(self.now.z, self.start.z);
+        self
+    }
+
+    /// How far the subject is from the zone, in metres, and from the angles, in radians.
+    pub fn errors(&self) -> [f64; 2] {
+        let place = self.now.truncate();
+        let distance = match self.free.map(DVec2::perp) {
+            Some(across) => self.zone.shadow(across).excess(place.dot(across)).abs(),
+            None => self.zone.excess(place).length(),
+        };
+        [distance, self.angles.excess(self.now.z).abs()]
+    }
+
+    /// The box that stands for the zone near the subject: its x axis in the frame, and its intervals.
+    /// A subject that is `arriving` from outside keeps the side that it came from.
+    pub fn as_box(&self, arriving: bool) -> (DVec2, [Interval; 2]) {
+        if let Some(along) = self.free {
+            return (along, [Interval::FREE, self.zone.shadow(along.perp())]);
+        }
+        let Some((center, radii)) = self.zone.ellipse() else {
+            return (DVec2::X, [self.zone.x, self.zone.y]);
+        };
+        let normal_at = |place: DVec2| {
+            let nearest = place - self.zone.excess(place);
+            ((nearest - center) / (radii * radii)).normalize_or(DVec2::X)
+        };
+        let now = self.now.truncate();
+        let came_from = arriving.then(|| normal_at(self.start.truncate()));
+        let normal = came_from.filter(|normal| now.dot(*normal) < self.zone.shadow(*normal).max);
+        let normal = normal.unwrap_or_else(|| normal_at(now));
+        (normal, [self.zone.shadow(normal), Interval::FREE])
+    }
+}
