@@ -77,9 +77,11 @@ impl Pointer {
         self.notches += notches;
     }
 
-    /// Lets go. What was held keeps its velocity.
+    /// Lets go. What was held keeps its velocity. A press that no frame has seen yet lasts for one, so
+    /// that a flick between two frames still throws.
     pub fn release(&mut self) {
-        (self.down, self.press) = (false, None);
+        self.leaving = self.press.is_some();
+        self.down = self.leaving;
     }
 
     /// Lets go at the end of the next frame, when the cursor has arrived.
