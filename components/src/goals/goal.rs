@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use glam::{DVec2, DVec3};
-use pbd2d_core::{Id, Named, Result, State, Value, World, check, params};
+use pbd2d_core::{Id, Named, Remap, Result, State, Value, World, check, params};
 use serde::{Deserialize, Serialize};
 
 use super::{Carrier, Route, Site, Zone, setting::Glide};
@@ -81,7 +81,7 @@ pub struct Term {
     pub collide: bool,
     /// The joint whose angle it is, in a posture.
     pub joint: Option<String>,
-    /// For x, y and the angle: the impulse that has brought the subject towards its region from
+    /// In the goal's frame, the impulse that has brought the subject towards its region from
     /// outside, and that may be taken back so that it does not fly on.
     pub credit: DVec3,
     /// Its part of the goal's reading.
@@ -110,6 +110,19 @@ impl Term {
         let stops = if let Aim::Path(route) = &self.aim { &route.stops[..] } else { &[] };
         let own = stops.iter().filter_map(|stop| stop.carrier);
         [self.subject.carrier, self.parent.carrier].into_iter().chain(own)
+    }
+
+    /// Calls `visit` with each of its carriers and the place on it, until that gives `None`.
+    pub(super) fn visit_sites(
+        &mut self,
+        visit: impl Fn(&mut Carrier, DVec2) -> Option<()>,
+    ) -> Option<()> {
+        visit(&mut self.subject.carrier, self.subject.place)?;
+        visit(&mut self.parent.carrier, self.parent.place)?;
+        let Aim::Path(route) = &mut self.aim else { return Some(()) };
+        let mut stops = Arc::make_mut(&mut route.stops).iter_mut();
+        stops
+            .try_for_each(|stop| stop.carrier.as_mut().map_or(Some(()), |on| visit(on, stop.place)))
     }
 
     /// Refuses an aim that does not suit the subject.
@@ -241,6 +254,10 @@ impl Goals {
 
 impl State for Goals {
     const NAME: &'static str = "Goals";
+
+    fn remap(&self, piece: &Remap) -> Result<Option<Self>> {
+        Ok(piece.is_heir().then(|| self.clone()))
+    }
 
     fn verify(&self, world: &World, _: Option<Id>) -> Result<()> {
         self.0.iter().try_for_each(|goal| check::fraction(&goal.weight))?;

@@ -6,11 +6,7 @@
 use glam::DVec2;
 use pbd2d_core::{Build, Component, Error, Phase, Result, check};
 
-use super::{
-    Aim, Carrier, Fit, Interval, Rate, Site, Term, Zone,
-    draft::{self, Placing},
-    goal::Nature,
-};
+use super::{Aim, Carrier, Fit, Interval, Rate, Site, Term, Zone, draft, goal::Nature};
 use crate::{frame_pose, geometry::Pose};
 
 /// A term whose two sites coincide now, at `at` in the entity's frame and with x along `axis`.
@@ -152,9 +148,8 @@ impl Component for Motor {
             }
             Some(name) => draft::joint(entity, entity.id(), name)?,
             None => {
-                let (body, parent) = (self.body.as_deref(), self.parent.as_deref());
-                let placing = Placing { body, parent, ..Placing::default() };
-                (Nature::Hinge, placing.term(entity, Aim::Velocity(Rate::default()))?)
+                let names = [self.body.as_deref(), self.parent.as_deref()];
+                (Nature::Hinge, coinciding(entity, names, None, DVec2::X, Zone::default())?)
             }
         };
         let rate = match nature {

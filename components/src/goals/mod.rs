@@ -112,4 +112,5 @@ pub(crate) fn register(registry: &mut Registry) {
     registry.add_component::<Hinge>().add_component::<Slider>().add_component::<Tip>();
     registry.add_component::<Motor>().add_action::<SetGoal>().add_state::<Goals>();
     registry.on_built(references::note).on_removed(references::forget);
+    registry.on_reshaped(references::follow);
 }

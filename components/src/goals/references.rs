@@ -1,30 +1,55 @@
 //! What goals refer to: keeping it from dangling, and telling sleep and contacts which bodies they join.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
-use pbd2d_core::{Id, World};
+use glam::DVec2;
+use pbd2d_core::{Id, Reshaped, World};
 
-use super::{Goal, Goals, Term, goal::Nature};
-use crate::constraints::{Link, Links};
+use super::{Carrier, Goal, Goals, Term, goal::Nature};
+use crate::{
+    RestMesh,
+    constraints::{Link, Links},
+    geometry::{pick, segment_distance, triangle_contains},
+    topology::Anatomy,
+};
 
-/// A cache, so that a removal need not search the world. It may keep a reference that has since been
-/// dropped, but it never lacks one.
+/// A cache, so that a removal or a cut need not search the world.
 #[derive(Default)]
 struct References {
-    /// Pairs of an entity that lists goals and one that they name, each in both orders.
-    pairs: BTreeSet<(Id, Option<Id>)>,
+    /// For each entity that lists goals, the entities that they name.
+    targets: BTreeMap<Id, BTreeSet<Id>>,
+    /// The same, the other way round.
+    holders: BTreeMap<Id, BTreeSet<Id>>,
 }
 
-/// Records what the goals of `holder` refer to.
+impl References {
+    /// Replaces what `holder` refers to, and returns what that was.
+    fn replace(&mut self, holder: Id, targets: BTreeSet<Id>) -> BTreeSet<Id> {
+        let before = self.targets.remove(&holder).unwrap_or_default();
+        for target in &before {
+            self.holders.entry(*target).and_modify(|holders| _ = holders.remove(&holder));
+        }
+        targets
+            .iter()
+            .for_each(|target| _ = self.holders.entry(*target).or_default().insert(holder));
+        if !targets.is_empty() {
+            self.targets.insert(holder, targets);
+        }
+        before
+    }
+}
+
+/// Records what the goals of `holder` refer to, and ties the bodies that they join.
 pub(super) fn note(world: &mut World, holder: Id) {
-    let Some(goals) = world.get::<Goals>(holder) else { return };
-    let rigs = goals.0.iter().filter_map(Goal::rig);
-    let carriers = goals.terms().flat_map(Term::carriers).map(|carrier| carrier.entity());
-    let targets = Vec::from_iter(carriers.chain(rigs));
-    drop(goals);
-    let pairs = targets.into_iter().flat_map(|id| [(holder, Some(id)), (id, Some(holder))]);
-    world.resource_or_default::<References>().pairs.extend(pairs);
-    tie(world, holder);
+    let mut targets = BTreeSet::new();
+    if let Some(goals) = world.get::<Goals>(holder) {
+        targets.extend(goals.0.iter().filter_map(Goal::rig));
+        targets.extend(goals.terms().flat_map(Term::carriers).map(Carrier::entity));
+    }
+    if !targets.is_empty() {
+        tie(world, holder);
+    }
+    world.resource_or_default::<References>().replace(holder, targets);
 }
 
 /// Follows a change in what the goals of `holder` are attached to.
@@ -33,8 +58,8 @@ pub(super) fn reattach(world: &mut World, holder: Id) {
     // Inserting them anew changes the world's revision, by which the solver knows its plan is stale.
     if let Some(goals) = world.take::<Goals>(holder).filter(|goals| !goals.0.is_empty()) {
         world.insert(holder, (goals,));
-        note(world, holder);
     }
+    note(world, holder);
 }
 
 /// Gives `holder` a link without points for each two bodies that its goals join. Like those of a
@@ -77,34 +102,68 @@ pub fn tie(world: &mut World, holder: Id) {
 
 /// Drops the goals that name an entity that has been removed, and wakes what they held.
 pub(super) fn forget(world: &mut World, removed: Id) {
-    for other in take_references(world, removed) {
-        let mut released = vec![other];
-        if let Some(goals) = world.get_mut::<Goals>(other) {
-            let names = |term: &Term| term.carriers().any(|on| on.entity() == removed);
-            goals.0.retain_mut(|goal| {
-                let is_orphan = goal.rig() == Some(removed);
-                for term in goal.terms.extract_if(.., |term| is_orphan || names(term)) {
-                    released.extend(term.carriers().map(|carrier| carrier.entity()));
-                }
-                // A posture of no joints is still a posture.
-                !is_orphan && (!goal.terms.is_empty() || goal.rig().is_some())
-            });
-            reattach(world, other);
+    let references = world.resource_or_default::<References>();
+    let held = references.replace(removed, BTreeSet::new());
+    for holder in references.holders.remove(&removed).unwrap_or_default() {
+        revise(world, holder, removed, |goal| {
+            goal.terms.retain(|term| term.carriers().all(|on| on.entity() != removed));
+            goal.rig() != Some(removed)
+        });
+    }
+    held.into_iter().for_each(|body| world.wake(body));
+}
+
+/// Moves each place on a body that has been cut to the piece that is nearest to it, and each point to
+/// its first copy. What held a point that is gone goes too.
+pub(super) fn follow(world: &mut World, change: &Reshaped) {
+    let follow = |carrier: &mut Carrier, place: DVec2| {
+        match *carrier {
+            Carrier::Body(body) if body == change.body => {
+                let pieces = change.pieces.iter();
+                let gaps = pieces.map(|(id, piece)| (gap(&Anatomy::of(piece).mesh, place), *id));
+                *carrier = Carrier::Body(gaps.min_by(|a, b| a.0.total_cmp(&b.0))?.1);
+            }
+            Carrier::Point(body, point) if body == change.body => {
+                *carrier = change.locate(point).map(|(body, point)| Carrier::Point(body, point))?;
+            }
+            _ => {}
         }
-        released.into_iter().for_each(|body| world.wake(body));
+        Some(())
+    };
+    let holders = world.resource_or_default::<References>().holders.get(&change.body).cloned();
+    for holder in holders.into_iter().flatten() {
+        revise(world, holder, change.body, |goal| {
+            goal.terms.retain_mut(|term| term.visit_sites(follow).is_some());
+            true
+        });
     }
 }
 
-/// The entities whose goals name `id`, and those that its goals name.
-fn take_references(world: &mut World, id: Id) -> Vec<Id> {
-    let Some(mut references) = world.resource_mut::<References>() else { return Vec::new() };
-    let own = references.pairs.range((id, None)..).take_while(|pair| pair.0 == id);
-    let others = Vec::from_iter(own.filter_map(|pair| pair.1));
-    for other in &others {
-        references.pairs.remove(&(id, Some(*other)));
-        references.pairs.remove(&(*other, Some(id)));
+/// How far a place is from a mesh at rest.
+fn gap(mesh: &RestMesh, place: DVec2) -> f64 {
+    let rest = mesh.positions();
+    if mesh.triangles().iter().any(|corners| triangle_contains(pick(rest, *corners), place)) {
+        return 0.0;
     }
-    others
+    let edges = mesh.edges().iter().map(|ends| segment_distance(pick(rest, *ends), place));
+    edges.chain(rest.iter().map(|point| point.distance(place))).fold(f64::INFINITY, f64::min)
+}
+
+/// Lets `edit` change or drop each goal of `holder` that names `cause`, and wakes what those held.
+fn revise(world: &mut World, holder: Id, cause: Id, edit: impl Fn(&mut Goal) -> bool) {
+    let Some(goals) = world.get_mut::<Goals>(holder) else { return };
+    let mut held = Vec::new();
+    goals.0.retain_mut(|goal| {
+        let named = || goal.terms.iter().flat_map(Term::carriers).map(Carrier::entity);
+        if !named().chain(goal.rig()).any(|id| id == cause) {
+            return true;
+        }
+        held.extend(named());
+        // A posture of no joints is still a posture.
+        edit(goal) && (!goal.terms.is_empty() || goal.rig().is_some())
+    });
+    reattach(world, holder);
+    held.into_iter().for_each(|body| world.wake(body));
 }
 
 impl Goal {

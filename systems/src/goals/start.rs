@@ -1,7 +1,7 @@
 //! Prepares the goals for a substep: moves the numbers that are gliding, wakes the bodies that a goal
 //! is about to move, and notes where each subject and parent starts.
 //!
-//! Reads `Points` and `Motion`, writes `Goals` and `Asleep`, in the substep and before `StepStart`.
+//! Reads `Points` and `Motion`, writes `Goals` and `Asleep`, in the substep and before the forces.
 
 use glam::DVec3;
 use pbd2d_components::{
@@ -26,7 +26,10 @@ struct Scratch {
 }
 
 impl System for GoalStart {
-    const ROLE: Role = Role::force().needs(&["GoalSolver"]).keeps_finite();
+    const ROLE: Role = Role::force()
+        .before(&["Wind", "Attractor", "Force", "DeformationDamping", "StepStart"])
+        .needs(&["GoalSolver"])
+        .keeps_finite();
 
     fn is_idle(&self, world: &World) -> bool {
         !world.has::<&Goals>()
@@ -53,6 +56,8 @@ fn list_tasks(world: &World, bench: &mut Bench, scratch: &mut Scratch, step: &St
     proxies.clear();
     tasks.clear();
     rows.clear();
+    // The first wakes what a frame is about to move, and the last is the one that is reported on.
+    let is_first_or_last = step.substep() == 0 || step.substeps_left() == 1;
     let mut islands = world.resource_mut::<Islands>();
     for &holder in &*holders {
         let Ok(mut goals) = world.ecs().get::<&mut Goals>(holder.1) else { continue };
@@ -61,7 +66,7 @@ fn list_tasks(world: &World, bench: &mut Bench, scratch: &mut Scratch, step: &St
             scratch.switched.extend(goal.glide(step.dt()).then_some(holder.0));
             let acts = was_on || goal.weight() > 0.0;
             for (part, term) in goal.terms.iter_mut().enumerate() {
-                let is_driven = is_driving || step.substep() == 0 && is_carried(world, term, step);
+                let is_driven = is_driving || is_first_or_last && is_carried(world, term, step);
                 let bodies = || term.carriers().filter_map(Carrier::body);
                 let sleepers = || bodies().filter(|body| world.get::<Asleep>(*body).is_some());
                 let asleep = sleepers().count();
@@ -95,7 +100,7 @@ fn list_tasks(world: &World, bench: &mut Bench, scratch: &mut Scratch, step: &St
 
 /// Whether a frame that the term follows moves in the course of this frame.
 fn is_carried(world: &World, term: &Term, step: &Step) -> bool {
-    let times = [step.start_time(), step.start_time() + step.frame_dt()];
+    let times = [world.time(), world.time() + step.frame_dt()];
     term.carriers().any(|carrier| {
         matches!(carrier, Carrier::Frame(id)
             if frame_pose(world, id, times[0]) != frame_pose(world, id, times[1]))

@@ -162,7 +162,7 @@ impl Proxies {
 
     #[inline]
     pub fn index(&self, carrier: Carrier) -> usize {
-        self.0.partition_point(|proxy| proxy.carrier < carrier)
+        self.0.partition_point(|proxy| proxy.carrier < carrier).min(self.0.len() - 1)
     }
 
     #[inline]

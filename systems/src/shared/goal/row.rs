@@ -36,6 +36,8 @@ pub struct Row {
     share: f64,
     /// The box's frame: its origin from the ends' blend, and its axes, in the first end's coordinates.
     frame: Pose,
+    /// The box's x axis in the goal's frame.
+    axis: DVec2,
     bounds: [Interval; 3],
     /// The subject's angle in the frame, less how far the proxies have turned in this substep.
     angle: f64,
@@ -66,6 +68,8 @@ impl Row {
     /// The row that removes the share `s` of the term's error in a substep of `h` seconds.
     pub fn new(term: &Term, target: &Target, proxies: &Proxies, s: f64, h: f64) -> Self {
         let (axis, [x, y]) = target.as_box(term.credit.truncate() != DVec2::ZERO);
+        let along_axes =
+            |v: DVec3| DVec2::new(axis.dot(v.truncate()), axis.perp_dot(v.truncate())).extend(v.z);
         let [first, second] = target.ends.map(|(on, at)| (proxies.index(on), at));
         let share = if first.0 == second.0 { 0.0 } else { target.share };
         let on_proxy = |(index, at): (usize, DVec2)| (index, proxies.0[index].pose.undo(at));
@@ -80,15 +84,15 @@ impl Row {
             angle: target.now.z,
             softness: 1.0 / s - 1.0,
             limits: [term.force * h * h, term.torque * h * h],
-            credit: term.credit,
+            axis,
+            credit: along_axes(term.credit),
             debt: DVec3::ZERO,
             impulse: DVec3::ZERO,
             is_binding: false,
         };
         row.angle -= row.turning(proxies).0;
         if matches!(term.aim, Aim::Region(_) | Aim::Path(_)) {
-            let start = Pose { at: DVec2::ZERO, heading: axis }.undo(target.start.truncate());
-            row.ease(start.extend(target.start.z), s, proxies);
+            row.ease(along_axes(target.start), s, proxies);
         }
         row
     }
@@ -255,6 +259,7 @@ impl Row {
         let heading = proxies.0[self.sites[1].0].pose.turn(self.frame.heading);
         let impulse = heading.rotate(self.impulse.truncate()).extend(self.impulse.z);
         let given = self.credit + self.impulse;
-        (impulse, given.max(self.debt.min(DVec3::ZERO)).min(self.debt.max(DVec3::ZERO)))
+        let credit = given.max(self.debt.min(DVec3::ZERO)).min(self.debt.max(DVec3::ZERO));
+        (impulse, self.axis.rotate(credit.truncate()).extend(credit.z))
     }
 }
