@@ -83,19 +83,21 @@ fn a_rail_is_without_friction_and_ends_in_a_stop() {
 }
 
 #[test]
-fn a_bead_on_a_smooth_loop_keeps_its_energy() {
+fn a_bead_on_a_smooth_loop_swings_as_a_pendulum() {
     let corner = |index| DVec2::from_angle(f64::from(index) * std::f64::consts::TAU / 12.0) * 2.0;
     let ring = Vec::from_iter((0..12).map(corner).map(|at| (at.x, at.y)));
     let mut simulation =
         on_path((2.0, 0.0), &format!("through: {ring:?}, smooth: true, travel: Loop"));
-    let mut highest = f64::MIN;
+    // The same substeps on a true circle.
+    let (h, mut place, mut velocity) = (1.0 / 480.0, DVec2::new(2.0, 0.0), DVec2::ZERO);
     for _ in 0..120 {
         run(&mut simulation, 1);
-        let at = center(&simulation, "p");
-        assert_near(at.length(), 2.0, 2e-3);
-        highest = if at.x < -1.0 { highest.max(at.y) } else { highest };
+        for _ in 0..8 {
+            let next = (place + (velocity - DVec2::Y * GRAVITY * h) * h).normalize() * 2.0;
+            (place, velocity) = (next, (next - place) / h);
+        }
+        assert_at(center(&simulation, "p"), place, 0.02);
     }
-    assert_near(highest, 0.0, 0.04);
 }
 
 #[test]
@@ -111,8 +113,25 @@ fn waypoints_that_are_regions_make_a_corridor() {
     let mut simulation = on_path((2.0, 0.0), waypoints);
     run(&mut simulation, 30);
     assert_near(points(&simulation, "p").velocity().y, -GRAVITY / 2.0, 1e-9);
+    // It lands on the floor y = −1 − x/2, and slides down that.
+    run(&mut simulation, 12);
+    let landed = points(&simulation, "p").velocity();
+    run(&mut simulation, 15);
+    let (at, down) = (center(&simulation, "p"), DVec2::new(2.0, -1.0).normalize());
+    assert_near(at.y, -1.0 - at.x / 2.0, 1e-9);
+    assert_at(points(&simulation, "p").velocity() - landed, down * -down.y * GRAVITY / 4.0, 1e-6);
+}
+
+#[test]
+fn a_rail_that_turns_its_subject_takes_the_energy_for_that_from_its_fall() {
+    // Like a nut on a thread: a radian for each metre.
+    let waypoints =
+        format!("[(angle: (0, 0)), (offset: (0, -9), angle: ({0}, {0}))]", 9_f64.to_degrees());
+    let mut simulation =
+        falling(&format!(r#""b": [{}, Path(waypoints: {waypoints})]"#, square("")));
+    let inertia = moments(&simulation, "b", DVec2::ZERO).0;
     run(&mut simulation, 60);
-    assert_at(center(&simulation, "p"), (2.0, -2.0), 1e-9);
+    assert_near(points(&simulation, "b").velocity().y, -GRAVITY / (1.0 + inertia), 0.05);
 }
 
 #[test]

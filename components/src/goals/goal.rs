@@ -84,6 +84,8 @@ pub struct Term {
     /// In the goal's frame, the impulse that has brought the subject towards its region from
     /// outside, and that may be taken back so that it does not fly on.
     pub credit: DVec3,
+    /// How far from its region the last substep had to leave the subject, in metres.
+    pub shortfall: f64,
     /// Its part of the goal's reading.
     pub reading: Reading,
 }
@@ -101,6 +103,7 @@ impl Term {
             collide: true,
             joint: None,
             credit: DVec3::ZERO,
+            shortfall: 0.0,
             reading: Reading::default(),
         }
     }

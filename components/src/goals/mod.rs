@@ -100,7 +100,7 @@ pub use kinds::{Acceleration, Region, Velocity};
 pub use path::{Path, Travel, Waypoint, WaypointReached};
 pub use posture::{Joint, Posture};
 pub use references::tie;
-pub use route::{Cursor, Route, Station};
+pub use route::{Cursor, Route, Station, Sweep};
 pub use site::{Carrier, Fit, Site};
 pub use zone::{Interval, RegionShape, Zone};
 

@@ -69,12 +69,23 @@ pub struct Station {
     pub pose: Pose,
     /// The region.
     pub zone: Zone,
-    /// The direction in which the subject is free to slide, if there is one.
-    pub free: Option<DVec2>,
+    /// How the region goes on, if the subject is free to slide.
+    pub sweep: Option<Sweep>,
     /// What the two ends of the leg ride on, and where they are in the world.
     pub ends: [(Carrier, DVec2); 2],
     /// How much of the reaction goes to the second end.
     pub share: f64,
+}
+
+/// How a rail's region changes along it. A subject feels these slopes, so the rail does no work.
+#[derive(Clone, Copy)]
+pub struct Sweep {
+    /// The rail's direction, in the region's frame.
+    pub along: DVec2,
+    /// How fast the middle of its angles turns, in radians a metre.
+    pub bend: f64,
+    /// The slopes of its right and its left wall.
+    pub flare: [f64; 2],
 }
 
 /// A cubic from one waypoint to the next, by its coefficients.
@@ -89,13 +100,17 @@ impl Curve {
         self.0[1] + (self.0[2] * 2.0 + self.0[3] * (3.0 * t)) * t
     }
 
+    fn swerve(&self, t: f64) -> DVec2 {
+        self.0[2] * 2.0 + self.0[3] * (6.0 * t)
+    }
+
     /// Searches from `t` for the place nearest to `target`. A leg without length has none.
     fn nearest(&self, mut t: f64, target: DVec2) -> Option<f64> {
         const STEPS: usize = 4;
         for _ in 0..STEPS {
             let (gap, slope) = (target - self.place(t), self.slope(t));
             // Far outside a bend, a full step would overshoot.
-            let bend = -gap.dot(self.0[2] * 2.0 + self.0[3] * (6.0 * t));
+            let bend = -gap.dot(self.swerve(t));
             let step = gap.dot(slope) / (slope.length_squared() + bend.max(0.0));
             t = step.is_finite().then(|| (t + step).clamp(0.0, 1.0))?;
         }
@@ -242,14 +257,25 @@ impl Route {
         let [first, second] = stops.map(|stop| &self.stops[stop as usize]);
         let curve = self.curve(leg, frames);
         let tangent = curve.slope(share).try_normalize();
-        let heading = tangent.filter(|_| self.align).unwrap_or_else(|| {
-            from.turn(direction(angle_between(from.heading, to.heading) * share))
-        });
+        let turn = angle_between(from.heading, to.heading);
+        let aligned = tangent.filter(|_| self.align);
+        let heading = aligned.unwrap_or_else(|| from.turn(direction(turn * share)));
+        let sweep = |tangent: DVec2| {
+            let length = curve.slope(share).length();
+            let per_metre = |change: f64| Some(change / length).filter(|x| x.is_finite());
+            let along = DVec2::new(heading.dot(tangent), heading.perp_dot(tangent));
+            let turn =
+                if self.align { tangent.perp_dot(curve.swerve(share)) / length } else { turn };
+            let twist = (second.zone.angle.middle() - first.zone.angle.middle()).to_radians();
+            let [a, b] = [first, second].map(|stop| stop.zone.shadow(along.perp()));
+            let flare = [b.min - a.min, b.max - a.max].map(|x| per_metre(x).unwrap_or(0.0));
+            Sweep { along, bend: per_metre(turn + twist).unwrap_or(0.0), flare }
+        };
         let carrier = |stop: &Stop| stop.carrier.unwrap_or(frames.0.carrier);
         Station {
             pose: Pose { at: curve.place(share), heading },
             zone: first.zone.lerp(&second.zone, share),
-            free: tangent.filter(|_| self.speed.is_none() && !stopped),
+            sweep: tangent.filter(|_| self.speed.is_none() && !stopped).map(sweep),
             ends: [(carrier(first), from.at), (carrier(second), to.at)],
             share,
         }

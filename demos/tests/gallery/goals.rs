@@ -98,6 +98,6 @@ fn the_cart_loops_the_loop_and_the_gondola_turns_back() {
     let of = |goal| Vec::from_iter(reached.iter().filter(|e| e.goal == goal).map(|e| e.waypoint));
     assert_eq!(of("cart/path")[..9], [1, 2, 3, 4, 5, 6, 7, 8, 9]);
     assert_eq!(of("gondola/path"), [1, 2]);
-    assert_figure("the cart's gain in energy", gain, ..0.05);
+    assert_figure("the cart's gain in energy", gain, ..0.01);
     assert_figure("the gondola's way back", 3.0 - center(&demo, "gondola").x, 0.6..0.7);
 }

@@ -13,7 +13,7 @@
 use glam::DVec2;
 use pbd2d_components::{
     Physics,
-    goals::{Aim, Goals, WaypointReached},
+    goals::{Aim, Goal, Goals, WaypointReached},
     tolerances,
 };
 use pbd2d_core::{Role, Sketch, Step, System, World, params};
@@ -85,6 +85,7 @@ impl System for GoalSolver {
 /// Moves paths on, and makes a row of each term that acts.
 fn make_rows(world: &World, bench: &mut Bench, h: f64) -> Vec<WaypointReached> {
     let Bench { tasks, proxies, rows, .. } = bench;
+    let stroke = tolerances::GOAL_STROKE * Physics::of(world).length_scale;
     let mut events = Vec::new();
     for (index, task) in tasks.iter().enumerate() {
         task.with_goal(world, |goal, part| {
@@ -106,13 +107,25 @@ fn make_rows(world: &World, bench: &mut Bench, h: f64) -> Vec<WaypointReached> {
                 let mut row =
                     Row::new(term, &Target::of(term, task, proxies, h), proxies, share, h);
                 row.is_binding = goal.is_binding();
+                if is_absolute(goal, part) && term.shortfall > stroke {
+                    row.concede(term.shortfall - stroke);
+                }
                 rows.push((index, row));
             } else {
-                goal.terms[part].credit = Default::default();
+                let term = &mut goal.terms[part];
+                (term.credit, term.shortfall) = Default::default();
             }
         });
     }
     events
+}
+
+/// Whether a term would use any force to reach a place, although the joints may not let it.
+fn is_absolute(goal: &Goal, part: usize) -> bool {
+    let term = &goal.terms[part];
+    let is_unlimited = goal.weight() * term.weight == 1.0 && term.force.is_infinite();
+    let is_placed = matches!(term.aim, Aim::Region(_) | Aim::Path(_)) && term.joint.is_none();
+    is_unlimited && is_placed && !goal.is_binding()
 }
 
 /// Visits the chosen rows up to `times` times. Returns whether they have settled.
@@ -130,13 +143,17 @@ fn sweep(
     })
 }
 
-/// Adds this substep's impulses to the frame's mean forces.
+/// Keeps what the next substep needs, and adds this one's impulses to the frame's mean forces.
 fn record(world: &World, bench: &Bench, step: &Step) {
     let to_mean_force = step.inverse_dt() / step.frame_dt();
     for (task, row) in &bench.rows {
-        bench.tasks[*task].with_goal(world, |goal, part| {
+        let task = &bench.tasks[*task];
+        task.with_goal(world, |goal, part| {
+            let left =
+                || Target::of(&goal.terms[part], task, &bench.proxies, step.dt()).errors()[0];
+            let shortfall = if is_absolute(goal, part) { left() } else { 0.0 };
             let (term, (impulse, credit)) = (&mut goal.terms[part], row.outcome(&bench.proxies));
-            term.credit = credit;
+            (term.credit, term.shortfall) = (credit, shortfall);
             term.reading.force += impulse.truncate() * to_mean_force;
             term.reading.torque += impulse.z * to_mean_force;
         });

@@ -41,11 +41,15 @@ pub struct Row {
     bounds: [Interval; 3],
     /// The subject's angle in the frame, less how far the proxies have turned in this substep.
     angle: f64,
+    /// How far the angles turn for each metre along the box's x axis, in radians.
+    bend: f64,
     softness: f64,
     /// The longest impulse, and the largest angular one.
     limits: [f64; 2],
     /// See [`Term::credit`].
     credit: DVec3,
+    /// From the box to where the subject began.
+    gap: DVec2,
     /// The impulses that would remove the errors that the substep began with.
     debt: DVec3,
     /// Along the box's axes. Like all impulses here, it is multiplied by the substep.
@@ -82,10 +86,12 @@ impl Row {
             frame: Pose { at: base.undo(target.frame.at), heading },
             bounds: [x, y, target.angles],
             angle: target.now.z,
+            bend: target.sweep.map_or(0.0, |sweep| sweep.bend),
             softness: 1.0 / s - 1.0,
             limits: [term.force * h * h, term.torque * h * h],
             axis,
             credit: along_axes(term.credit),
+            gap: DVec2::ZERO,
             debt: DVec3::ZERO,
             impulse: DVec3::ZERO,
             is_binding: false,
@@ -97,12 +103,21 @@ impl Row {
         row
     }
 
+    /// Gives up on this much of the error that the substep began with, in metres.
+    pub fn concede(&mut self, distance: f64) {
+        let conceded = self.gap.clamp_length_max(distance);
+        for axis in 0..2 {
+            self.bounds[axis] = self.bounds[axis].shifted(conceded[axis]);
+        }
+    }
+
     /// Keeps a subject that begins outside from overshooting.
     fn ease(&mut self, start: DVec3, s: f64, proxies: &Proxies) {
         let r = 1.0 / s.sqrt() - 1.0;
         self.softness = r * r / (1.0 + 2.0 * r);
         let error = DVec3::from_array([0, 1, 2].map(|axis| self.bounds[axis].excess(start[axis])));
         let gap = error.truncate();
+        self.gap = gap;
         let along = gap.normalize_or_zero();
         let linear =
             if gap == DVec2::ZERO { 0.0 } else { along.dot(self.levers(proxies).response * along) };
@@ -184,14 +199,27 @@ impl Row {
     }
 
     fn solve_angle(&mut self, proxies: &mut Proxies) -> f64 {
-        let (turned, k) = self.turning(proxies);
+        let (mut turned, mut k) = self.turning(proxies);
+        // The force and the torque that each site gets for a unit of impulse.
+        let (mut force, mut torques) = (DVec2::ZERO, [1.0; 3]);
+        if self.bend != 0.0 {
+            // On a bend the angle may be mended by sliding too, which trades speed for spin.
+            let Levers { heading, place, arms, .. } = self.levers(proxies);
+            (turned, k, force) = (turned - self.bend * place.x, 0.0, heading * -self.bend);
+            for ((index, share, lever), torque) in arms.into_iter().zip(&mut torques) {
+                let (w, i) = (proxies.0[index].inverse_mass, proxies.0[index].inverse_inertia);
+                *torque += self.bend * lever.y;
+                k += share * share * (w * self.bend * self.bend + i * *torque * *torque);
+            }
+        }
         if k == 0.0 {
             return 0.0;
         }
         let total = self.wanted(2, self.angle + turned, k).min(self.limits[1]).max(-self.limits[1]);
         let change = total - std::mem::replace(&mut self.impulse.z, total);
-        for (site, share) in self.sites.iter().zip(self.shares()).take(self.count()) {
-            proxies.0[site.0].push(DVec2::ZERO, change * share);
+        for (site, torque) in torques.into_iter().enumerate().take(self.count()) {
+            let impulse = change * self.shares()[site];
+            proxies.0[self.sites[site].0].push(force * impulse, torque * impulse);
         }
         change * k
     }
@@ -257,7 +285,8 @@ impl Row {
     /// The impulse in the world, with the angular one, and the credit for the next substep.
     pub fn outcome(&self, proxies: &Proxies) -> (DVec3, DVec3) {
         let heading = proxies.0[self.sites[1].0].pose.turn(self.frame.heading);
-        let impulse = heading.rotate(self.impulse.truncate()).extend(self.impulse.z);
+        let linear = self.impulse.truncate() - DVec2::X * (self.bend * self.impulse.z);
+        let impulse = heading.rotate(linear).extend(self.impulse.z);
         let given = self.credit + self.impulse;
         let credit = given.max(self.debt.min(DVec3::ZERO)).min(self.debt.max(DVec3::ZERO));
         (impulse, self.axis.rotate(credit.truncate()).extend(credit.z))

@@ -13,7 +13,7 @@ use std::f64::consts::TAU;
 use glam::{DVec2, DVec3};
 use pbd2d_components::{
     geometry::{Pose, angle_between},
-    goals::{Aim, Carrier, Interval, Rate, Term, Zone},
+    goals::{Aim, Carrier, Interval, Rate, Station, Sweep, Term, Zone},
 };
 
 use super::{Proxies, Task};
@@ -30,8 +30,8 @@ pub struct Target {
     pub now: DVec3,
     /// The same when the substep began.
     pub start: DVec3,
-    /// A direction in the frame along which the zone is swept.
-    pub free: Option<DVec2>,
+    /// How the zone is swept along a rail.
+    pub sweep: Option<Sweep>,
     /// What the frame rides on, and where in the world it is attached.
     pub ends: [(Carrier, DVec2); 2],
     /// How much of the reaction goes to the second end.
@@ -65,7 +65,7 @@ impl Target {
             angles: Interval::FREE,
             now: coordinates(subject[0], frames[0]),
             start: coordinates(subject[1], frames[1]),
-            free: None,
+            sweep: None,
             ends: [(term.parent.carrier, frames[0].at); 2],
             share: 0.0,
         };
@@ -76,10 +76,8 @@ impl Target {
             Aim::Path(route) => {
                 let station = route.station(route.cursor, (&term.parent, &now));
                 let before = route.station(task.cursor, (&term.parent, &start));
-                let turned = Pose { at: DVec2::ZERO, ..station.pose };
-                let free = station.free.map(|along| turned.undo(along));
-                let (ends, share) = (station.ends, station.share);
-                Self { free, ends, share, ..in_frames([station.pose, before.pose]) }
+                let Station { sweep, ends, share, .. } = station;
+                Self { sweep, ends, share, ..in_frames([station.pose, before.pose]) }
                     .within(station.zone)
             }
         }
@@ -110,7 +108,7 @@ impl Target {
     /// How far the subject is from the zone, in metres, and from the angles, in radians.
     pub fn errors(&self) -> [f64; 2] {
         let place = self.now.truncate();
-        let distance = match self.free.map(DVec2::perp) {
+        let distance = match self.sweep.map(|sweep| sweep.along.perp()) {
             Some(across) => self.zone.shadow(across).excess(place.dot(across)).abs(),
             None => self.zone.excess(place).length(),
         };
@@ -120,8 +118,12 @@ impl Target {
     /// The box that stands for the zone near the subject: its x axis in the frame, and its intervals.
     /// A subject that is `arriving` from outside keeps the side that it came from.
     pub fn as_box(&self, arriving: bool) -> (DVec2, [Interval; 2]) {
-        if let Some(along) = self.free {
-            return (along, [Interval::FREE, self.zone.shadow(along.perp())]);
+        if let Some(Sweep { along, flare, .. }) = self.sweep {
+            let walls = self.zone.shadow(along.perp());
+            let is_left = along.perp_dot(self.now.truncate()) > walls.middle();
+            let tilt = DVec2::new(1.0, flare[usize::from(is_left)]).normalize_or(DVec2::X);
+            let walls = Interval::new(walls.min * tilt.x, walls.max * tilt.x);
+            return (along.rotate(tilt), [Interval::FREE, walls]);
         }
         let Some((center, radii)) = self.zone.ellipse() else {
             return (DVec2::X, [self.zone.x, self.zone.y]);
