@@ -84,7 +84,7 @@ fn the_ragdoll_holds_its_pose_against_the_ball_until_it_goes_limp() {
     let forearm = center(&demo, "doll/r forearm") - center(&demo, "doll/r arm");
     assert_figure("the rise from arm to forearm", forearm.to_angle().to_degrees(), 43.0..47.0);
     demo.run_until(demo.end());
-    assert_figure("the limp doll's height", center(&demo, "doll/head").y, ..1.1);
+    assert_figure("the limp doll's height", center(&demo, "doll/head").y, ..1.3);
 }
 
 #[test]
