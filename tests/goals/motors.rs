@@ -105,3 +105,13 @@ fn a_driven_wheel_rolls_at_the_speed_of_its_rim() {
         assert_near(center(&simulation, "w").x - before, std::f64::consts::PI * 0.5, 0.04);
     }
 }
+
+#[test]
+fn a_brake_holds_a_bar_level_without_creeping() {
+    let goals = "Hinge(at: (0, 0)), Motor(torque: 5)";
+    let mut simulation = falling(&format!(r#""b": [{}, ShapeMatching(), {goals}]"#, bar(0.5, 0.0)));
+    run(&mut simulation, 120);
+    assert_near(angle(&simulation, "b"), 0.0, 1e-3);
+    assert_near(reading(&simulation, "b/motor").torque, 0.1 * GRAVITY * 0.5, 1e-4);
+    assert!(is_asleep(&simulation, "b"));
+}

@@ -86,6 +86,9 @@ pub struct Term {
     pub credit: DVec3,
     /// How far from its region the last substep had to leave the subject, in metres.
     pub shortfall: f64,
+    /// How far the sweeps have left a motor's subject ahead, along x and y and in radians. It is made
+    /// up in the next substep, or a brake would creep.
+    pub slip: DVec3,
     /// Its part of the goal's reading.
     pub reading: Reading,
 }
@@ -104,6 +107,7 @@ impl Term {
             joint: None,
             credit: DVec3::ZERO,
             shortfall: 0.0,
+            slip: DVec3::ZERO,
             reading: Reading::default(),
         }
     }

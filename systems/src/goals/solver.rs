@@ -113,7 +113,7 @@ fn make_rows(world: &World, bench: &mut Bench, h: f64) -> Vec<WaypointReached> {
                 rows.push((index, row));
             } else {
                 let term = &mut goal.terms[part];
-                (term.credit, term.shortfall) = Default::default();
+                (term.credit, term.shortfall, term.slip) = Default::default();
             }
         });
     }
@@ -145,15 +145,20 @@ fn sweep(
 
 /// Keeps what the next substep needs, and adds this one's impulses to the frame's mean forces.
 fn record(world: &World, bench: &Bench, step: &Step) {
+    let most_slip =
+        DVec2::splat(Physics::of(world).length_scale).extend(1.0) * tolerances::GOAL_SLIP;
     let to_mean_force = step.inverse_dt() / step.frame_dt();
     for (task, row) in &bench.rows {
         let task = &bench.tasks[*task];
         task.with_goal(world, |goal, part| {
-            let left =
-                || Target::of(&goal.terms[part], task, &bench.proxies, step.dt()).errors()[0];
-            let shortfall = if is_absolute(goal, part) { left() } else { 0.0 };
+            let term = &goal.terms[part];
+            let target = || Target::of(term, task, &bench.proxies, step.dt());
+            let shortfall = if is_absolute(goal, part) { target().errors()[0] } else { 0.0 };
+            let is_exact_motor = matches!(term.aim, Aim::Velocity(_)) && row.is_firm();
+            let slip = is_exact_motor.then(|| term.slip + target().excess());
+            let slip = slip.filter(|slip| slip.abs().cmple(most_slip).all()).unwrap_or_default();
             let (term, (impulse, credit)) = (&mut goal.terms[part], row.outcome(&bench.proxies));
-            (term.credit, term.shortfall) = (credit, shortfall);
+            (term.credit, term.shortfall, term.slip) = (credit, shortfall, slip);
             term.reading.force += impulse.truncate() * to_mean_force;
             term.reading.torque += impulse.z * to_mean_force;
         });

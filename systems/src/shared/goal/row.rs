@@ -84,7 +84,11 @@ impl Row {
             sites: [subject, on_proxy(first), on_proxy(second)],
             share,
             frame: Pose { at: base.undo(target.frame.at), heading },
-            bounds: [x, y, target.angles],
+            bounds: [
+                x.shifted(-term.slip.x),
+                y.shifted(-term.slip.y),
+                target.angles.shifted(-term.slip.z),
+            ],
             angle: target.now.z,
             bend: target.sweep.map_or(0.0, |sweep| sweep.bend),
             softness: 1.0 / s - 1.0,
@@ -280,6 +284,13 @@ impl Row {
         }
         let total = cautious();
         total * (limit / total.length()).min(1.0)
+    }
+
+    /// Whether it has met no limit and has no softness, so that only the sweeps kept it from its aim.
+    pub fn is_firm(&self) -> bool {
+        const NEARLY: f64 = 1.0 - 1e-9;
+        let used = [self.impulse.truncate().length(), self.impulse.z.abs()];
+        self.softness == 0.0 && (0..2).all(|part| used[part] < self.limits[part] * NEARLY)
     }
 
     /// The impulse in the world, with the angular one, and the credit for the next substep.

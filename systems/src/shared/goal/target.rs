@@ -115,6 +115,11 @@ impl Target {
         [distance, self.angles.excess(self.now.z).abs()]
     }
 
+    /// From the nearest x, y and angle that are allowed to the subject's.
+    pub fn excess(&self) -> DVec3 {
+        self.zone.excess(self.now.truncate()).extend(self.angles.excess(self.now.z))
+    }
+
     /// The box that stands for the zone near the subject: its x axis in the frame, and its intervals.
     /// A subject that is `arriving` from outside keeps the side that it came from.
     pub fn as_box(&self, arriving: bool) -> (DVec2, [Interval; 2]) {
