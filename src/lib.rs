@@ -38,8 +38,8 @@ pub use glam;
 pub use hecs;
 pub use parry2d;
 pub use pbd2d_components::{
-    BuildBody, Edit, Hit, Probe, Texture, constraints::Constraint, shapes::write_obj, state_hash,
-    topology::Reshape,
+    BuildBody, Edit, Hit, Probe, Texture, constraints::Constraint, goals::Steer, shapes::write_obj,
+    state_hash, topology::Reshape,
 };
 pub use pbd2d_core::{
     Action, Asset, Blueprint, Bodies, BodySystem, Build, Color, Component, Description, Document,
@@ -61,6 +61,10 @@ pub mod components {
             SheetBending, StencilBending, Tether, TriangleArea,
         },
         forces::{Attractor, DeformationDamping, Force, Wind},
+        goals::{
+            Acceleration, Hinge, Interval, Joint, Motor, Path, Posture, Rate, Region, RegionShape,
+            Slider, Tip, Travel, Velocity, Waypoint, Zone,
+        },
         topology::Tear,
     };
     pub use pbd2d_core::Copies;
@@ -87,8 +91,9 @@ pub mod settings {
 /// What a scene can do to itself at set times.
 pub mod actions {
     pub use pbd2d_components::{
-        Drag, Kick, Unlock,
+        Bind, Drag, Kick, Press, Unlock,
         bonds::{Fasten, Loosen},
+        goals::SetGoal,
         topology::{Cut, Erase},
     };
     pub use pbd2d_core::{Remove, Switch};
@@ -99,20 +104,23 @@ pub mod systems {
     pub use pbd2d_systems::{
         Attractor, BondBreaking, BondParting, Bounds, CapsuleCollision, ContactEvents,
         CrossingGuard, DeformationDamping, EdgeLength, EdgeMeshSync, Elastic, ExternalEdgeTree,
-        Force, MouseInteraction, ObstacleCollision, ObstacleMotion, Plastic, PointConnector,
-        PointLineCollision, PointTree, PointTriFieldCollision, PositionHard, PositionSoft,
-        Pressure, RegeneratePositions, Restitution, RigidAssembly, ShapeMatching, SheetBending,
-        Sleep, Solve, StencilBending, StepEnd, StepStart, Tear, Tether, TreeIntersections,
-        TriMeshSync, TriangleArea, TriangleTree, Wake, Wind,
+        Force, GoalReport, GoalSolver, GoalStart, KeyControl, MouseInteraction, ObstacleCollision,
+        ObstacleMotion, Plastic, PointConnector, PointLineCollision, PointTree,
+        PointTriFieldCollision, PositionHard, PositionSoft, Pressure, RegeneratePositions,
+        Restitution, RigidAssembly, ShapeMatching, SheetBending, Sleep, Solve, StencilBending,
+        StepEnd, StepStart, Tear, Tether, TreeIntersections, TriMeshSync, TriangleArea,
+        TriangleTree, Wake, Wind,
     };
 }
 
 /// The components and resources of a running [`World`].
 pub mod state {
     pub use pbd2d_components::{
-        Dynamics, Kinematic, Pointer, Points, PointsMut, RenderMesh, RestMesh, SelfIntegrating,
+        Dynamics, Keyboard, Kinematic, Pointer, Points, PointsMut, RenderMesh, RestMesh,
+        SelfIntegrating,
         collision::{HalfPlane, Surface},
         constraints::{Chambers, Constraints, Rest},
+        goals::{Goal, Reading},
     };
     pub use pbd2d_core::Asleep;
     pub use pbd2d_systems::SimdLevel;
@@ -125,6 +133,7 @@ pub mod events {
         bonds::{BondChanged, BondRefused},
         collision::{ContactBegan, ContactEnded},
         constraints::Popped,
+        goals::WaypointReached,
         topology::{Sliced, Torn},
     };
     pub use pbd2d_core::{Removed, Reshaped, Spawned};
@@ -138,7 +147,7 @@ pub mod prelude {
     pub use crate::{
         AddConstraint, Blueprint, Bodies, BodySystem, Build, BuildBody, Component, Constraint,
         Edit, Id, Probe, Registry, Remap, Reshape, Role, Scene, Schedule, Simulation, Stage, State,
-        Step, System, World,
+        Steer, Step, System, World,
         bonds::Bonding,
         check,
         components::*,
@@ -173,6 +182,8 @@ mod manual {
     struct Materials;
     #[doc = include_str!("../docs/bonds.md")]
     struct Bonds;
+    #[doc = include_str!("../docs/goals.md")]
+    struct Goals;
     #[doc = include_str!("../docs/snapshots.md")]
     struct Snapshots;
     #[doc = include_str!("../docs/errors.md")]

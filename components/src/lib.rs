@@ -13,6 +13,8 @@ mod edit;
 pub mod forces;
 mod frame;
 pub mod geometry;
+pub mod goals;
+mod keyboard;
 mod material;
 mod mouse;
 mod obstacle;
@@ -33,6 +35,7 @@ pub use body::{
 pub use camera::Camera;
 pub use edit::Edit;
 pub use frame::{Frame, Key, Motion, frame_pose};
+pub use keyboard::{Bind, Keyboard, Press};
 pub use material::{Material, Materials};
 pub use mouse::{Grab, Grabbed, Hold, Mouse, Pointer, Released};
 pub use obstacle::{Kinematic, Obstacle, ObstacleShape};
@@ -55,6 +58,8 @@ pub fn register(registry: &mut Registry) {
     collision::register(registry);
     forces::register(registry);
     bonds::register(registry);
+    goals::register(registry);
+    keyboard::register(registry);
     mouse::register(registry);
     obstacle::register(registry);
     render::register(registry);

@@ -46,3 +46,20 @@ pub const SHORTEST_CUT_EDGE: f64 = 0.01;
 
 /// How far from a guest point a host may be when they are fastened, in metres.
 pub const BOND_REACH: f64 = 1.0;
+/// A goal is met up to this error, in metres, unless it has a tolerance of its own.
+pub const GOAL_MET: f64 = 0.01;
+
+/// The same for angles, in degrees. It is not scaled.
+pub const GOAL_MET_DEGREES: f64 = 1.0;
+
+/// A sweep over the goals that moves nothing further than this, in metres, is the last. It is far
+/// below what gravity adds in a substep.
+pub const GOAL_SETTLED: f64 = 1e-8;
+
+/// How much nearer than in the last substep a goal that is out of reach tries to get, in metres.
+/// Pulling the whole way each time would wrench the limbs that hold it back.
+pub const GOAL_STROKE: f64 = 0.01;
+
+/// The most slip that a motor makes up for, in metres or unscaled radians. With more it is blocked,
+/// and must not store up the motion that it misses.
+pub const GOAL_SLIP: f64 = 1e-3;

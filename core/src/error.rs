@@ -106,6 +106,12 @@ impl Error {
         self.inside(Selector::Index(index))
     }
 
+    /// Says that the fault lies inside the entry `key` of a map.
+    #[must_use]
+    pub fn at_key(self, key: &str) -> Self {
+        self.inside(Selector::Key(key.to_owned()))
+    }
+
     pub(crate) fn inside(mut self, selector: Selector) -> Self {
         self.0.path.insert(0, selector);
         self

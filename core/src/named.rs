@@ -25,6 +25,11 @@ impl<T> Named<T> {
         self
     }
 
+    /// Every name with its value, in alphabetical order.
+    pub fn iter(&self) -> impl Iterator<Item = (&str, &T)> {
+        self.0.iter().map(|(name, value)| (name.as_str(), value))
+    }
+
     /// The value called `name`. The error calls it a `what` and offers the nearest known name.
     pub fn find(&self, what: &str, name: &str) -> Result<&T> {
         let known = || self.0.keys().map(String::as_str);

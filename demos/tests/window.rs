@@ -4,6 +4,7 @@
 
 mod cli_support;
 mod dropped_files;
+mod window_keys;
 mod window_support;
 
 use cli_support::{DIVERGING, Printed};

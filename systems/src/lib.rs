@@ -10,6 +10,7 @@ mod bonds;
 mod collisions;
 mod constraints;
 mod forces;
+mod goals;
 mod graphics;
 mod materials;
 mod rest;
@@ -28,6 +29,7 @@ pub use constraints::{
     StencilBending, Tether, TriangleArea,
 };
 pub use forces::{Attractor, DeformationDamping, Force, Wind};
+pub use goals::{GoalReport, GoalSolver, GoalStart, KeyControl};
 pub use graphics::{EdgeMeshSync, TriMeshSync};
 pub use materials::{Plastic, Tear};
 pub use rest::{Sleep, Wake};
@@ -64,6 +66,10 @@ pub fn register(registry: &mut Registry) {
         .add_system::<PositionSoft, _>()
         .add_system::<RegeneratePositions, _>()
         .add_system::<MouseInteraction, _>()
+        .add_system::<KeyControl, _>()
+        .add_system::<GoalStart, _>()
+        .add_system::<GoalSolver, _>()
+        .add_system::<GoalReport, _>()
         .add_system::<PointLineCollision, _>()
         .add_system::<PointTriFieldCollision, _>()
         .add_system::<CapsuleCollision, _>()

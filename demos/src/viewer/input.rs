@@ -27,6 +27,9 @@ pub enum Event {
     /// Notches, positive away from the user.
     Wheel(f64),
     Key(KeyCode),
+    KeyUp(KeyCode),
+    /// The window has lost the focus.
+    Blur,
 }
 
 pub struct Input {
@@ -78,5 +81,13 @@ impl EventHandler for Input {
         if !(is_for_the_desktop || repeat && acts_once) {
             self.events.push(Event::Key(key));
         }
+    }
+
+    fn key_up_event(&mut self, key: KeyCode, _: KeyMods) {
+        self.events.push(Event::KeyUp(key));
+    }
+
+    fn window_minimized_event(&mut self) {
+        self.events.push(Event::Blur);
     }
 }

@@ -6,6 +6,7 @@
 mod clock;
 mod hand;
 mod input;
+mod keys;
 mod menu;
 mod mesh_canvas;
 mod panels;
@@ -143,6 +144,9 @@ impl Viewer {
         let on_stage = |pixel: DVec2| pixel - layout.stage.min;
         match event {
             Event::Key(KeyCode::Escape) if self.popup.is_open() => self.popup.close(),
+            Event::Key(key) if keys::press(self.player.simulation().world(), key) => {}
+            Event::KeyUp(key) => keys::release(self.player.simulation().world(), key),
+            Event::Blur => keys::release_all(self.player.simulation().world()),
             Event::Key(KeyCode::Escape | KeyCode::Q) => return Ok(ControlFlow::Break(())),
             Event::Key(KeyCode::Tab) => panels.toggle(),
             Event::Key(key) => self.press_key(key, &view)?,

@@ -9,6 +9,7 @@ mod bonds;
 mod contacts;
 mod deformation;
 mod every_scene;
+mod goals;
 mod import;
 mod joints;
 mod materials;

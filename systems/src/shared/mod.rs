@@ -4,6 +4,7 @@ pub mod area;
 pub mod contact;
 pub mod distance;
 pub mod fit;
+pub mod goal;
 pub mod runs;
 pub mod simd;
 pub mod xpbd;
@@ -15,6 +16,8 @@ use pbd2d_core::{Bodies, Color, Parts};
 pub const LOCK_COLOR: Color = Color::hex(0x2b2d42);
 /// What connectors, and constraints from outside this crate, are drawn in.
 pub const LINK_COLOR: Color = Color::hex(0x5c5470);
+/// What regions and paths are drawn in.
+pub const GOAL_COLOR: Color = Color::hex(0x7d829b);
 /// What the pointer's hold is drawn in.
 pub const GRAB_COLOR: Color = Color::hex(0xd62839);
 
