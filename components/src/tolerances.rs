@@ -46,6 +46,7 @@ pub const SHORTEST_CUT_EDGE: f64 = 0.01;
 
 /// How far from a guest point a host may be when they are fastened, in metres.
 pub const BOND_REACH: f64 = 1.0;
+
 /// A goal is met up to this error, in metres, unless it has a tolerance of its own.
 pub const GOAL_MET: f64 = 0.01;
 
