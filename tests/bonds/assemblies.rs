@@ -175,3 +175,16 @@ fn a_squashed_jelly_does_not_spring_as_it_is_fastened() {
         assert_near(center(&simulation, "jelly").y, 0.5, 0.005);
     }
 }
+
+#[test]
+fn a_motor_turns_a_long_assembly_at_once_and_a_brake_holds_it() {
+    for speed in [90.0, 0.0] {
+        let machine = format!(
+            r#""mill": [Hinge(body: "0", at: (0, 0)), Motor(joint: "hinge", speed: {speed})],"#
+        );
+        let mut simulation = row("settings: ()", 12, "", "", &machine);
+        run(&mut simulation, 60);
+        let expected = DVec2::from_angle(f64::to_radians(speed)) * 5.5;
+        assert_at(points(&simulation, "11").center(), expected, 1e-3);
+    }
+}

@@ -14,6 +14,7 @@ mod conservation;
 mod degenerate;
 mod frames;
 mod grounds;
+mod inspection;
 mod integration;
 mod kernels;
 mod locks;

@@ -8,7 +8,7 @@ pub(crate) fn check_layers(layers: &[u32]) -> Result<()> {
 }
 
 /// The layers that something is on and those that it collides with, as bits.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Filter {
     layers: u32,
     mask: u32,

@@ -128,6 +128,16 @@ impl Fit {
         Self { pose: Pose { at, heading }, center, mass, inertia }
     }
 
+    /// This body with the mass of another fixed to it.
+    #[must_use]
+    #[inline]
+    pub fn joined(self, other: Self) -> Self {
+        let (mass, apart) = (self.mass + other.mass, other.center - self.center);
+        let share = other.mass / mass;
+        let inertia = self.inertia + other.inertia + self.mass * share * apart.length_squared();
+        Self { center: self.center + apart * share, mass, inertia, ..self }
+    }
+
     pub(super) fn of_body(world: &World, body: Id) -> Option<Self> {
         let (points, mesh) = (world.get::<Points>(body)?, world.get::<RestMesh>(body)?);
         Some(Self::of(mesh.positions(), points.masses(), points.positions().iter().copied()))

@@ -5,10 +5,20 @@
 use pbd2d_components::{
     Points, SelfIntegrating,
     constraints::{self, Constraints},
+    geometry::{length, pick},
 };
-use pbd2d_core::{Bodies, BodySystem, Role, Step, Without, params};
+use pbd2d_core::{Bodies, BodySystem, Mark, Role, Sketch, Step, Without, World, params};
 
-use crate::shared::{distance::Distance, simd, xpbd};
+use crate::shared::{
+    distance::Distance,
+    inspect::{Errors, heat, strain},
+    simd, xpbd,
+};
+
+/// The strain at which an edge is revealed in full colour.
+const VIVID_STRAIN: f64 = 0.05;
+
+type Edges = Constraints<constraints::EdgeLength, 2>;
 
 params! {
     /// Moves the ends of each edge towards its rest length.
@@ -16,11 +26,7 @@ params! {
 }
 
 impl BodySystem for EdgeLength {
-    type Parts = (
-        &'static mut Points,
-        &'static mut Constraints<constraints::EdgeLength, 2>,
-        Without<SelfIntegrating>,
-    );
+    type Parts = (&'static mut Points, &'static mut Edges, Without<SelfIntegrating>);
 
     const ROLE: Role = Role::solver().serves(&["EdgeLength"]).keeps_finite();
 
@@ -32,5 +38,27 @@ impl BodySystem for EdgeLength {
                 Some(_) => xpbd::solve::<Distance<true>, _, 2>(level, points, edges, step),
             }
         }
+    }
+
+    fn reveal(&self, world: &World, _: Option<u32>, sketch: &mut Sketch) {
+        for (points, edges) in &mut world.ecs().query::<(&Points, &Edges)>() {
+            for (ends, rest) in edges.iter() {
+                let ends = pick(points.positions(), ends);
+                let color = heat(strain(length(ends), rest) / VIVID_STRAIN);
+                sketch.add(Mark::Line(ends[0], ends[1]), color);
+            }
+        }
+    }
+
+    /// Strain. An edge that is free to shorten, or to lengthen, has no error when it does.
+    fn error(&self, world: &World) -> Option<f64> {
+        Errors::of_bodies(world, |errors, points, edges: &Edges| {
+            let pushes = edges.compression().map_or(edges.stiffness(), |(stiffness, _)| stiffness);
+            for (ends, rest) in edges.iter() {
+                let strain = strain(length(pick(points.positions(), ends)), rest);
+                let stiffness = if strain < 0.0 { pushes } else { edges.stiffness() };
+                errors.add(if stiffness > 0.0 { strain } else { 0.0 });
+            }
+        })
     }
 }

@@ -14,7 +14,9 @@ use pbd2d_components::{
     constraints::{Chamber, Chambers},
     geometry::double_area_within,
 };
-use pbd2d_core::{Bodies, BodySystem, Role, Step, params};
+use pbd2d_core::{Bodies, BodySystem, Role, Step, World, params};
+
+use crate::shared::inspect::{Errors, strain};
 
 /// The most that one pass changes the area, as a share of the area at rest. The correction is linear,
 /// and an outline that has collapsed or cannot reach its target would be flung about.
@@ -49,6 +51,18 @@ impl BodySystem for Pressure {
                 inflate(points.arrays_mut(), chamber, &law, total);
             }
         }
+    }
+
+    /// A share of the area aimed at.
+    fn error(&self, world: &World) -> Option<f64> {
+        Errors::of_bodies(world, |errors, points, all: &Chambers| {
+            for Chamber { outline, area } in all.chambers.iter() {
+                errors.add(strain(
+                    double_area_within(points.positions(), outline) / 2.0,
+                    all.ratio() * area,
+                ));
+            }
+        })
     }
 }
 

@@ -9,11 +9,14 @@
 //! points weigh in with their real mass and stay where they are. Reads `ShapeGroups` and writes
 //! `Points`, in the substep.
 
-use glam::DVec2;
+use glam::{DMat2, DVec2};
 use pbd2d_components::{Points, PointsMut, constraints::ShapeGroups};
-use pbd2d_core::{Bodies, BodySystem, Role, Step, params};
+use pbd2d_core::{Bodies, BodySystem, Mark, Role, Sketch, Step, World, params};
 
-use crate::shared::fit::Fit;
+use crate::shared::{
+    fit::Fit,
+    inspect::{Errors, INKS},
+};
 
 params! {
     /// Pulls each group of points towards the best fit of its rest shape.
@@ -29,6 +32,35 @@ impl BodySystem for ShapeMatching {
         for (points, shape) in bodies {
             pull(points.arrays_mut(), shape, step);
         }
+    }
+
+    /// The axes of each fit, and the goal of each point.
+    fn reveal(&self, world: &World, _: Option<u32>, sketch: &mut Sketch) {
+        for (points, shape) in &mut world.ecs().query::<(&Points, &ShapeGroups)>() {
+            for (members, center, transform) in fits(points, shape) {
+                let size = members.iter().map(|(_, offset)| offset.length()).fold(0.0, f64::max);
+                for (axis, color) in [(transform.x_axis, INKS[4]), (transform.y_axis, INKS[2])] {
+                    sketch.add(Mark::Line(center, center + axis * size / 2.0), color);
+                }
+                for (point, offset) in members {
+                    let goal = center + transform * *offset;
+                    sketch.add(Mark::Line(points.positions()[*point as usize], goal), INKS[5]);
+                }
+            }
+        }
+    }
+
+    /// The distance of a point from its goal, in metres.
+    fn error(&self, world: &World) -> Option<f64> {
+        Errors::of_bodies(world, |errors, points, shape: &ShapeGroups| {
+            for (members, center, transform) in fits(points, shape) {
+                for (point, offset) in members {
+                    errors.add(
+                        points.positions()[*point as usize].distance(center + transform * *offset),
+                    );
+                }
+            }
+        })
     }
 }
 
@@ -60,4 +92,15 @@ fn pull(points: PointsMut<'_>, shape: &mut ShapeGroups, step: &Step) {
             }
         }
     }
+}
+
+/// The members, c and T of each group.
+fn fits<'a>(
+    points: &'a Points,
+    shape: &'a ShapeGroups,
+) -> impl Iterator<Item = (&'a [(u32, DVec2)], DVec2, DMat2)> {
+    shape.groups.iter().map(|group| {
+        let fit = Fit::of(&group.members, points.positions(), points.masses(), shape.beta > 0.0);
+        (&group.members[..], fit.center, fit.transform(shape.beta, shape.preserve_area))
+    })
 }

@@ -6,10 +6,15 @@
 use pbd2d_components::{
     Points,
     constraints::{self, Constraints},
+    geometry::length,
 };
-use pbd2d_core::{Bodies, BodySystem, Role, Step, params};
+use pbd2d_core::{Bodies, BodySystem, Role, Step, World, params};
 
-use crate::shared::{distance::Distance, simd, xpbd};
+use crate::shared::{
+    distance::Distance,
+    inspect::{Errors, strain},
+    simd, xpbd,
+};
 
 params! {
     /// Moves the far corners of neighbouring triangles towards their distance at rest.
@@ -26,5 +31,12 @@ impl BodySystem for SheetBending {
         for (points, pairs) in bodies {
             xpbd::solve::<Distance<false>, _, 2>(level, points, pairs, step);
         }
+    }
+
+    /// Strain.
+    fn error(&self, world: &World) -> Option<f64> {
+        Errors::of_constraints::<constraints::SheetBending, 2, f64>(world, |ends, rest| {
+            strain(length(ends), rest)
+        })
     }
 }

@@ -15,6 +15,7 @@ use serde::Deserialize;
 
 use crate::shared::{
     LINK_COLOR,
+    inspect::Errors,
     runs::{Response, Run, Sweep, for_each_run},
 };
 
@@ -61,6 +62,12 @@ impl<C: Constraint<N>, const N: usize> BodySystem for Solve<C, N> {
                 }
             }
         }
+    }
+
+    fn error(&self, world: &World) -> Option<f64> {
+        Errors::of_constraints::<C, N, C::Rest>(world, |points, rest| {
+            C::evaluate(points, rest).map_or(0.0, |(error, _)| error)
+        })
     }
 }
 

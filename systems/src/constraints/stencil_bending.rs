@@ -17,10 +17,12 @@ use fearless_simd::{Simd, dispatch, prelude::*};
 use pbd2d_components::{
     Points,
     constraints::{self, Batch, Constraints, LANES},
+    geometry::angle_between,
 };
-use pbd2d_core::{Bodies, BodySystem, Role, Step, params};
+use pbd2d_core::{Bodies, BodySystem, Role, Step, World, params};
 
 use crate::shared::{
+    inspect::Errors,
     runs::{Response, Run, Sweep, for_each_run},
     simd::{self, Lanes, Vectors},
     xpbd::{self, Kernel, Multiplier},
@@ -51,6 +53,14 @@ impl BodySystem for StencilBending {
                 xpbd::solve::<Self, _, 3>(level, points, stencils, step);
             }
         }
+    }
+
+    /// In radians.
+    fn error(&self, world: &World) -> Option<f64> {
+        Errors::of_constraints::<constraints::StencilBending, 3, f64>(
+            world,
+            |[first, middle, last], rest| wrap(angle_between(middle - first, last - middle) - rest),
+        )
     }
 }
 

@@ -11,7 +11,12 @@ use pbd2d_components::{
     Points, RestMesh,
     constraints::{Leash, Tethers},
 };
-use pbd2d_core::{Bodies, BodySystem, Role, Step, params};
+use pbd2d_core::{Bodies, BodySystem, Mark, Role, Sketch, Step, World, params};
+
+use crate::shared::inspect::INKS;
+
+/// A leash is revealed from this share of its length on.
+const TAUT: f64 = 0.999;
 
 params! {
     /// Pulls back each point that is further from a hard lock than it is along the mesh at rest.
@@ -32,6 +37,21 @@ impl BodySystem for Tether {
                 let offset = points.positions[point as usize] - anchor;
                 if offset.length_squared() > length * length {
                     points.positions[point as usize] = anchor + offset * (length / offset.length());
+                }
+            }
+        }
+    }
+
+    fn reveal(&self, world: &World, _: Option<u32>, sketch: &mut Sketch) {
+        for (points, tethers, mesh) in
+            &mut world.ecs().query::<(&mut Points, &mut Tethers, &RestMesh)>()
+        {
+            let points = points.arrays_mut();
+            for leash in tethers.leashes(mesh, points.pinned) {
+                let [from, to] =
+                    [leash.anchor, leash.point].map(|end| points.positions[end as usize]);
+                if from.distance(to) >= TAUT * leash.length {
+                    sketch.add(Mark::Line(from, to), INKS[5]);
                 }
             }
         }

@@ -6,11 +6,13 @@ use fearless_simd::Simd;
 use pbd2d_components::{
     Points,
     constraints::{self, Constraints},
+    geometry::double_area,
 };
-use pbd2d_core::{Bodies, BodySystem, Role, Step, params};
+use pbd2d_core::{Bodies, BodySystem, Role, Step, World, params};
 
 use crate::shared::{
     area,
+    inspect::{Errors, strain},
     simd::{self, Lanes, Vectors},
     xpbd::{self, Kernel, Multiplier},
 };
@@ -30,6 +32,13 @@ impl BodySystem for TriangleArea {
         for (points, triangles) in bodies {
             xpbd::solve::<Self, _, 3>(level, points, triangles, step);
         }
+    }
+
+    /// A share of the area.
+    fn error(&self, world: &World) -> Option<f64> {
+        Errors::of_constraints::<constraints::TriangleArea, 3, f64>(world, |corners, rest| {
+            strain(double_area(corners), rest)
+        })
     }
 }
 

@@ -15,6 +15,8 @@ use pbd2d_components::{
 };
 use pbd2d_core::{Asleep, Color, Id, Mark, Role, Sketch, Stage, Step, System, World, params};
 
+use crate::shared::inspect::heat;
+
 /// From this share of its limit on, an edge is drawn.
 const ALARM: f64 = 0.8;
 const ALARM_COLOR: Color = Color::hex(0xe4572e);
@@ -55,11 +57,20 @@ impl System for Tear {
     }
 
     fn draw(&self, world: &World, sketch: &mut Sketch) {
-        for body @ (points, mesh, ..) in &mut world.ecs().query::<Body>() {
-            for (edge, _) in loads_over(ALARM, body, force_scale(world)) {
-                let [from, to] = pick(points.positions(), mesh.edges()[edge as usize]);
-                sketch.add(Mark::Line(from, to), ALARM_COLOR);
-            }
+        sketch_loads(world, ALARM, sketch, |_| ALARM_COLOR);
+    }
+
+    /// Every edge that is under tension, by its share of its limit.
+    fn reveal(&self, world: &World, _: Option<u32>, sketch: &mut Sketch) {
+        sketch_loads(world, 0.0, sketch, heat);
+    }
+}
+
+fn sketch_loads(world: &World, least: f64, sketch: &mut Sketch, color: fn(f64) -> Color) {
+    for body @ (points, mesh, ..) in &mut world.ecs().query::<Body>() {
+        for (edge, share) in loads_over(least, body, force_scale(world)) {
+            let [from, to] = pick(points.positions(), mesh.edges()[edge as usize]);
+            sketch.add(Mark::Line(from, to), color(share));
         }
     }
 }

@@ -8,14 +8,17 @@ use std::collections::HashSet;
 
 use glam::DVec2;
 use pbd2d_components::{
-    Grab, Islands, Physics, Points, RenderMesh, Stillness,
+    Grab, Islands, Physics, Points, RenderMesh, RestMesh, Stillness,
     bonds::Bonds,
     collision::{Contacts, Grounding, HalfPlane},
     constraints::Links,
+    geometry::pick,
     tolerances,
 };
-use pbd2d_core::{Asleep, Id, Role, Stage, Step, System, World, params};
+use pbd2d_core::{Asleep, Id, Mark, Role, Sketch, Stage, Step, System, World, params};
 use petgraph::unionfind::UnionFind;
+
+use crate::shared::inspect::INKS;
 
 /// Looks in a second, and so also how many in a row must find a body still.
 const SAMPLES: u32 = 4;
@@ -45,6 +48,22 @@ impl System for Sleep {
                 put_to_sleep(world, islands);
             }
         });
+    }
+
+    /// The edges of sleeping bodies, in a colour for each island.
+    fn reveal(&self, world: &World, _: Option<u32>, sketch: &mut Sketch) {
+        for (body, island) in
+            world.resource::<Islands>().iter().flat_map(|islands| &islands.sleeping)
+        {
+            let (Some(points), Some(mesh)) =
+                (world.get::<Points>(*body), world.get::<RestMesh>(*body))
+            else {
+                continue;
+            };
+            for [from, to] in mesh.edges().iter().map(|ends| pick(points.positions(), *ends)) {
+                sketch.add(Mark::Line(from, to), INKS[island.to_bits() as usize % INKS.len()]);
+            }
+        }
     }
 }
 

@@ -5,6 +5,7 @@ pub mod contact;
 pub mod distance;
 pub mod fit;
 pub mod goal;
+pub mod inspect;
 pub mod runs;
 pub mod simd;
 pub mod xpbd;

@@ -13,9 +13,12 @@ use pbd2d_components::{
     collision::{self, Surface, enclose},
     tolerances,
 };
-use pbd2d_core::{Bodies, BodySystem, Role, Stage, Step, params};
+use pbd2d_core::{Bodies, BodySystem, Role, Sketch, Stage, Step, World, params};
 
-use crate::shared;
+use crate::shared::{
+    self,
+    inspect::{INKS, add_box},
+};
 
 /// Padding as a share of the mean edge length, which keeps the candidates for each point few.
 const PADDING_PER_EDGE: f64 = 0.2;
@@ -91,6 +94,12 @@ impl BodySystem for Bounds {
             bounds.reach = surface.radius() + tolerances::SKIN * scale / 2.0;
             bounds.fits += 1;
         }
+    }
+
+    fn reveal(&self, world: &World, _: Option<u32>, sketch: &mut Sketch) {
+        let mut all = world.ecs().query::<&collision::Bounds>();
+        let fitted = all.iter().filter(|bounds| !bounds.ranges.is_empty());
+        fitted.for_each(|bounds| add_box(sketch, &bounds.whole(), INKS[2]));
     }
 }
 

@@ -1,8 +1,10 @@
 //! Which colliders' boxes meet. Only bodies whose boxes have changed are searched for.
 
+use std::collections::BTreeSet;
+
 use parry2d::{
     bounding_volume::Aabb,
-    partitioning::{Bvh, BvhWorkspace},
+    partitioning::{Bvh, BvhBuildStrategy, BvhWorkspace},
 };
 use pbd2d_components::{
     Kinematic,
@@ -48,27 +50,42 @@ pub struct BroadPhase {
 }
 
 impl BroadPhase {
-    /// Starts over if colliders may have come or gone, or bonds have changed.
-    pub fn enrol(&mut self, world: &mut World, contacts: &mut Contacts) {
+    /// Lists the colliders again if some may have come or gone, or bonds have changed, and returns
+    /// whether it did. Only those that are new, or that collide with others than before, are searched for.
+    pub fn enrol(&mut self, world: &mut World, contacts: &mut Contacts) -> bool {
         let edition = Bonds::edition(world);
         if self.edition.replace(edition) == Some(edition) {
-            return;
+            return false;
         }
         let leaders = world.resource::<Bonds>().map(|bonds| bonds.leaders()).unwrap_or_default();
+        let rejoined = self.rejoin(world);
+        let before = std::mem::take(&mut self.members);
+        let member =
+            |(id, slot, surface, obstacle): (&Id, Option<&Slot>, &Surface, Option<&Kinematic>)| {
+                let assembly = *leaders.get(id).unwrap_or(id);
+                // A collider that was built, restored or reshaped has no slot.
+                let known = slot.and_then(|slot| before.get(slot.0 as usize)).filter(|known| {
+                    (known.id, known.assembly) == (*id, assembly)
+                        && known.surface.meets_as(surface)
+                        && !rejoined.contains(id)
+                });
+                Member {
+                    is_obstacle: obstacle.is_some(),
+                    assembly,
+                    id: *id,
+                    surface: surface.clone(),
+                    aabb: known.and_then(|known| known.aabb),
+                    seen: known.and_then(|known| known.seen),
+                    changed: true,
+                }
+            };
         let colliders =
-            world.ecs_mut().query_mut::<(&Id, &Surface, Option<&Kinematic>)>().into_iter();
-        let member = |(id, surface, obstacle): (&Id, &Surface, Option<&Kinematic>)| Member {
-            is_obstacle: obstacle.is_some(),
-            assembly: *leaders.get(id).unwrap_or(id),
-            id: *id,
-            surface: surface.clone(),
-            aabb: None,
-            seen: None,
-            changed: true,
-        };
-        self.members = colliders.map(member).collect();
+            world.ecs_mut().query_mut::<(&Id, Option<&Slot>, &Surface, Option<&Kinematic>)>();
+        self.members = colliders.into_iter().map(member).collect();
         self.members.sort_unstable_by_key(|member| member.id);
-        self.tree = Bvh::new();
+        let boxes =
+            self.members.iter().enumerate().filter_map(|(slot, member)| Some((slot, member.aabb?)));
+        self.tree = Bvh::from_iter(BvhBuildStrategy::Binned, boxes);
 
         let slot_of = |id: Id| {
             self.members
@@ -85,12 +102,22 @@ impl BroadPhase {
             pair.has_obstacle = members.iter().flatten().any(|member| member.is_obstacle);
             !pair.slots.contains(&NONE)
         });
+        true
+    }
 
+    /// Lists the joined pairs again, and returns the bodies of those that have come or gone.
+    fn rejoin(&mut self, world: &mut World) -> BTreeSet<Id> {
+        let before = BTreeSet::from_iter(self.joined.drain(..));
         let links = world.ecs_mut().query_mut::<&Links>().into_iter().flat_map(|links| &links.0);
         let apart = links.filter(|link| !link.collide && link.bodies[0] != link.bodies[1]);
         self.joined = apart.map(|link| link.bodies).map(|[a, b]| [a.min(b), a.max(b)]).collect();
         self.joined.extend(world.resource::<Bonds>().iter().flat_map(|bonds| bonds.parted()));
         self.joined.sort_unstable();
+        before
+            .symmetric_difference(&self.joined.iter().copied().collect())
+            .flatten()
+            .copied()
+            .collect()
     }
 
     /// Records a collider's new box.

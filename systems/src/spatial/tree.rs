@@ -1,10 +1,43 @@
 //! One system for three trees. Each reads `Bounds` and refits a `Tree` whose bounds have changed.
 
+use parry2d::{
+    bounding_volume::Aabb,
+    partitioning::{Bvh, TraversalAction},
+};
 use pbd2d_components::{
     RestMesh,
     collision::{Bounds, ExternalEdgeLeaves, PointLeaves, Tree, TriangleLeaves},
 };
-use pbd2d_core::{Bodies, BodySystem, Role, Step, params};
+use pbd2d_core::{Bodies, BodySystem, Role, Sketch, Step, World, params};
+
+use crate::shared::inspect::{INKS, add_box};
+
+/// The boxes of one level, with the leaves above it, or of all levels. The root is level 0.
+fn reveal_levels(tree: &Bvh, level: Option<u32>, sketch: &mut Sketch) {
+    let mut show = |aabb: &Aabb, depth: usize, is_leaf: bool| {
+        if level.is_none_or(|level| depth == level as usize || is_leaf && depth < level as usize) {
+            add_box(sketch, aabb, INKS[depth % INKS.len()]);
+        }
+    };
+    show(&tree.root_aabb(), 0, false);
+    // The traversal is depth first and does not tell the depth, so count the children left to come.
+    let mut open: Vec<u32> = Vec::new();
+    tree.traverse(|node| {
+        show(&node.aabb(), open.len() + 1, node.is_leaf());
+        if node.is_leaf() {
+            while let Some(children) = open.last_mut() {
+                *children -= 1;
+                if *children > 0 {
+                    break;
+                }
+                open.pop();
+            }
+        } else {
+            open.push(2);
+        }
+        TraversalAction::Continue
+    });
+}
 
 macro_rules! tree_system {
     ($(#[doc = $doc:literal] $name:ident over $leaves:ty;)*) => {$(
@@ -20,6 +53,12 @@ macro_rules! tree_system {
 
             fn run(&self, bodies: Bodies<'_, Self::Parts>, _: &Step) {
                 bodies.for_each(|(tree, mesh, bounds)| tree.refit(mesh, bounds));
+            }
+
+            fn reveal(&self, world: &World, level: Option<u32>, sketch: &mut Sketch) {
+                for (tree, bounds) in &mut world.ecs().query::<(&Tree<$leaves>, &Bounds)>() {
+                    tree.current(bounds).inspect(|tree| reveal_levels(tree, level, sketch));
+                }
             }
         }
     )*};

@@ -13,11 +13,11 @@ use pbd2d_components::{
     },
     geometry::{pick, segment_distance},
 };
-use pbd2d_core::{Role, Step, System, World, params};
+use pbd2d_core::{Mark, Role, Sketch, Step, System, World, params};
 use rayon::prelude::*;
 
 use super::broad_phase::BroadPhase;
-use crate::shared::{contact::is_anything_stirring, recycle};
+use crate::shared::{contact::is_anything_stirring, inspect::INKS, recycle};
 
 params! {
     /// Finds the pairs of colliders, and within each the points, edges and triangles, that may touch.
@@ -70,11 +70,25 @@ impl System for TreeIntersections {
                 .with_resource(|world, contacts| update(world, contacts, scratch, step.threaded()));
         });
     }
+
+    /// A line between the bodies of each pair that has candidates.
+    fn reveal(&self, world: &World, _: Option<u32>, sketch: &mut Sketch) {
+        let middle = |id| {
+            let bounds = world.get::<Bounds>(id).filter(|bounds| !bounds.ranges.is_empty())?;
+            Some(bounds.whole().center().as_dvec2())
+        };
+        for pair in world.resource::<Contacts>().iter().flat_map(|contacts| &contacts.pairs) {
+            if let (true, [Some(from), Some(to)]) = (pair.has_candidates(), pair.bodies.map(middle))
+            {
+                sketch.add(Mark::Line(from, to), INKS[5]);
+            }
+        }
+    }
 }
 
 fn update(world: &mut World, contacts: &mut Contacts, scratch: &mut Scratch, threaded: bool) {
     let (broad_phase, frame) = (&mut scratch.broad_phase, world.frame());
-    broad_phase.enrol(world, contacts);
+    let is_enrolled_anew = broad_phase.enrol(world, contacts);
     let mut all: Vec<Option<Trees<'_>>> = recycle(std::mem::take(&mut scratch.trees));
     all.resize(broad_phase.members.len(), None);
 
@@ -92,7 +106,7 @@ fn update(world: &mut World, contacts: &mut Contacts, scratch: &mut Scratch, thr
             Some(Trees { points, segments, triangles, mesh, reach: bounds.reach });
     }
 
-    if broad_phase.members.iter().any(|member| member.changed) {
+    if is_enrolled_anew || broad_phase.members.iter().any(|member| member.changed) {
         broad_phase.update_pairs(contacts, frame);
         let search = |pair: &mut BodyPair| {
             let changed = pair.slots.iter().any(|slot| broad_phase.members[*slot as usize].changed);

@@ -9,9 +9,12 @@
 use fearless_simd::{Simd, dispatch, f64x4, prelude::*};
 use glam::DVec2;
 use pbd2d_components::{Points, SelfIntegrating};
-use pbd2d_core::{Bodies, BodySystem, Role, Stage, Step, Without, params};
+use pbd2d_core::{Bodies, BodySystem, Mark, Role, Sketch, Stage, Step, Without, World, params};
 
-use crate::shared::simd::{self, in_pairs};
+use crate::shared::{
+    inspect::INKS,
+    simd::{self, in_pairs},
+};
 
 params! {
     /// Derives each point's velocity from how far it has moved in the substep.
@@ -32,6 +35,15 @@ impl BodySystem for StepEnd {
                 |piece| dispatch!(level, simd => differentiate(simd, piece, inverse_h)),
             );
             points.expire_pins();
+        }
+    }
+
+    /// How far each point would go in a tenth of a second.
+    fn reveal(&self, world: &World, _: Option<u32>, sketch: &mut Sketch) {
+        for points in &mut world.ecs().query::<&Points>() {
+            for (place, velocity) in points.positions().iter().zip(points.velocities()) {
+                sketch.add(Mark::Line(*place, *place + *velocity / 10.0), INKS[1]);
+            }
         }
     }
 }

@@ -10,10 +10,11 @@
 use fearless_simd::{Simd, dispatch, f64x4, prelude::*};
 use glam::DVec2;
 use pbd2d_components::{Dynamics, Points, PointsMut, SelfIntegrating};
-use pbd2d_core::{Bodies, BodySystem, Role, Stage, Step, Without, params};
+use pbd2d_core::{Bodies, BodySystem, Mark, Role, Sketch, Stage, Step, Without, World, params};
 
 use crate::shared::{
     self,
+    inspect::INKS,
     simd::{self, in_pairs},
 };
 
@@ -53,6 +54,13 @@ impl BodySystem for StepStart {
             for point in pinned.iter().map(|point| *point as usize) {
                 (positions[point], velocities[point]) = (previous[point], DVec2::ZERO);
             }
+        }
+    }
+
+    /// The points.
+    fn reveal(&self, world: &World, _: Option<u32>, sketch: &mut Sketch) {
+        for points in &mut world.ecs().query::<&Points>() {
+            points.positions().iter().for_each(|place| sketch.add(Mark::Dot(*place), INKS[0]));
         }
     }
 }

@@ -14,7 +14,10 @@ pub use target::{Target, stride};
 
 use glam::DVec3;
 use hecs::Entity;
-use pbd2d_components::goals::{Cursor, Goal, Goals, Term};
+use pbd2d_components::{
+    bonds::Bonds,
+    goals::{Cursor, Goal, Goals, Term},
+};
 use pbd2d_core::{Id, Step, World};
 
 /// A term that has work to do in this substep.
@@ -32,7 +35,7 @@ pub struct Task {
 /// Scratch space. Nothing in it outlasts a frame but the plan, which is a function of the goals.
 #[derive(Default)]
 pub struct Bench {
-    revision: Option<u64>,
+    edition: Option<[u64; 2]>,
     /// The entities that list goals, by id.
     pub holders: Vec<(Id, Entity)>,
     pub proxies: Proxies,
@@ -46,7 +49,8 @@ pub struct Bench {
 impl Bench {
     /// Lists the goals and what they are attached to, if that may have changed.
     pub fn plan(&mut self, world: &World) {
-        if self.revision.replace(world.revision()) == Some(world.revision()) {
+        let edition = Bonds::edition(world);
+        if self.edition.replace(edition) == Some(edition) {
             return;
         }
         let mut holders = world.ecs().query::<(&Id, Entity, &Goals)>();

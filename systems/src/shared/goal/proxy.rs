@@ -1,20 +1,27 @@
 //! Frames, bodies and points as rigid things that an impulse can move.
 
+use std::collections::BTreeMap;
+
 use glam::DVec2;
 use hecs::Entity;
 use pbd2d_components::{
     Points, RestMesh,
+    bonds::Bonds,
     constraints::ShapeGroups,
     frame_pose,
     geometry::{Pose, angle_between, direction},
     goals::{Carrier, Fit},
 };
-use pbd2d_core::{Step, World};
+use pbd2d_core::{Id, Step, World};
 
 /// What one [`Carrier`] is to the solver.
 pub struct Proxy {
     carrier: Carrier,
     entity: Option<Entity>,
+    /// The bodies that move with it: its own, or all those of its assembly.
+    parts: Vec<Entity>,
+    /// The index of the next proxy of the same assembly, round in a ring.
+    next: usize,
     /// Whether a term needs it in this substep.
     in_use: bool,
     /// Its pose when the substep began.
@@ -34,9 +41,8 @@ pub struct Proxy {
 }
 
 impl Proxy {
-    /// Applies an impulse at the pivot and an angular one, each times the substep.
     #[inline]
-    pub fn push(&mut self, impulse: DVec2, angular: f64) {
+    fn push(&mut self, impulse: DVec2, angular: f64) {
         let (shift, spin) = (impulse * self.inverse_mass, angular * self.inverse_inertia);
         if spin != 0.0 {
             let turn = Pose { at: self.pivot, heading: direction(spin) };
@@ -77,14 +83,13 @@ impl Proxy {
     }
 
     fn read(&mut self, world: &World, time: f64) {
-        let is_rigid = |entity| world.ecs().satisfies::<&ShapeGroups>(entity);
-        let found = self.with_points(world, |points, mesh| match self.carrier {
-            Carrier::Point(_, point) => {
+        let found = match self.carrier {
+            Carrier::Point(_, point) => self.with_points(world, |points, _| {
                 let at = points.positions()[point as usize];
                 (Pose::new(at, 0.0), at, [points.inverse_masses()[point as usize], 0.0])
-            }
-            _ => respond(points, mesh, || self.entity.is_some_and(is_rigid)),
-        });
+            }),
+            _ => self.respond(world),
+        };
         let frame = || (frame_pose(world, self.carrier.entity(), time), DVec2::ZERO, [0.0; 2]);
         (self.pose, self.pivot, [self.inverse_mass, self.inverse_inertia]) =
             found.unwrap_or_else(frame);
@@ -96,43 +101,51 @@ impl Proxy {
         if self.shift == DVec2::ZERO && self.spin == 0.0 {
             return;
         }
-        self.with_points(world, |points, _| {
+        if let Carrier::Point(_, point) = self.carrier {
+            self.with_points(world, |points, _| {
+                points.arrays_mut().positions[point as usize] += self.shift
+            });
+            return;
+        }
+        let (pivot, turn) = (self.pivot - self.shift, direction(self.spin) - DVec2::X);
+        for mut points in self.parts.iter().flat_map(|part| world.ecs().get::<&mut Points>(*part)) {
             let points = points.arrays_mut();
-            if let Carrier::Point(_, point) = self.carrier {
-                points.positions[point as usize] += self.shift;
-                return;
-            }
-            let (pivot, turn) = (self.pivot - self.shift, direction(self.spin) - DVec2::X);
             for (position, inverse_mass) in points.positions.iter_mut().zip(points.inverse_masses) {
                 if *inverse_mass > 0.0 {
                     *position += self.shift + turn.rotate(*position - pivot);
                 }
             }
-        });
-    }
-}
-
-/// A body's pose, its pivot, and its inverse mass and inertia.
-///
-/// A body with one hard lock turns about it. One with more does not move as a whole, unless it is
-/// soft and mostly free. Its free points then move as if all were, and the locks hold the rest back.
-fn respond(
-    points: &mut Points,
-    mesh: &RestMesh,
-    is_rigid: impl Fn() -> bool,
-) -> (Pose, DVec2, [f64; 2]) {
-    let points = points.arrays_mut();
-    let fit = Fit::of(mesh.positions(), points.masses, points.positions.iter().copied());
-    let invert = |value: f64| if value.is_normal() { 1.0 / value } else { 0.0 };
-    let locked = || points.pinned.iter().map(|point| points.masses[*point as usize]).sum::<f64>();
-    match points.pinned {
-        [pin] => {
-            let pivot = points.positions[*pin as usize];
-            let inertia = fit.inertia + fit.mass * pivot.distance_squared(fit.center);
-            (fit.pose, pivot, [0.0, invert(inertia)])
         }
-        [_, ..] if is_rigid() || 2.0 * locked() > fit.mass => (fit.pose, fit.center, [0.0; 2]),
-        _ => (fit.pose, fit.center, [fit.mass, fit.inertia].map(invert)),
+    }
+
+    /// A body's pose, and the pivot and the inverse mass and inertia of all its parts.
+    ///
+    /// With one hard lock they turn about it. With more they do not move as a whole, unless the body is
+    /// soft and mostly free. Its free points then move as if all were, and the locks hold the rest back.
+    fn respond(&self, world: &World) -> Option<(Pose, DVec2, [f64; 2])> {
+        let (mut whole, mut pose) = (None::<Fit>, None);
+        let (mut pins, mut pin, mut locked) = (0, DVec2::ZERO, 0.0);
+        for &part in &self.parts {
+            let mut query = world.ecs().query_one::<(&mut Points, &RestMesh)>(part);
+            let (points, mesh) = query.get().ok()?;
+            let points = points.arrays_mut();
+            let fit = Fit::of(mesh.positions(), points.masses, points.positions.iter().copied());
+            pose = pose.or((Some(part) == self.entity).then_some(fit.pose));
+            whole = Some(whole.map_or(fit, |whole| whole.joined(fit)));
+            for point in points.pinned.iter().map(|point| *point as usize) {
+                (pins, pin, locked) =
+                    (pins + 1, points.positions[point], locked + points.masses[point]);
+            }
+        }
+        let (Fit { center, mass, inertia, .. }, pose) = (whole?, pose?);
+        let invert = |value: f64| if value.is_normal() { 1.0 / value } else { 0.0 };
+        let is_rigid =
+            || self.parts.len() > 1 || world.ecs().satisfies::<&ShapeGroups>(self.parts[0]);
+        Some(match pins {
+            1 => (pose, pin, [0.0, invert(inertia + mass * pin.distance_squared(center))]),
+            2.. if is_rigid() || 2.0 * locked > mass => (pose, center, [0.0; 2]),
+            _ => (pose, center, [mass, inertia].map(invert)),
+        })
     }
 }
 
@@ -146,6 +159,8 @@ impl Proxies {
         self.0.extend(carriers.map(|carrier| Proxy {
             carrier,
             entity: carrier.body().and_then(|body| world.entity(body)),
+            parts: Vec::new(),
+            next: 0,
             in_use: false,
             start: Pose::IDENTITY,
             pose: Pose::IDENTITY,
@@ -158,6 +173,45 @@ impl Proxies {
         }));
         self.0.sort_unstable_by_key(|proxy| proxy.carrier);
         self.0.dedup_by_key(|proxy| proxy.carrier);
+
+        let leaders = world.resource::<Bonds>().map(|bonds| bonds.leaders()).unwrap_or_default();
+        let mut assemblies = BTreeMap::<Id, (Vec<Entity>, Option<usize>)>::new();
+        for (body, leader) in &leaders {
+            assemblies.entry(*leader).or_default().0.extend(world.entity(*body));
+        }
+        for index in 0..self.0.len() {
+            let proxy = &mut self.0[index];
+            (proxy.parts, proxy.next) = (proxy.entity.into_iter().collect(), index);
+            let is_whole = |_: &Id| !matches!(proxy.carrier, Carrier::Point(..));
+            let leader = proxy.carrier.body().filter(is_whole).and_then(|body| leaders.get(&body));
+            let Some((parts, first)) = leader.and_then(|leader| assemblies.get_mut(leader)) else {
+                continue;
+            };
+            proxy.parts.clone_from(parts);
+            let first = *first.get_or_insert(index);
+            self.0[index].next = std::mem::replace(&mut self.0[first].next, index);
+        }
+    }
+
+    /// The proxies of the same assembly, beginning with this one.
+    fn ring(&self, first: usize) -> impl Iterator<Item = usize> {
+        std::iter::successors(Some(first), move |index| {
+            Some(self.0[*index].next).filter(|next| *next != first)
+        })
+    }
+
+    /// Applies an impulse at the pivot and an angular one, each times the substep, to a proxy and to
+    /// those that are bonded to it.
+    #[inline]
+    pub fn push(&mut self, first: usize, impulse: DVec2, angular: f64) {
+        let mut index = first;
+        loop {
+            self.0[index].push(impulse, angular);
+            index = self.0[index].next;
+            if index == first {
+                return;
+            }
+        }
     }
 
     #[inline]
@@ -196,6 +250,10 @@ impl Proxies {
 
     /// Moves the points as their proxies have been moved.
     pub fn write(&self, world: &World) {
-        self.0.iter().filter(|proxy| proxy.in_use).for_each(|proxy| proxy.write(world));
+        for (index, proxy) in self.0.iter().enumerate().filter(|(_, proxy)| proxy.in_use) {
+            if self.ring(index).all(|other| other >= index || !self.0[other].in_use) {
+                proxy.write(world);
+            }
+        }
     }
 }

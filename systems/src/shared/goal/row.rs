@@ -223,7 +223,7 @@ impl Row {
         let change = total - std::mem::replace(&mut self.impulse.z, total);
         for (site, torque) in torques.into_iter().enumerate().take(self.count()) {
             let impulse = change * self.shares()[site];
-            proxies.0[self.sites[site].0].push(force * impulse, torque * impulse);
+            proxies.push(self.sites[site].0, force * impulse, torque * impulse);
         }
         change * k
     }
@@ -248,7 +248,7 @@ impl Row {
 
         self.impulse += change.extend(0.0);
         for &(index, share, lever) in arms {
-            proxies.0[index].push(heading.rotate(change) * share, lever.perp_dot(change) * share);
+            proxies.push(index, heading.rotate(change) * share, lever.perp_dot(change) * share);
         }
         (response * change).length_squared()
     }
