@@ -13,6 +13,8 @@ pub enum Mark {
     Dot(DVec2),
     /// A stroke between two places.
     Line(DVec2, DVec2),
+    /// A stroke between two places with round ends, and its width in world units.
+    Bar(DVec2, DVec2, f64),
     /// The outline of a circle with this centre and radius.
     Circle(DVec2, f64),
 }

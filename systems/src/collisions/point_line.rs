@@ -6,14 +6,16 @@
 //!
 //! Friction then cancels up to μ·d of the point's motion along the surface, relative to the piece of
 //! surface under it. Reads `HalfPlane` and `Surface`, writes `Points` and `Grounding`, in the substep.
+//! The direct solver sees to its own bodies.
 
 use glam::DVec2;
 use pbd2d_components::{
     Dynamics, Material, Points, PointsMut,
     collision::{Bounce, Bounces, Filter, Grounding, HalfPlane, Surface, Touch},
+    direct::Bars,
     geometry::{Pose, extent},
 };
-use pbd2d_core::{Bodies, BodySystem, Id, Role, Stage, Step, World, params};
+use pbd2d_core::{Bodies, BodySystem, Id, Role, Stage, Step, Without, World, params};
 
 use crate::shared::{
     self,
@@ -44,8 +46,13 @@ fn slot(step: &Step) -> usize {
 }
 
 impl BodySystem for PointLineCollision {
-    type Parts =
-        (&'static mut Points, &'static mut Surface, &'static mut Grounding, &'static Dynamics);
+    type Parts = (
+        &'static mut Points,
+        &'static mut Surface,
+        &'static mut Grounding,
+        &'static Dynamics,
+        Without<Bars>,
+    );
 
     const ROLE: Role = super::ROLE.serves(&["Collider", "Ground"]);
 
@@ -75,7 +82,7 @@ impl BodySystem for PointLineCollision {
     fn run(&self, bodies: Bodies<'_, Self::Parts>, step: &Step) {
         let Some(planes) = bodies.resource::<Planes>() else { return };
         let margins = Margins::new(&shared::physics(&bodies), step);
-        for (points, surface, grounding, dynamics) in bodies {
+        for (points, surface, grounding, dynamics, ()) in bodies {
             let (mut points, radius) = (points.arrays_mut(), surface.radius());
             let was_sunk = step.pass() == 0 && std::mem::take(&mut surface.sunk);
             let mut bounds = extent(points.positions.iter().copied());

@@ -2,11 +2,13 @@
 //! most A. To arrive without overshooting, it closes a gap d at a speed of at most √(A·d).
 //!
 //! Reads `Pointer` and `Mouse`, writes `Grab` and `Points`, in the substep and before the contacts.
+//! On a `Direct` body it leaves ties in `Bars` instead.
 
 use glam::DVec2;
 use pbd2d_components::{
     Grab, Hold, Mouse, Physics, Pointer, Points, RestMesh,
     bonds::Bonding,
+    direct::{Bars, Tie, TieKind},
     geometry::{Pose, pick, segment_distance, triangle_contains},
     tolerances,
 };
@@ -68,8 +70,12 @@ impl System for MouseInteraction {
             grab.angle += (pointer.notches() * settings.wheel_rate - grab.angle) * share;
             let after = Pose::new(grab.cursor, grab.angle);
             for hold in &grab.holds {
-                if let Some(points) = world.get_mut::<Points>(hold.body) {
-                    steer(points, hold, [before, after], settings.strength, step.dt());
+                world.wake(hold.body);
+                let Some(body) = world.entity(hold.body) else { continue };
+                if let Ok(body) =
+                    world.ecs_mut().query_one_mut::<(&mut Points, Option<&mut Bars>)>(body)
+                {
+                    steer(body, hold, [before, after], settings.strength, step.dt());
                 }
             }
         });
@@ -141,7 +147,13 @@ fn points_near(mesh: &RestMesh, positions: &[DVec2], cursor: DVec2, radius: f64)
     near
 }
 
-fn steer(points: &mut Points, hold: &Hold, [before, after]: [Pose; 2], strength: f64, h: f64) {
+fn steer(
+    (points, mut bars): (&mut Points, Option<&mut Bars>),
+    hold: &Hold,
+    [before, after]: [Pose; 2],
+    strength: f64,
+    h: f64,
+) {
     let points = points.arrays_mut();
     for &(point, offset) in &hold.points {
         let point = point as usize;
@@ -150,8 +162,16 @@ fn steer(points: &mut Points, hold: &Hold, [before, after]: [Pose; 2], strength:
             let closing = gap.clamp_length_max((strength * gap.length()).sqrt() * h);
             let wanted =
                 points.previous[point] + closing + after.apply(offset) - before.apply(offset);
-            points.positions[point] += (wanted - points.positions[point])
-                .clamp_length_max(strength * hold.leverage * h * h);
+            if let Some(bars) = &mut bars {
+                let most = strength * hold.leverage * points.masses[point];
+                bars.ties.push(Tie {
+                    point: point as u32,
+                    kind: TieKind::Pull { target: wanted, most },
+                });
+            } else {
+                points.positions[point] += (wanted - points.positions[point])
+                    .clamp_length_max(strength * hold.leverage * h * h);
+            }
         }
     }
 }

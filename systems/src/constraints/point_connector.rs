@@ -6,16 +6,18 @@
 //! ```
 //!
 //! At s = 0.5 this is plain XPBD. Reads `Links` and writes the `Points` of two bodies, in the substep.
+//! If one of them is a `Direct` body it leaves ties in its `Bars` instead.
 
 use glam::DVec2;
 use hecs::Entity;
 use pbd2d_components::{
     Points,
     constraints::{Link, Links},
+    direct::{Bars, Tie, TieKind},
 };
 use pbd2d_core::{Asleep, Id, Mark, Role, Sketch, Step, System, World, params};
 
-use crate::shared::LINK_COLOR;
+use crate::shared::{LINK_COLOR, direct::softened};
 
 params! {
     /// Closes the gap between each pair of joined points.
@@ -37,6 +39,7 @@ impl System for PointConnector {
     }
 
     fn run(&self, world: &mut World, step: &Step) {
+        let has_direct = world.has_awake::<&Bars>();
         world.with_resource(|world, order: &mut Order| {
             if order.revision.replace(world.revision()) != Some(world.revision()) {
                 let holders = world.ecs_mut().query_mut::<(&Id, Entity)>().with::<&Links>();
@@ -48,7 +51,11 @@ impl System for PointConnector {
                     continue;
                 };
                 let mut links = std::mem::take(links);
-                links.0.iter_mut().for_each(|link| solve(world, link, step));
+                for link in &mut links.0 {
+                    if !(has_direct && hand_over(world, link, step)) {
+                        solve(world, link, step);
+                    }
+                }
                 if let Ok(place) = world.ecs_mut().query_one_mut::<&mut Links>(*holder) {
                     *place = links;
                 }
@@ -68,6 +75,32 @@ impl System for PointConnector {
             }
         }
     }
+}
+
+/// Leaves the link to the direct solver, and returns true, if it moves a `Direct` body that is awake.
+fn hand_over(world: &World, link: &Link, step: &Step) -> bool {
+    let shares = [link.share, 1.0 - link.share];
+    let direct = |end: usize| {
+        let body = world.ecs().entity(world.entity(link.bodies[end])?).ok()?;
+        body.get::<&mut Bars>()
+            .filter(|_| shares[end] > 0.0 && !body.has::<Asleep>())
+            .map(|bars| (end, bars))
+    };
+    let Some((own, mut bars)) = direct(0).or_else(|| direct(1)) else { return false };
+    let (other, bodies) = (1 - own, link.bodies.map(|id| world.get::<Points>(id)));
+    let [Some(a), Some(b)] = bodies else { return false };
+    let bodies = [a, b];
+    for pair in link.pairs.iter().filter(|_| step.pass() == 0 && link.stiffness > 0.0) {
+        let w = |end: usize| 2.0 * shares[end] * bodies[end].inverse_masses()[pair[end] as usize];
+        let compliance = softened(link.compliance, link.stiffness, w(0) + w(1), step.dt());
+        let kind = if shares[other] > 0.0 {
+            TieKind::Joint { body: link.bodies[other], point: pair[other], compliance }
+        } else {
+            TieKind::Spring { target: bodies[other].positions()[pair[other] as usize], compliance }
+        };
+        bars.ties.extend((w(0) + w(1) > 0.0).then_some(Tie { point: pair[own], kind }));
+    }
+    true
 }
 
 fn solve(world: &mut World, link: &mut Link, step: &Step) {

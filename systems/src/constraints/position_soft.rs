@@ -4,13 +4,17 @@
 //! Δλ = −k·(p − target + a·λ)/(w + a)        p += w·Δλ
 //! ```
 //!
-//! Reads `Locks` and writes `Points`, in the substep.
+//! Reads `Locks` and writes `Points`, in the substep. On a `Direct` body it leaves ties in `Bars` instead.
 
 use glam::DVec2;
-use pbd2d_components::{Points, constraints::Locks};
+use pbd2d_components::{
+    Points,
+    constraints::Locks,
+    direct::{Bars, Tie, TieKind},
+};
 use pbd2d_core::{Bodies, BodySystem, Mark, Role, Sketch, Step, World, params};
 
-use crate::shared::LOCK_COLOR;
+use crate::shared::{LOCK_COLOR, direct::softened};
 
 params! {
     /// Pulls each soft-locked point towards its target.
@@ -18,7 +22,7 @@ params! {
 }
 
 impl BodySystem for PositionSoft {
-    type Parts = (&'static mut Points, &'static mut Locks);
+    type Parts = (&'static mut Points, &'static mut Locks, Option<&'static mut Bars>);
 
     const ROLE: Role = Role::solver().serves(&["Lock(kind: Soft)"]).keeps_finite();
 
@@ -27,7 +31,7 @@ impl BodySystem for PositionSoft {
     }
 
     fn run(&self, bodies: Bodies<'_, Self::Parts>, step: &Step) {
-        for (points, locks) in bodies {
+        for (points, locks, mut bars) in bodies {
             let points = points.arrays_mut();
             for anchor in &mut locks.soft {
                 anchor.advance(step);
@@ -37,7 +41,14 @@ impl BodySystem for PositionSoft {
                 let point = anchor.point as usize;
                 let (w, softness) =
                     (points.inverse_masses[point], anchor.compliance * step.inverse_dt_squared());
-                if w > 0.0 {
+                if let Some(bars) = &mut bars {
+                    if w > 0.0 && anchor.stiffness > 0.0 && step.pass() == 0 {
+                        let compliance =
+                            softened(anchor.compliance, anchor.stiffness, w, step.dt());
+                        let kind = TieKind::Spring { target: anchor.target, compliance };
+                        bars.ties.push(Tie { point: anchor.point, kind });
+                    }
+                } else if w > 0.0 {
                     let error =
                         points.positions[point] - anchor.target + anchor.multiplier * softness;
                     let change = error * (-anchor.stiffness / (w + softness));

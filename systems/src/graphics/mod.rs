@@ -1,8 +1,12 @@
-//! Systems that keep render meshes up to date. Both read `Points` and write `RenderMesh`, at the
+//! Systems that keep render meshes up to date. The two that synchronise read `Points` and write `RenderMesh`, at the
 //! end of the frame.
+
+mod smoothing;
 
 use pbd2d_components::{Points, RenderMesh, Solid};
 use pbd2d_core::{Bodies, BodySystem, Role, Stage, Step, Without, params};
+
+pub use smoothing::MeshSmoothing;
 
 const ROLE: Role = Role::new().stages(&[Stage::FrameEnd]).keeps_finite();
 

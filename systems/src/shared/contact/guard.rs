@@ -12,6 +12,10 @@ const END_SLACK: f64 = 0.01;
 
 /// Puts each point that has passed through a bare edge, and that edge, back where they began the substep.
 pub fn undo_crossings(meeting: &mut Meeting<'_>) {
+    // Putting single points back would pull rigid bars out of length.
+    if meeting.is_direct() {
+        return note_crossings(meeting);
+    }
     for (index, side) in meeting.pair.sides.iter().enumerate() {
         let (own, other) = (&meeting.bodies[index], &meeting.bodies[1 - index]);
         for &candidate in &side.bare_candidates {

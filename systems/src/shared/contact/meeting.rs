@@ -38,7 +38,7 @@ impl Meeting<'_> {
 
     /// How far apart points and edges are kept. Two solids that can both yield get a hair's gap, so
     /// that what one contact undoes of another does not leave their outlines crossed.
-    fn separation(&self) -> f64 {
+    pub(super) fn separation(&self) -> f64 {
         let both_solid = self.bodies.iter().all(|body| body.boundary.solid_count > 0);
         let needs_gap = both_solid && !self.pair.has_obstacle && !self.pair.is_sensor;
         self.radius().max(if needs_gap { self.margins.skin * GAP } else { 0.0 })
@@ -71,6 +71,9 @@ impl Meeting<'_> {
     /// Finds the contacts of each body's points with the other's segments, and then resolves them.
     #[inline]
     pub fn collide(&mut self, target: Target) {
+        if self.is_direct() {
+            return;
+        }
         let (radius, margins) = (self.separation(), self.margins);
         let BodyPair { sides, escape, touch, is_sensor, since, .. } = &mut *self.pair;
         for (index, side) in sides.iter_mut().enumerate() {

@@ -10,6 +10,7 @@ mod guard;
 mod meeting;
 mod pairs;
 mod resolve;
+mod survey;
 mod untangle;
 
 use std::cell::Cell;
@@ -66,6 +67,8 @@ pub struct Body<'a> {
     inverse_masses: &'a [f64],
     /// Whether it is an obstacle or has locked points.
     is_anchored: bool,
+    /// Whether the direct solver moves it, and so answers for its contacts.
+    is_direct: bool,
     mesh: &'a RestMesh,
     boundary: &'a Boundary,
     radius: f64,

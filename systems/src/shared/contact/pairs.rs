@@ -3,10 +3,11 @@
 use std::cell::Cell;
 
 use glam::DVec2;
-use hecs::Or;
+use hecs::{Or, Satisfies};
 use pbd2d_components::{
     Dynamics, Kinematic, Physics, Points, RestMesh,
     collision::{BodyPair, Contact, Contacts, NONE, Slot, Surface},
+    direct::Bars,
     geometry::extent,
 };
 use pbd2d_core::{Asleep, Step, World};
@@ -30,6 +31,7 @@ struct Collider<'a> {
     mesh: &'a RestMesh,
     surface: &'a mut Surface,
     dynamics: &'a Dynamics,
+    is_direct: bool,
     /// How many rounds it calls for: none if it sleeps or is an obstacle, as its partner decides.
     /// Only a moving sensor has to look at partners that sleep on.
     rounds: u32,
@@ -65,6 +67,7 @@ impl Collider<'_> {
             masses: arrays.masses,
             inverse_masses: arrays.inverse_masses,
             is_anchored: is_obstacle || !arrays.pinned.is_empty(),
+            is_direct: self.is_direct,
             mesh: self.mesh,
             boundary: self.mesh.boundary(),
             radius: self.surface.radius(),
@@ -130,8 +133,9 @@ pub fn for_each_pair(
                 &mut Surface,
                 &Dynamics,
                 Option<&Asleep>,
+                Satisfies<&Bars>,
             )>();
-            for (slot, places, mesh, surface, dynamics, asleep) in query {
+            for (slot, places, mesh, surface, dynamics, asleep, has_bars) in query {
                 let stirs = match &places {
                     Or::Right(obstacle) => surface.is_sensor() && obstacle.is_moving(),
                     _ => asleep.is_none(),
@@ -142,6 +146,7 @@ pub fn for_each_pair(
                         mesh,
                         surface,
                         dynamics,
+                        is_direct: has_bars && asleep.is_none(),
                         rounds: stirs.into(),
                         steady: None,
                     });

@@ -1,0 +1,85 @@
+//! Moves the points of a `Direct` body to where they would go without bars:
+//!
+//! ```text
+//! v += (g − γv)·h        q = p        p += v·h
+//! ```
+//!
+//! Whatever has changed v since the last substep, or moves p before the solve, counts there as a force.
+//! Reads `Dynamics` and `Physics`, writes `Points` and `Bars`. It opens the substep.
+
+use pbd2d_components::{Dynamics, Points, PointsMut, RestMesh, Style, direct::Bars, tolerances};
+use pbd2d_core::{Bodies, BodySystem, Color, Id, Mark, Role, Sketch, Stage, Step, World, params};
+
+use crate::shared;
+
+/// The colours of a bar that is fully pushed, unloaded and fully pulled.
+const LOAD_COLORS: [Color; 3] = [Color::hex(0xe5383b), Color::hex(0xd9d4cb), Color::hex(0x2176d9)];
+/// The drawn width of a bar without a `Style`, in metres.
+const BAR_WIDTH: f64 = 0.03;
+
+params! {
+    /// Applies gravity, forces and damping to `Direct` bodies, and moves each point on by its velocity.
+    pub struct DirectStart {}
+}
+
+impl BodySystem for DirectStart {
+    type Parts = (&'static mut Points, &'static mut Bars, &'static Dynamics);
+
+    const ROLE: Role = Role::new()
+        .stages(&[Stage::Substep])
+        .serves(&["Body"])
+        .needs(&["Direct", "DirectEnd"])
+        .before(&["PositionHard", "PositionSoft", "MouseInteraction", "PointConnector"])
+        .keeps_finite();
+
+    fn run(&self, bodies: Bodies<'_, Self::Parts>, step: &Step) {
+        let (physics, h) = (shared::physics(&bodies), step.dt());
+        let kick = tolerances::LEAST_BOUNCE * physics.length_scale;
+        for (points, bars, dynamics) in bodies {
+            let mut changes = points.velocities().iter().zip(&bars.history);
+            // BDF2 would take several substeps to pass a kick on, as it does a force.
+            if bars.history.is_empty()
+                || changes.any(|(v, past)| v.distance_squared(past.velocity) > kick * kick)
+            {
+                bars.restart(points.velocities());
+            }
+            bars.is_predicted = true;
+
+            let kept = (1.0 - (physics.damping + dynamics.damping) * h).max(0.0);
+            let gained = (physics.effective_gravity() + dynamics.acceleration) * h;
+            points.spend_pushes(h, step.substeps_left() == 1);
+            let PointsMut { positions, previous, velocities, inverse_masses, .. } =
+                points.arrays_mut();
+            previous.copy_from_slice(positions);
+            for ((p, v), w) in positions.iter_mut().zip(velocities).zip(inverse_masses) {
+                *v = if *w > 0.0 { *v * kept + gained } else { Default::default() };
+                *p += *v * h;
+            }
+        }
+    }
+
+    // This system draws the bars, as it comes before those that draw locks and connectors on them.
+    fn draw(&self, world: &World, sketch: &mut Sketch) {
+        let mut bodies = world.ecs().query::<(&Id, &Points, &RestMesh, &Bars)>();
+        let mut bodies = Vec::from_iter(&mut bodies);
+        bodies.sort_unstable_by_key(|body| body.0);
+        let scale = pbd2d_components::Physics::of(world).length_scale;
+        for (id, points, mesh, bars) in bodies {
+            let Some(full) = bars.settings().color_load else { continue };
+            let width = Style::of(world, *id).width.unwrap_or(BAR_WIDTH * scale);
+            for (ends, force) in mesh.edges().iter().zip(bars.forces()) {
+                let [from, to] = ends.map(|end| points.positions()[end as usize]);
+                sketch.add(Mark::Bar(from, to, width), load_color(force / full));
+            }
+        }
+    }
+}
+
+fn load_color(load: f64) -> Color {
+    let [pushed, unloaded, pulled] = LOAD_COLORS.map(Color::rgba);
+    let (full, share) = (if load < 0.0 { pushed } else { pulled }, load.abs().min(1.0));
+    Color::from_rgba(std::array::from_fn(|channel| {
+        (f64::from(unloaded[channel]) * (1.0 - share) + f64::from(full[channel]) * share).round()
+            as u8
+    }))
+}

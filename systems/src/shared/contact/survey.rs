@@ -1,0 +1,87 @@
+//! Contacts as data, for a solver that answers them all at once.
+
+use glam::DVec2;
+use pbd2d_components::collision::{BodyPair, Contact};
+use pbd2d_core::Id;
+
+use super::{Blend, Body, Margins, Meeting, detect::Detector};
+use crate::shared::direct::{Approach, Encounter};
+
+impl Meeting<'_> {
+    /// Whether the pair is left to the direct solver. A sensor pushes nothing, and so never is.
+    #[inline]
+    pub fn is_direct(&self) -> bool {
+        (self.bodies[0].is_direct || self.bodies[1].is_direct) && !self.pair.is_sensor
+    }
+
+    /// Finds the contacts as [`Meeting::collide`] does, but adds them to `found` and moves nothing.
+    pub fn survey(&mut self, found: &mut Vec<Encounter>) {
+        let (radius, margins) = (self.separation(), self.margins);
+        let BodyPair { bodies: ids, sides, escape, since, .. } = &mut *self.pair;
+        let is_new = (*since, 0) == margins.now || escape.is_some();
+        for ((index, side), tie) in sides.iter_mut().enumerate().zip([1.0, -1.0]) {
+            let (own, other) = (&self.bodies[index], &self.bodies[1 - index]);
+            let (escape, triangles) =
+                (escape.map(|escape| escape.direction * tie), &side.triangle_candidates);
+            let detector = Detector { own, other, radius, margins, escape, tie, triangles, is_new };
+            let lists = [
+                (&mut side.solid, &side.solid_candidates),
+                (&mut side.bare, &side.bare_candidates),
+            ];
+            for (contacts, candidates) in lists {
+                self.buffer.clear();
+                detector.detect(contacts, candidates, self.buffer);
+                contacts.clone_from(self.buffer);
+                let bodies = [(ids[index], own), (ids[1 - index], other)];
+                found.extend(
+                    contacts
+                        .iter_mut()
+                        .filter_map(|contact| describe(contact, bodies, radius, margins)),
+                );
+            }
+        }
+    }
+}
+
+/// `None` if none of its points can move.
+fn describe(
+    contact: &mut Contact,
+    [own, other]: [(Id, &Body<'_>); 2],
+    radius: f64,
+    margins: &Margins,
+) -> Option<Encounter> {
+    let Contact { point, segment, along, normal, .. } = *contact;
+    let [from, to] = other.1.boundary.segments[segment as usize].ends;
+    // Two belts that both run clockwise pass each other where they touch.
+    let belts = normal.perp() * ((own.1.belt + other.1.belt) * margins.dt);
+    let (mut aims, mut gaps) = ([normal * radius, normal * radius - belts], [-radius; 2]);
+    let (mut speed, mut can_move, mut has_guest) = (0.0, false, false);
+    let terms = [(own, point, 1.0), (other, from, along - 1.0), (other, to, -along)];
+    let terms = terms.map(|((id, body), point, weight)| {
+        let places: [DVec2; 2] = [body.before(point) * weight, body.now(point) * weight];
+        gaps = [0, 1].map(|moment| gaps[moment] + places[moment].dot(normal));
+        speed -= body.velocities[point as usize].get().dot(normal) * weight;
+        let is_free = body.inverse_masses[point as usize] > 0.0 && weight != 0.0;
+        can_move |= is_free;
+        has_guest |= is_free && !body.is_direct;
+        if !is_free && !body.is_direct {
+            aims = [0, 1].map(|moment| aims[moment] - places[moment]);
+            return None;
+        }
+        Some((id, point, weight))
+    });
+
+    contact.inherited &= gaps[0] < -margins.recovery;
+    // Other contacts push an ordinary body's points back in after the solve, and that carries a load.
+    let is_felt = has_guest && !contact.inherited;
+    let relief = is_felt.then_some(margins.recovery + radius / 2.0);
+    let approach = Approach {
+        normal,
+        gaps,
+        speed,
+        blend: Blend::of(own.1.material, other.1.material),
+        relief,
+    };
+    let (key, place) = ((own.0, other.0, point, segment), own.1.now(point) - normal * own.1.radius);
+    can_move.then(|| Encounter::new(key, terms, aims, place, &approach, margins))
+}
