@@ -25,6 +25,9 @@ pub struct Bars {
     /// The length of the last substep, if the motion was smooth enough to extrapolate from.
     #[doc(hidden)]
     pub smooth_dt: Option<f64>,
+    /// Whether a solve has failed, and left errors in the lengths that must not turn into motion.
+    #[doc(hidden)]
+    pub is_mending: bool,
     /// Whether it has been moved on in this substep, which it has not if it slept when that began.
     #[doc(hidden)]
     #[serde(skip)]
@@ -60,6 +63,7 @@ impl Bars {
             broken: Vec::new(),
             history: Vec::new(),
             smooth_dt: None,
+            is_mending: false,
             is_predicted: false,
             ties: Vec::new(),
         }

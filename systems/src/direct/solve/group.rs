@@ -45,6 +45,8 @@ pub(super) struct Group {
     guests: Vec<((Id, u32), DVec2)>,
     island: Island,
     outcome: Outcome,
+    /// Whether some bars are still on their way back to their lengths.
+    is_mending: bool,
     /// The bars that have given way in this solve, with their loads.
     broken: Vec<(usize, f64)>,
 }
@@ -131,7 +133,7 @@ impl Group {
     /// on more than it can bear.
     pub fn solve(&mut self, h: f64, least: f64) {
         self.island.plan(h, least);
-        self.island.recover();
+        self.is_mending = self.island.recover();
         self.broken.clear();
         for round in 0.. {
             self.outcome = self.island.step(self.outcome == Outcome::Smooth && round == 0);
@@ -154,7 +156,7 @@ impl Group {
     }
 
     pub fn write(&mut self, world: &mut World, h: f64) {
-        let Self { parts, guests, island, outcome, broken, .. } = self;
+        let Self { parts, guests, island, outcome, is_mending, broken, .. } = self;
         for part in &*parts {
             let query = world
                 .ecs_mut()
@@ -163,6 +165,7 @@ impl Group {
             part.write(island, points, bars, h);
             let own = broken.iter().filter(|(bar, _)| part.bars.contains(bar));
             bars.broken.extend(own.map(|(bar, load)| ((bar - part.bars.start) as u32, *load)));
+            bars.is_mending = *is_mending || *outcome == Outcome::Failed;
             bars.smooth_dt = (*outcome == Outcome::Smooth).then_some(h);
             surface.into_iter().for_each(|surface| surface.jolted = true);
             let unsolved = Unsolved::new(part.id);
@@ -210,7 +213,10 @@ impl Part {
         let (first_node, first_bar) = (self.first_node as u32, island.bars.len());
         island.bars.extend(edges.iter().zip(&bars.forces).map(|((ends, rest), load)| {
             let tolerance = settings.tolerance * rest + rounding;
-            Bar::new(ends.map(|end| first_node + end), rest, [stiffness; 2], tolerance, *load)
+            let mut bar =
+                Bar::new(ends.map(|end| first_node + end), rest, [stiffness; 2], tolerance, *load);
+            bar.is_mendable = bars.is_mending || edges.compliance() == 0.0;
+            bar
         }));
         self.bars = first_bar..island.bars.len();
         for (bar, _) in &bars.broken {

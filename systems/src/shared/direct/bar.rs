@@ -23,12 +23,16 @@ pub struct Bar {
     pub rest: f64,
     /// In N/m, when it is too short and when it is too long.
     pub stiffness: [f64; 2],
+    /// Whether an error that it begins the substep with is a fault, rather than a spring's stretch.
+    pub is_mendable: bool,
     /// The error in length that is accepted.
     pub tolerance: f64,
     /// The mean force over the substep: the last one before a solve, and this one after it.
     pub load: f64,
     /// The force after the last step that converged.
     pub(super) settled: f64,
+    /// How much longer than at rest it counts as being, while it is mended.
+    pub(super) excess: f64,
     /// The length that it is to have after this step.
     pub(super) aim: f64,
     pub(super) force: f64,

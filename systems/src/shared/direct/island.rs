@@ -54,7 +54,7 @@ pub struct Node {
 
 impl Node {
     #[inline(always)]
-    fn inertia(&self, goal: DVec2, inverse_beta: f64) -> Inertia {
+    pub(super) fn inertia(&self, goal: DVec2, inverse_beta: f64) -> Inertia {
         let stiffness =
             if self.kind == NodeKind::Fixed { IMMOVABLE } else { self.mass * inverse_beta };
         Inertia { goal, stiffness }
@@ -84,13 +84,13 @@ pub struct Island {
     pub nodes: Vec<Node>,
     pub bars: Vec<Bar>,
     pub rows: Vec<Row>,
-    newton: Newton,
+    pub(super) newton: Newton,
     /// The mean forces so far, of the bars and then of the rows.
     means: Vec<f64>,
-    h: f64,
+    pub(super) h: f64,
     /// The least distance that matters.
-    least: f64,
-    is_solvable: bool,
+    pub(super) least: f64,
+    pub(super) is_solvable: bool,
 }
 
 impl Island {
@@ -100,36 +100,6 @@ impl Island {
         self.is_solvable = self.newton.plan(self.nodes.len(), &self.bars, &self.rows);
         for node in self.nodes.iter_mut().filter(|node| node.kind != NodeKind::Own) {
             node.past.velocity = (node.free - node.start) / h;
-        }
-    }
-
-    /// Moves the start of the substep out of old overlap, as far as the contacts ask.
-    pub fn recover(&mut self) {
-        let is_sunk =
-            |row: &Row| matches!(row.law, Law::Contact { recovery, .. } if recovery > 0.0);
-        if !self.is_solvable || !self.rows.iter().any(is_sunk) {
-            return;
-        }
-        let Newton { positions, inertias, .. } = &mut self.newton;
-        for ((node, position), inertia) in self.nodes.iter().zip(&mut *positions).zip(inertias) {
-            (*position, *inertia) = (node.start, node.inertia(node.start, 1.0 / (self.h * self.h)));
-        }
-        for bar in &mut self.bars {
-            let length = bar.offset(positions).length();
-            let is_slack = bar.stiffness[0] == 0.0 && length < bar.rest;
-            (bar.aim, bar.settled) = (if is_slack { bar.rest } else { length }, 0.0);
-        }
-        for row in &mut self.rows {
-            (row.aim, row.settled) = (row.sum(|node| positions[node]), Default::default());
-            if let Law::Contact { normal, recovery, .. } = row.law {
-                row.aim += normal * (row.aims[0] - row.aim).dot(normal).min(recovery);
-            }
-        }
-        if self.newton.solve(&mut self.bars, &mut self.rows, ITERATIONS[0], self.least) {
-            let moved = self.nodes.iter_mut().zip(&self.newton.positions);
-            for (node, position) in moved.filter(|(node, _)| node.kind != NodeKind::Fixed) {
-                node.free += *position - std::mem::replace(&mut node.start, *position);
-            }
         }
     }
 
@@ -215,6 +185,14 @@ impl Island {
         if !self.newton.solve(&mut self.bars, &mut self.rows, iterations, self.least) {
             return false;
         }
+        // A step in which a bar turns right round has found some solution, but hardly the nearest.
+        let has_flipped = |bar: &Bar| {
+            let [first, second] = bar.ends.map(|end| self.nodes[end as usize].position);
+            bar.force != 0.0 && (first - second).dot(bar.offset(&self.newton.positions)) < 0.0
+        };
+        if iterations == ITERATIONS[0] && self.bars.iter().any(has_flipped) {
+            return false;
+        }
 
         for (node, position) in self.nodes.iter_mut().zip(&self.newton.positions) {
             let moved = *position - std::mem::replace(&mut node.position, *position);
@@ -239,10 +217,10 @@ impl Island {
     fn aim(&mut self, [from, to]: [f64; 2]) {
         let nodes = &self.nodes;
         for bar in &mut self.bars {
-            bar.aim = bar.rest;
+            bar.aim = bar.rest + bar.excess;
             if to < 1.0 {
                 let [first, second] = bar.ends.map(|end| nodes[end as usize].start);
-                bar.aim += (1.0 - to) * bar.misfit(first.distance(second));
+                bar.aim += (1.0 - to) * (bar.misfit(first.distance(second)) - bar.excess);
             }
         }
         for row in &mut self.rows {

@@ -9,6 +9,7 @@ mod coupling;
 mod fallback;
 mod island;
 mod newton;
+mod recovery;
 mod row;
 
 pub use bar::Bar;

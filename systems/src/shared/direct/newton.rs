@@ -87,6 +87,10 @@ impl Newton {
         }
 
         let shifts = equations.solve();
+        // The friction of a heavy load can fling a light point anywhere, so such shifts are dropped.
+        if rows.iter_mut().fold(false, |any, row| row.catch(positions, shifts) | any) {
+            return Verdict::Switched;
+        }
         positions.iter_mut().zip(shifts).for_each(|(position, shift)| *position += *shift);
         let bars = bars.iter_mut().map(|bar| bar.update(positions, shifts, lightest));
         let rows = rows.iter_mut().map(|row| row.update(positions));

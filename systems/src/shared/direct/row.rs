@@ -173,6 +173,20 @@ impl Row {
         }
     }
 
+    /// Makes a sliding contact stick if its friction would drive it backwards by these `shifts`, and
+    /// returns whether it did.
+    pub(super) fn catch(&mut self, positions: &[DVec2], shifts: &[DVec2]) -> bool {
+        let Law::Contact { normal, friction, .. } = self.law else { return false };
+        let slip = (self.error(positions) + self.sum(|node| shifts[node])).dot(normal.perp());
+        let is_caught = friction * self.now.push > 0.0
+            && slip * f64::from(self.now.slide) < 0.0
+            && self.corrections < MOST_CORRECTIONS;
+        if is_caught {
+            (self.now.slide, self.corrections) = (0, self.corrections + 1);
+        }
+        is_caught
+    }
+
     /// Follows the points to their new positions.
     pub(super) fn update(&mut self, positions: &[DVec2]) -> Verdict {
         let error = self.error(positions);
