@@ -89,7 +89,7 @@ fn wrong_settings_are_refused_by_name() {
         ("EdgeLength(), Direct(max_compression: -5)", "max_compression"),
         ("EdgeLength(), Direct(tolerance: 0)", "tolerance"),
     ] {
-        let error = rope(components).err().expect(components).to_string();
+        let error = rope(components).expect_err(components).to_string();
         assert!(error.contains(cause) && error.contains("test.ron:2"), "{error}");
     }
 }

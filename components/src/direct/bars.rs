@@ -1,13 +1,14 @@
 //! The forces in a body's bars, and what its integrator remembers.
 
 use glam::DVec2;
-use pbd2d_core::{Error, Id, Result, State, Value, World, check};
+use pbd2d_core::{Error, Id, Remap, Result, State, Value, World, check};
 use serde::{Deserialize, Serialize};
 
 use super::{Direct, Tie};
 use crate::{
     Points,
     constraints::{Constraints, EdgeLength},
+    topology::Anatomy,
 };
 
 /// A built [`Direct`].
@@ -16,9 +17,12 @@ pub struct Bars {
     settings: Direct,
     #[doc(hidden)]
     pub forces: Vec<f64>,
-    /// The bars that have given way and are yet to be taken out of the mesh, with their last force.
+    /// The bars that have given way and are still in the mesh.
     #[doc(hidden)]
-    pub broken: Vec<(u32, f64)>,
+    pub broken: Vec<u32>,
+    /// Whether any of those is yet to be torn.
+    #[doc(hidden)]
+    pub is_damaged: bool,
     /// One for each point, or none before the first substep.
     #[doc(hidden)]
     pub history: Vec<History>,
@@ -61,6 +65,7 @@ impl Bars {
             settings,
             forces: vec![0.0; count],
             broken: Vec::new(),
+            is_damaged: false,
             history: Vec::new(),
             smooth_dt: None,
             is_mending: false,
@@ -115,8 +120,16 @@ impl State for Bars {
             "each point must have one history",
             &history,
         )?;
-        self.broken.iter().try_for_each(|(bar, _)| {
+        self.broken.iter().try_for_each(|bar| {
             check::require((*bar as usize) < edges, "a broken bar must be one of the edges", bar)
         })
+    }
+
+    /// A broken bar is whole again, on one side of the tear. It has been pulled out of length meanwhile.
+    fn remap(&self, piece: &Remap) -> Result<Option<Self>> {
+        let force = |source: &Option<u32>| source.map_or(0.0, |bar| self.forces[bar as usize]);
+        let forces = Anatomy::of(piece).edge_sources.iter().map(force).collect();
+        let is_mending = self.is_mending || !self.broken.is_empty();
+        Ok(Some(Self { forces, is_mending, ..Self::new(self.settings.clone(), 0) }))
     }
 }

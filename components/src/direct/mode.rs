@@ -1,6 +1,6 @@
 //! Different reference modes in one scene.
 
-use pbd2d_core::{Build, Component, Result, State, params};
+use pbd2d_core::{Build, Component, Remap, Result, State, params};
 
 use crate::BuildBody;
 
@@ -25,4 +25,8 @@ impl Component for SolverMode {
 
 impl State for SolverMode {
     const NAME: &'static str = "SolverMode";
+
+    fn remap(&self, _: &Remap) -> Result<Option<Self>> {
+        Ok(Some(self.clone()))
+    }
 }

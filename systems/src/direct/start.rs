@@ -7,7 +7,9 @@
 //! Whatever has changed v since the last substep, or moves p before the solve, counts there as a force.
 //! Reads `Dynamics` and `Physics`, writes `Points` and `Bars`. It opens the substep.
 
-use pbd2d_components::{Dynamics, Points, PointsMut, RestMesh, Style, direct::Bars, tolerances};
+use pbd2d_components::{
+    Dynamics, Physics, Points, PointsMut, RestMesh, Style, direct::Bars, tolerances,
+};
 use pbd2d_core::{Bodies, BodySystem, Color, Id, Mark, Role, Sketch, Stage, Step, World, params};
 
 use crate::shared;
@@ -63,7 +65,7 @@ impl BodySystem for DirectStart {
         let mut bodies = world.ecs().query::<(&Id, &Points, &RestMesh, &Bars)>();
         let mut bodies = Vec::from_iter(&mut bodies);
         bodies.sort_unstable_by_key(|body| body.0);
-        let scale = pbd2d_components::Physics::of(world).length_scale;
+        let scale = Physics::of(world).length_scale;
         for (id, points, mesh, bars) in bodies {
             let Some(full) = bars.settings().color_load else { continue };
             let width = Style::of(world, *id).width.unwrap_or(BAR_WIDTH * scale);

@@ -18,8 +18,6 @@ use crate::shared::{
 
 #[derive(Default)]
 pub(super) struct Encounters {
-    /// The frame and the substep that they are for.
-    pub now: Option<(u64, u32)>,
     /// Sorted by key. None is dropped within a substep, or a solve might go back into what the last avoided.
     known: Vec<Encounter>,
     found: Mutex<Vec<Encounter>>,
@@ -28,8 +26,7 @@ pub(super) struct Encounters {
 }
 
 impl Encounters {
-    pub fn begin(&mut self, margins: &Margins) {
-        self.now = Some(margins.now);
+    pub fn clear(&mut self) {
         self.known.clear();
     }
 

@@ -1,37 +1,22 @@
 //! Members that are solved together: from the world into an island, and back.
 
-use std::ops::Range;
-
 use glam::DVec2;
-use hecs::Entity;
 use pbd2d_components::{
     Points,
     collision::Surface,
-    constraints::{Constraints, EdgeLength},
     direct::{Bars, Grip, History, Unsolved},
 };
 use pbd2d_core::{Id, World};
 
-use super::Member;
-use crate::shared::direct::{
-    Bar, Coupling, Island, Node, NodeKind, Outcome, Row, least_compliance,
+use super::{
+    Member,
+    part::{Part, Sources, node},
 };
+use crate::shared::direct::{Coupling, Island, NodeKind, Outcome, Row};
 
 /// How many bars break one by one in a substep, each changing the loads on the others. After that
 /// all that are overloaded go at once.
 const MOST_SINGLE_BREAKS: u32 = 8;
-/// The rounding of a length, as a share of the coordinates that it is taken from.
-const ROUNDING: f64 = 8.0 * f64::EPSILON;
-
-/// One member's share of the island.
-struct Part {
-    id: Id,
-    entity: Entity,
-    first_node: usize,
-    bars: Range<usize>,
-    /// The loads at which its bars break, in compression and in tension.
-    strengths: [Option<f64>; 2],
-}
 
 #[derive(Default)]
 pub(super) struct Group {
@@ -47,8 +32,8 @@ pub(super) struct Group {
     outcome: Outcome,
     /// Whether some bars are still on their way back to their lengths.
     is_mending: bool,
-    /// The bars that have given way in this solve, with their loads.
-    broken: Vec<(usize, f64)>,
+    /// The bars that have given way in this solve.
+    broken: Vec<usize>,
 }
 
 impl Group {
@@ -60,7 +45,7 @@ impl Group {
 
     pub fn admit(&mut self, &Member { id, entity, is_due }: &Member) {
         self.is_due |= is_due;
-        self.parts.push(Part { id, entity, first_node: 0, bars: 0..0, strengths: [None; 2] });
+        self.parts.push(Part::new(id, entity));
     }
 
     pub fn forget_guests(&mut self) {
@@ -87,11 +72,11 @@ impl Group {
         island.bars.clear();
         *outcome = Outcome::Smooth;
         for part in &mut *parts {
-            let query = world
-                .ecs_mut()
-                .query_one_mut::<(&Points, &Bars, &Constraints<EdgeLength, 2>)>(part.entity);
-            let Ok((points, bars, edges)) = query else { continue };
-            part.read(island, points, bars, edges, h);
+            let Ok(sources @ (_, bars, ..)) = world.ecs_mut().query_one_mut::<Sources>(part.entity)
+            else {
+                continue;
+            };
+            part.read(island, sources, h);
             if bars.smooth_dt != Some(h) {
                 *outcome = Outcome::Abrupt;
             }
@@ -138,19 +123,19 @@ impl Group {
         for round in 0.. {
             self.outcome = self.island.step(self.outcome == Outcome::Smooth && round == 0);
             let bars = &mut self.island.bars;
-            let breakable = self.parts.iter().filter(|part| part.strengths != [None; 2]);
-            let overloads = breakable.flat_map(|part| part.overloads(bars));
+            let overloads = self.parts.iter().flat_map(|part| part.overloads(bars));
             let known = self.broken.len();
             if round < MOST_SINGLE_BREAKS {
-                self.broken.extend(overloads.max_by(|a, b| a.1.total_cmp(&b.1)));
+                self.broken
+                    .extend(overloads.max_by(|a, b| a.1.total_cmp(&b.1)).map(|(bar, _)| bar));
             } else {
-                self.broken.extend(overloads);
+                self.broken.extend(overloads.map(|(bar, _)| bar));
             }
             if self.broken.len() == known {
                 break;
             }
-            for (bar, load) in &mut self.broken[known..] {
-                (bars[*bar].stiffness, *load) = ([0.0; 2], std::mem::take(&mut bars[*bar].load));
+            for bar in &self.broken[known..] {
+                (bars[*bar].stiffness, bars[*bar].load) = ([0.0; 2], 0.0);
             }
         }
     }
@@ -162,9 +147,7 @@ impl Group {
                 .ecs_mut()
                 .query_one_mut::<(&mut Points, &mut Bars, Option<&mut Surface>)>(part.entity);
             let Ok((points, bars, surface)) = query else { continue };
-            part.write(island, points, bars, h);
-            let own = broken.iter().filter(|(bar, _)| part.bars.contains(bar));
-            bars.broken.extend(own.map(|(bar, load)| ((bar - part.bars.start) as u32, *load)));
+            part.write(island, broken, points, bars, h);
             bars.is_mending = *is_mending || *outcome == Outcome::Failed;
             bars.smooth_dt = (*outcome == Outcome::Smooth).then_some(h);
             surface.into_iter().for_each(|surface| surface.jolted = true);
@@ -193,80 +176,7 @@ impl Group {
     }
 }
 
-impl Part {
-    fn read(
-        &mut self,
-        island: &mut Island,
-        points: &Points,
-        bars: &Bars,
-        edges: &Constraints<EdgeLength, 2>,
-        h: f64,
-    ) {
-        let settings = bars.settings();
-        self.strengths = [settings.max_compression, settings.max_tension];
-        self.first_node = island.nodes.len();
-        let pasts = bars.history.iter().enumerate();
-        island.nodes.extend(pasts.map(|(point, past)| node(points, point, NodeKind::Own, *past)));
-
-        let stiffness = 1.0 / edges.compliance().max(least_compliance(points.masses(), h));
-        let rounding = points.positions()[0].abs().max_element() * ROUNDING + f64::MIN_POSITIVE;
-        let (first_node, first_bar) = (self.first_node as u32, island.bars.len());
-        island.bars.extend(edges.iter().zip(&bars.forces).map(|((ends, rest), load)| {
-            let tolerance = settings.tolerance * rest + rounding;
-            let mut bar =
-                Bar::new(ends.map(|end| first_node + end), rest, [stiffness; 2], tolerance, *load);
-            bar.is_mendable = bars.is_mending || edges.compliance() == 0.0;
-            bar
-        }));
-        self.bars = first_bar..island.bars.len();
-        for (bar, _) in &bars.broken {
-            island.bars[first_bar + *bar as usize].stiffness = [0.0; 2];
-        }
-    }
-
-    fn write(&self, island: &Island, points: &mut Points, bars: &mut Bars, h: f64) {
-        let (points, inverse_h) = (points.arrays_mut(), 1.0 / h);
-        let places = points.previous.iter_mut().zip(points.positions).zip(&mut bars.history);
-        for (((start, position), past), node) in places.zip(&island.nodes[self.first_node..]) {
-            if node.kind == NodeKind::Own {
-                (*start, *position) = (node.start, node.position);
-                past.shift = node.position - node.free;
-                past.lead = node.velocity - (node.position - node.start) * inverse_h;
-            }
-        }
-        bars.forces
-            .iter_mut()
-            .zip(&island.bars[self.bars.clone()])
-            .for_each(|(force, bar)| *force = bar.load);
-    }
-
-    /// The bars that carry more than they can, each with by how many times.
-    fn overloads(&self, bars: &[Bar]) -> impl Iterator<Item = (usize, f64)> {
-        self.bars.clone().filter_map(|bar| {
-            let (load, strength) =
-                (bars[bar].load.abs(), self.strengths[usize::from(bars[bar].load > 0.0)]?);
-            (load > strength).then_some((bar, load / strength))
-        })
-    }
-}
-
 fn points_of(world: &mut World, id: Id) -> Option<(&mut Points, Option<&mut Surface>)> {
     let entity = world.entity(id)?;
     world.ecs_mut().query_one_mut::<(&mut Points, Option<&mut Surface>)>(entity).ok()
-}
-
-/// A point as a node of this `kind`, unless it is locked.
-#[inline(always)]
-fn node(points: &Points, point: usize, kind: NodeKind, past: History) -> Node {
-    let kind = if points.inverse_masses()[point] > 0.0 { kind } else { NodeKind::Fixed };
-    let (start, free) = (points.previous()[point], points.positions()[point] - past.shift);
-    Node {
-        kind,
-        mass: points.masses()[point],
-        start,
-        free,
-        past,
-        position: start,
-        velocity: DVec2::ZERO,
-    }
 }

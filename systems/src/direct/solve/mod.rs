@@ -14,6 +14,7 @@
 
 mod contacts;
 mod group;
+mod part;
 mod ties;
 
 use hecs::Entity;
@@ -23,7 +24,7 @@ use pbd2d_components::{
     constraints::{Constraints, EdgeLength},
     direct::Bars,
 };
-use pbd2d_core::{Asleep, Id, Role, Step, System, World, params};
+use pbd2d_core::{Asleep, Id, Role, Stage, Step, System, World, params};
 use rayon::prelude::*;
 
 use crate::shared::{
@@ -53,6 +54,8 @@ struct Member {
 /// What lasts through one substep, and room that lasts longer.
 #[derive(Default)]
 struct Solver {
+    /// That of the world when the substep began.
+    revision: u64,
     /// By id.
     members: Vec<Member>,
     ties: Vec<Coupling>,
@@ -67,7 +70,7 @@ struct Solver {
 
 impl System for Direct {
     const ROLE: Role = Role::new()
-        .stages(&[pbd2d_core::Stage::Substep])
+        .stages(&[Stage::Substep])
         .serves(&["Direct", "EdgeLength"])
         .needs(&["DirectStart", "DirectEnd"])
         .after(&[
@@ -86,15 +89,16 @@ impl System for Direct {
     }
 
     fn run(&self, world: &mut World, step: &Step) {
-        if !world.has_awake::<&Bars>() {
-            return;
-        }
         let margins = Margins::new(&Physics::of(world), step);
         let (can_touch, is_last) =
             (world.has::<(&Bars, &Surface)>(), step.pass() + 1 == step.passes());
         world.with_resource(|world, solver: &mut Solver| {
-            if step.pass() == 0 || solver.encounters.now != Some(margins.now) {
-                solver.begin(world, &margins);
+            if step.pass() == 0 {
+                solver.begin(world);
+            }
+            // A system in between may have removed what the first call found.
+            if solver.members.is_empty() || solver.revision != world.revision() {
+                return;
             }
             for _ in 0..if is_last { MOST_ROUNDS } else { 1 } {
                 if can_touch {
@@ -114,7 +118,8 @@ impl System for Direct {
 }
 
 impl Solver {
-    fn begin(&mut self, world: &mut World, margins: &Margins) {
+    fn begin(&mut self, world: &mut World) {
+        self.revision = world.revision();
         self.members.clear();
         let bodies = world.ecs_mut().query_mut::<(&Id, Entity, &Points, &mut Bars)>();
         for (&id, entity, points, bars) in
@@ -131,12 +136,12 @@ impl Solver {
         self.groups.resize_with(self.groups.len().max(self.members.len()), Group::default);
         self.groups.iter_mut().for_each(Group::forget_guests);
         ties::collect(world, &self.members, &mut self.ties);
-        self.encounters.begin(margins);
+        self.encounters.clear();
     }
 
     /// Deals the members and couplings that are due out to groups.
     fn form_groups(&mut self) {
-        let Self { members, ties, encounters, guests, parents, groups } = self;
+        let Self { members, ties, encounters, guests, parents, groups, .. } = self;
         let couplings = || ties.iter().chain(encounters.couplings());
         let member = |id: Id| members.binary_search_by_key(&id, |member| member.id);
         guests.clear();

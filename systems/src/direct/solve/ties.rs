@@ -25,4 +25,5 @@ pub(super) fn collect(world: &mut World, members: &[Member], couplings: &mut Vec
             Coupling { terms, aims: [aim; 2], law, grip: Grip::default() }
         }));
     }
+    couplings.retain(|tie| tie.bodies().all(|body| world.entity(body).is_some()));
 }

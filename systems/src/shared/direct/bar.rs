@@ -57,8 +57,15 @@ pub(super) enum Verdict {
 impl Bar {
     /// A bar that last carried `load`.
     #[inline]
-    pub fn new(ends: [u32; 2], rest: f64, stiffness: [f64; 2], tolerance: f64, load: f64) -> Self {
-        Self { ends, rest, stiffness, tolerance, load, ..Self::default() }
+    pub fn new(
+        ends: [u32; 2],
+        rest: f64,
+        stiffness: [f64; 2],
+        tolerance: f64,
+        load: f64,
+        is_mendable: bool,
+    ) -> Self {
+        Self { ends, rest, stiffness, tolerance, load, is_mendable, ..Self::default() }
     }
 
     #[inline(always)]
