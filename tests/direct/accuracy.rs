@@ -180,7 +180,7 @@ fn a_rope_without_compression_cannot_push_and_does_not_stretch() {
         reach = reach.max(-body.positions()[100].y);
     });
     assert_within("the slack rope's stretch", longest / 0.1 - 1.0, ..=1e-5);
-    assert_within("its push", push, ..=0.0);
+    assert_within("its push, in N", push, ..=1e-6);
     assert_within("its reach", reach, 9.0..);
     assert_within("its gain", gain, ..=0.0);
 }

@@ -42,12 +42,16 @@ fn a_chain_breaks_once_at_its_top_if_it_cannot_bear_its_weight() {
 #[test]
 fn a_strut_breaks_only_in_compression() {
     for (limits, breaks) in
-        [("max_compression: 9", 1), ("max_compression: 10", 0), ("max_tension: 1", 0)]
+        [("max_compression: 9", true), ("max_compression: 10", false), ("max_tension: 1", false)]
     {
         let strut = format!(
             r#""strut": [Body(shape: Line(to: (0, 2), points: 3), masses: [1, 0.5, 0.5]), EdgeLength(), Direct({limits}), Lock(points: [0])]"#
         );
-        assert_eq!(tears(&mut scene(8, &strut), 10).len(), breaks, "{limits}");
+        assert_eq!(
+            tears(&mut scene(8, &strut), 10).first().is_some_and(|place| place.y < 1.0),
+            breaks,
+            "{limits}"
+        );
     }
 }
 

@@ -79,6 +79,23 @@ fn a_heavy_soft_ball_rolls_over_a_truss_whose_supports_then_carry_it_all() {
 }
 
 #[test]
+fn a_heavy_sledge_does_not_trip_over_the_joints_of_a_deck() {
+    let entities = format!(
+        r#""bridge": [Body(shape: {}, material: "own"), EdgeLength(), Direct(), Collider(radius: 0.04), Lock(points: [1, 21])],
+           "sledge": [Body(shape: Polygon(outline: [(-0.8, 0.6), (-0.6, 0), (0, 0.2), (0.6, 0), (0.8, 0.6)], spacing: 0.3),
+               at: (1.1, 0.04), velocity: (3, 0), material: "own"), ShapeMatching(), Collider()]"#,
+        truss(10)
+    );
+    let mut simulation = with_material("density: 100, friction: 0", &entities);
+    run(&mut simulation, 120);
+    assert_within(
+        "the sledge's speed after 6 m",
+        points(&simulation, "sledge").velocity().x,
+        2.9..3.01,
+    );
+}
+
+#[test]
 fn friction_is_coulombs() {
     let (sin, cos) = 30.0_f64.to_radians().sin_cos();
     for friction in [0.0, 0.3, 0.55, 0.6] {
@@ -237,7 +254,7 @@ fn overlap_at_the_start_is_removed_without_a_jump() {
 fn a_landing_is_reported_once_with_its_impulse() {
     for under in ["Ground()", "Obstacle(shape: Rectangle(size: (4, 2)), at: (0, -1))"] {
         let entities =
-            format!(r#"{} "under": [{under}]"#, square("at: (0, 0.63), velocity: (0, -2)"));
+            format!(r#"{} "under": [{under}]"#, square("at: (0, 0.61), velocity: (0, -2)"));
         let mut simulation = scene_with("gravity: (0, 0)", r#"materials: {"own": ()},"#, &entities);
         let mut events = Vec::new();
         record(&mut simulation, 30, |simulation| {

@@ -33,7 +33,9 @@ fn a_moving_lock_hoists_the_load() {
     let chain = id(&simulation, "chain");
     simulation.world_mut().unlock(chain, None).unwrap();
     run(&mut simulation, 60);
-    assert_at(points(&simulation, "chain").velocity(), (0.0, 2.0 - GRAVITY), 1e-3);
+    // To BDF2 a force that ends between two substeps fades over the second, and so lasts half of it.
+    let fall = GRAVITY * (1.0 - 0.5 / 480.0);
+    assert_at(points(&simulation, "chain").velocity(), (0.0, 2.0 - fall), 1e-3);
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! Contacts as data, for a solver that answers them all at once.
 
 use glam::DVec2;
-use pbd2d_components::collision::{BodyPair, Contact};
+use pbd2d_components::collision::{BodyPair, Contact, Side};
 use pbd2d_core::Id;
 
 use super::{Blend, Body, Margins, Meeting, detect::Detector};
@@ -32,20 +32,47 @@ impl Meeting<'_> {
                 self.buffer.clear();
                 detector.detect(contacts, candidates, self.buffer);
                 contacts.clone_from(self.buffer);
-                let bodies = [(ids[index], own), (ids[1 - index], other)];
-                found.extend(
-                    contacts
-                        .iter_mut()
-                        .filter_map(|contact| describe(contact, bodies, radius, margins)),
-                );
+            }
+        }
+        for index in 0..2 {
+            let [own, other] = [index, 1 - index].map(|body| (ids[body], &self.bodies[body]));
+            for contact in sides[index].solid.iter().chain(&sides[index].bare) {
+                let tip = other.1.boundary.segments[contact.segment as usize].ends
+                    [contact.along as usize];
+                // A point that its load has sunk into a deck would trip over the cap at every joint.
+                let is_covered = contact.side == 0
+                    && (lies_beside(&sides[index], contact.point, other.1, tip)
+                        || lies_beside(&sides[1 - index], tip, own.1, contact.point));
+                if !is_covered {
+                    found.extend(describe(contact, [own, other], radius, margins));
+                }
+            }
+            let Side { solid, bare, .. } = &mut sides[index];
+            for contact in solid.iter_mut().chain(bare).filter(|contact| contact.inherited) {
+                let [from, to] = other.1.boundary.segments[contact.segment as usize].ends;
+                let spot = other.1.before(from).lerp(other.1.before(to), contact.along);
+                contact.inherited = radius
+                    - (own.1.before(contact.point) - spot).dot(contact.normal)
+                    > margins.recovery;
             }
         }
     }
 }
 
+/// Whether `point` has a contact with the side of a segment of `other` that ends at `tip`.
+fn lies_beside(side: &Side, point: u32, other: &Body<'_>, tip: u32) -> bool {
+    [&side.solid, &side.bare].into_iter().any(|contacts| {
+        let later = &contacts[contacts.partition_point(|contact| contact.point < point)..];
+        later.iter().take_while(|contact| contact.point == point).any(|contact| {
+            contact.side != 0
+                && other.boundary.segments[contact.segment as usize].ends.contains(&tip)
+        })
+    })
+}
+
 /// `None` if none of its points can move.
 fn describe(
-    contact: &mut Contact,
+    contact: &Contact,
     [own, other]: [(Id, &Body<'_>); 2],
     radius: f64,
     margins: &Margins,
@@ -71,7 +98,6 @@ fn describe(
         Some((id, point, weight))
     });
 
-    contact.inherited &= gaps[0] < -margins.recovery;
     // Other contacts push an ordinary body's points back in after the solve, and that carries a load.
     let is_felt = has_guest && !contact.inherited;
     let relief = is_felt.then_some(margins.recovery + radius / 2.0);

@@ -3,7 +3,7 @@
 use std::{cmp::Reverse, collections::BinaryHeap};
 
 /// The neighbours that planning may visit, which is also about the work of one factorisation. It
-/// allows a square mesh of some 40,000 points.
+/// allows a square mesh of 300 × 300 points.
 const MOST_WORK: usize = 1_000_000_000;
 
 /// An order of elimination, and the blocks of L that it leads to.
