@@ -122,8 +122,11 @@ pub struct Unsolved {
 }
 
 impl Unsolved {
+    /// Emits it, unless that has been done in this frame.
     #[doc(hidden)]
-    pub fn new(body: Id) -> Self {
-        Self { body }
+    pub fn report(world: &mut World, body: Id) {
+        if !world.events::<Self>().contains(&Self { body }) {
+            world.emit(Self { body });
+        }
     }
 }

@@ -12,7 +12,7 @@ use glam::DVec2;
 use pbd2d_components::{
     Points, SelfIntegrating,
     constraints::{Constraints, EdgeLength},
-    direct::SolverMode,
+    direct::{SolverMode, Unsolved},
 };
 use pbd2d_core::{Asleep, Id, Role, Step, System, World, params};
 
@@ -30,6 +30,8 @@ params! {
 #[derive(Default)]
 struct Scratch(Vec<Equations>);
 
+type Body<'a> = (&'a Id, &'a mut Points, &'a Constraints<EdgeLength, 2>, Option<&'a SolverMode>);
+
 impl System for EdgeMatrix {
     const ROLE: Role = Role::solver().serves(&["EdgeLength", "SolverMode"]);
 
@@ -39,17 +41,21 @@ impl System for EdgeMatrix {
 
     fn run(&self, world: &mut World, step: &Step) {
         world.with_resource(|world, Scratch(all)| {
-            let bodies =
-                world
-                    .ecs_mut()
-                    .query_mut::<(&mut Points, &Constraints<EdgeLength, 2>, Option<&SolverMode>)>();
-            let bodies = bodies.with::<&Id>().without::<&SelfIntegrating>().without::<&Asleep>();
-            let chosen =
-                bodies.into_iter().filter(|(.., mode)| mode.is_none_or(|mode| mode.matrix));
-            for (index, (points, edges, _)) in chosen.enumerate() {
+            let bodies = world.ecs_mut().query_mut::<Body>();
+            let bodies = bodies.without::<&SelfIntegrating>().without::<&Asleep>().into_iter();
+            let chosen = bodies.filter(|(.., mode)| mode.is_none_or(|mode| mode.matrix));
+            let mut unsolved = Vec::new();
+            for (index, (id, points, edges, _)) in chosen.enumerate() {
                 all.resize_with(all.len().max(index + 1), Equations::default);
-                solve(&mut all[index], points, edges, step.dt());
+                let ends = || edges.iter().map(|(ends, _)| ends);
+                if all[index].set_pattern(points.masses().len(), ends) {
+                    solve(&mut all[index], points, edges, step.dt());
+                } else {
+                    unsolved.push(*id);
+                }
             }
+            unsolved.sort_unstable();
+            unsolved.into_iter().for_each(|body| Unsolved::report(world, body));
         });
     }
 }
@@ -61,9 +67,6 @@ fn solve(
     h: f64,
 ) {
     let points = points.arrays_mut();
-    if !equations.set_pattern(points.masses.len(), || edges.iter().map(|(ends, _)| ends)) {
-        return;
-    }
     let inertia = |w: &f64| if *w > 0.0 { 1.0 / (w * h * h) } else { IMMOVABLE };
     equations.clear(points.inverse_masses.iter().map(|w| (inertia(w), DVec2::ZERO)));
     let stiffness = 1.0 / edges.compliance().max(least_compliance(points.masses, h));

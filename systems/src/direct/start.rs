@@ -29,7 +29,6 @@ impl BodySystem for DirectStart {
 
     const ROLE: Role = Role::new()
         .stages(&[Stage::Substep])
-        .serves(&["Body"])
         .needs(&["Direct", "DirectEnd"])
         .before(&["PositionHard", "PositionSoft", "MouseInteraction", "PointConnector"])
         .keeps_finite();

@@ -151,9 +151,8 @@ impl Group {
             bars.is_mending = *is_mending || *outcome == Outcome::Failed;
             bars.smooth_dt = (*outcome == Outcome::Smooth).then_some(h);
             surface.into_iter().for_each(|surface| surface.jolted = true);
-            let unsolved = Unsolved::new(part.id);
-            if *outcome == Outcome::Failed && !world.events::<Unsolved>().contains(&unsolved) {
-                world.emit(unsolved);
+            if *outcome == Outcome::Failed {
+                Unsolved::report(world, part.id);
             }
         }
         let nodes = &island.nodes[island.nodes.len() - guests.len()..];

@@ -71,7 +71,7 @@ struct Solver {
 impl System for Direct {
     const ROLE: Role = Role::new()
         .stages(&[Stage::Substep])
-        .serves(&["Direct", "EdgeLength"])
+        .serves(&["Direct"])
         .needs(&["DirectStart", "DirectEnd"])
         .after(&[
             "DirectStart",
