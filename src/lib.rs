@@ -60,6 +60,7 @@ pub mod components {
             Connector, EdgeLength, Elastic, Lock, LockKind, Plastic, Pressure, ShapeMatching,
             SheetBending, StencilBending, Tether, TriangleArea,
         },
+        direct::{Direct, SolverMode},
         forces::{Attractor, DeformationDamping, Force, Wind},
         goals::{
             Acceleration, Hinge, Interval, Joint, Motor, Path, Posture, Rate, Region, RegionShape,
@@ -102,14 +103,14 @@ pub mod actions {
 /// What a schedule can list.
 pub mod systems {
     pub use pbd2d_systems::{
-        Attractor, BondBreaking, BondParting, Bounds, CapsuleCollision, ContactEvents,
-        CrossingGuard, DeformationDamping, EdgeLength, EdgeMeshSync, Elastic, ExternalEdgeTree,
-        Force, GoalReport, GoalSolver, GoalStart, KeyControl, MouseInteraction, ObstacleCollision,
-        ObstacleMotion, Plastic, PointConnector, PointLineCollision, PointTree,
-        PointTriFieldCollision, PositionHard, PositionSoft, Pressure, RegeneratePositions,
-        Restitution, RigidAssembly, ShapeMatching, SheetBending, Sleep, Solve, StencilBending,
-        StepEnd, StepStart, Tear, Tether, TreeIntersections, TriMeshSync, TriangleArea,
-        TriangleTree, Wake, Wind,
+        Attractor, BarBreaking, BondBreaking, BondParting, Bounds, CapsuleCollision, ContactEvents,
+        CrossingGuard, DeformationDamping, Direct, DirectEnd, DirectStart, EdgeLength, EdgeMatrix,
+        EdgeMeshSync, EdgeRelaxation, Elastic, ExternalEdgeTree, Force, GoalReport, GoalSolver,
+        GoalStart, KeyControl, MeshSmoothing, MouseInteraction, ObstacleCollision, ObstacleMotion,
+        Plastic, PointConnector, PointLineCollision, PointTree, PointTriFieldCollision,
+        PositionHard, PositionSoft, Pressure, RegeneratePositions, Restitution, RigidAssembly,
+        ShapeMatching, SheetBending, Sleep, Solve, StencilBending, StepEnd, StepStart, Tear,
+        Tether, TreeIntersections, TriMeshSync, TriangleArea, TriangleTree, Wake, Wind,
     };
 }
 
@@ -120,6 +121,7 @@ pub mod state {
         SelfIntegrating,
         collision::{HalfPlane, Surface},
         constraints::{Chambers, Constraints, Rest},
+        direct::Bars,
         goals::{Goal, Reading},
     };
     pub use pbd2d_core::Asleep;
@@ -133,6 +135,7 @@ pub mod events {
         bonds::{BondChanged, BondRefused},
         collision::{ContactBegan, ContactEnded},
         constraints::Popped,
+        direct::Unsolved,
         goals::WaypointReached,
         topology::{Sliced, Torn},
     };
@@ -186,6 +189,8 @@ mod manual {
     struct Goals;
     #[doc = include_str!("../docs/snapshots.md")]
     struct Snapshots;
+    #[doc = include_str!("../docs/direct.md")]
+    struct Direct;
     #[doc = include_str!("../docs/errors.md")]
     struct Errors;
     #[doc = include_str!("../docs/assets.md")]

@@ -24,7 +24,8 @@ fn systems(criterion: &mut Criterion) {
         .sample_size(20)
         .warm_up_time(Duration::from_millis(300))
         .measurement_time(Duration::from_secs(1));
-    for name in registry.systems().map(|system| system.name) {
+    let names = registry.systems().map(|system| system.name);
+    for name in names.filter(|name| registry.standard_schedule().contains(name)) {
         let mut one_frame = || {
             // The first frame after a restore rebuilds the caches, so the second is the one to time.
             simulation.restore(&start).unwrap();

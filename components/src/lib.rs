@@ -9,6 +9,7 @@ pub mod bonds;
 mod camera;
 pub mod collision;
 pub mod constraints;
+pub mod direct;
 mod edit;
 pub mod forces;
 mod frame;
@@ -60,6 +61,7 @@ pub fn register(registry: &mut Registry) {
     bonds::register(registry);
     goals::register(registry);
     keyboard::register(registry);
+    direct::register(registry);
     mouse::register(registry);
     obstacle::register(registry);
     render::register(registry);

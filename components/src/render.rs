@@ -127,6 +127,13 @@ impl RenderMesh {
         self.vertices.extend(positions.iter().map(|position| position.as_vec2()));
     }
 
+    /// Moves the newest vertices this share of the way back to the earlier ones.
+    #[doc(hidden)]
+    pub fn hold_back(&mut self, share: f32) {
+        let pairs = self.vertices.iter_mut().zip(&self.earlier);
+        pairs.for_each(|(vertex, earlier)| *vertex += (*earlier - *vertex) * share);
+    }
+
     /// Forgets the earlier frame, so that nothing is drawn as sliding from there.
     #[doc(hidden)]
     pub fn jump(&mut self, positions: &[DVec2]) {

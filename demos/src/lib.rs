@@ -21,6 +21,7 @@ mod draw;
 mod export;
 mod failure;
 mod import;
+mod modes;
 mod overrides;
 mod showcase;
 mod terminal;

@@ -9,6 +9,7 @@
 mod bonds;
 mod collisions;
 mod constraints;
+mod direct;
 mod forces;
 mod goals;
 mod graphics;
@@ -24,13 +25,14 @@ pub use collisions::{
     PointLineCollision, PointTriFieldCollision, Restitution,
 };
 pub use constraints::{
-    AddConstraint, EdgeLength, Elastic, MouseInteraction, PointConnector, PositionHard,
-    PositionSoft, Pressure, RegeneratePositions, ShapeMatching, SheetBending, Solve,
-    StencilBending, Tether, TriangleArea,
+    AddConstraint, EdgeLength, EdgeMatrix, EdgeRelaxation, Elastic, MouseInteraction,
+    PointConnector, PositionHard, PositionSoft, Pressure, RegeneratePositions, ShapeMatching,
+    SheetBending, Solve, StencilBending, Tether, TriangleArea,
 };
+pub use direct::{BarBreaking, Direct, DirectEnd, DirectStart};
 pub use forces::{Attractor, DeformationDamping, Force, Wind};
 pub use goals::{GoalReport, GoalSolver, GoalStart, KeyControl};
-pub use graphics::{EdgeMeshSync, TriMeshSync};
+pub use graphics::{EdgeMeshSync, MeshSmoothing, TriMeshSync};
 pub use materials::{Plastic, Tear};
 pub use rest::{Sleep, Wake};
 pub use shared::simd::SimdLevel;
@@ -70,6 +72,13 @@ pub fn register(registry: &mut Registry) {
         .add_system::<GoalStart, _>()
         .add_system::<GoalSolver, _>()
         .add_system::<GoalReport, _>()
+        .add_system::<DirectStart, _>()
+        .add_system::<Direct, _>()
+        .add_system::<DirectEnd, _>()
+        .add_system::<BarBreaking, _>()
+        .add_system::<EdgeMatrix, _>()
+        .add_system::<EdgeRelaxation, _>()
+        .add_system::<MeshSmoothing, _>()
         .add_system::<PointLineCollision, _>()
         .add_system::<PointTriFieldCollision, _>()
         .add_system::<CapsuleCollision, _>()

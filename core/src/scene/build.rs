@@ -138,7 +138,9 @@ fn create_members<'a>(
 }
 
 fn build_components(world: &mut World, ids: &[Id], plans: &[Plan<'_>]) -> Result<()> {
-    for phase in [Phase::Placement, Phase::Geometry, Phase::Constraints, Phase::Links] {
+    for phase in
+        [Phase::Placement, Phase::Geometry, Phase::Constraints, Phase::Links, Phase::Review]
+    {
         let mut shared: HashMap<(*const Part, usize), Shared> = HashMap::new();
         let mut about = HashMap::new();
         for (&id, &(blueprint, island)) in ids.iter().zip(plans) {

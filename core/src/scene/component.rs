@@ -19,6 +19,8 @@ pub enum Phase {
     Constraints,
     /// What refers to other entities.
     Links,
+    /// What must see all the other components.
+    Review,
 }
 
 /// What a scene says about one aspect of an entity.

@@ -3,9 +3,9 @@
 use std::path::PathBuf;
 
 use clap::{ArgGroup, Args, Parser, Subcommand, value_parser};
-use pbd2d::{Registry, Result, Schedule};
+use pbd2d::{Registry, Result};
 
-use crate::{export::Size, overrides::Overrides};
+use crate::{export::Size, modes, overrides::Overrides};
 
 /// 2D soft bodies by position-based dynamics.
 ///
@@ -41,8 +41,13 @@ pub enum Command {
     List,
     /// List the systems, components, shapes, settings and actions, with their fields
     Systems,
-    /// Print the standard schedule as RON
-    Schedule,
+    /// Print the standard schedule as RON, or another built-in one
+    Schedule {
+        /// elastic, matrix or matrix-elastic
+        name: Option<String>,
+    },
+    /// Print how firm each solver mode is on five models, and how much energy it loses
+    Compare,
 }
 
 /// What `run` and `profile` share.
@@ -69,14 +74,14 @@ pub struct Tuning {
     /// Substeps in a frame, instead of the scene's
     #[arg(long, value_name = "N")]
     pub substeps: Option<u32>,
-    /// A schedule to run instead of the scene's
+    /// A schedule to run instead of the scene's: a file, elastic, matrix or matrix-elastic
     #[arg(long, value_name = "FILE")]
     pub schedule: Option<PathBuf>,
 }
 
 impl Tuning {
     pub fn load(&self, registry: &Registry) -> Result<Overrides> {
-        let schedule = self.schedule.as_ref().map(|path| Schedule::load(path, registry));
+        let schedule = self.schedule.as_ref().map(|path| modes::load(path, registry));
         let (threads, substeps) = (self.threads, self.substeps);
         Ok(Overrides { threads, substeps, schedule: schedule.transpose()? })
     }

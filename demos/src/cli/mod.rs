@@ -2,6 +2,7 @@
 
 mod arguments;
 mod check;
+mod compare;
 mod headless;
 mod import;
 mod profile;
@@ -14,7 +15,7 @@ use clap::Parser;
 use crate::{
     catalog::Catalog,
     failure::{Failure, Outcome},
-    terminal,
+    modes, terminal,
 };
 use arguments::{Arguments, Command};
 
@@ -34,6 +35,8 @@ pub fn run(catalog: Catalog) -> Outcome {
         Command::Import { file } => import::import(&file, &catalog),
         Command::List => terminal::print(reference::scenes(&catalog)),
         Command::Systems => terminal::print(reference::registered(catalog.registry())),
-        Command::Schedule => terminal::print(catalog.registry().standard_schedule()),
+        Command::Schedule { name: None } => terminal::print(catalog.registry().standard_schedule()),
+        Command::Schedule { name: Some(name) } => terminal::print(modes::text(&name)?.trim_end()),
+        Command::Compare => compare::compare(catalog.registry()),
     }
 }

@@ -21,6 +21,10 @@ pub fn paint(studio: &mut Studio<'_>, earlier: &Sketch, latest: &Sketch) {
             Mark::Line(from, to) => {
                 studio.canvas.stroke(&[view.pixel(from), view.pixel(to)], view.pen(), color);
             }
+            Mark::Bar(from, to, width) => {
+                let width = view.length(width).max(view.pen());
+                studio.canvas.stroke(&[view.pixel(from), view.pixel(to)], width, color);
+            }
             Mark::Circle(center, radius) => {
                 let corner = |side| {
                     let angle = TAU * f64::from(side) / f64::from(CIRCLE_SIDES);
@@ -38,6 +42,9 @@ fn blend(earlier: Mark, latest: Mark, share: f64) -> Mark {
     match (earlier, latest) {
         (Mark::Dot(a), Mark::Dot(b)) => Mark::Dot(a.lerp(b, share)),
         (Mark::Line(a, c), Mark::Line(b, d)) => Mark::Line(a.lerp(b, share), c.lerp(d, share)),
+        (Mark::Bar(a, c, _), Mark::Bar(b, d, width)) => {
+            Mark::Bar(a.lerp(b, share), c.lerp(d, share), width)
+        }
         (Mark::Circle(a, _), Mark::Circle(b, radius)) => Mark::Circle(a.lerp(b, share), radius),
         _ => latest,
     }

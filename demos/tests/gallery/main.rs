@@ -8,6 +8,7 @@ mod measure;
 mod bonds;
 mod contacts;
 mod deformation;
+mod direct;
 mod every_scene;
 mod goals;
 mod import;

@@ -1,6 +1,8 @@
 //! Systems that move points to satisfy constraints.
 
 mod edge_length;
+mod edge_matrix;
+mod edge_relaxation;
 mod elastic;
 mod mouse_interaction;
 mod point_connector;
@@ -16,6 +18,8 @@ mod tether;
 mod triangle_area;
 
 pub use edge_length::EdgeLength;
+pub use edge_matrix::EdgeMatrix;
+pub use edge_relaxation::EdgeRelaxation;
 pub use elastic::Elastic;
 pub use mouse_interaction::MouseInteraction;
 pub use point_connector::PointConnector;

@@ -2,12 +2,14 @@
 
 pub mod area;
 pub mod contact;
+pub mod direct;
 pub mod distance;
 pub mod fit;
 pub mod goal;
 pub mod inspect;
 pub mod runs;
 pub mod simd;
+pub mod sparse;
 pub mod xpbd;
 
 use pbd2d_components::{Dynamics, Physics};
