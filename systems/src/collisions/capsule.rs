@@ -7,7 +7,7 @@
 //! Reads and writes `Contacts`, writes `Points`, in the substep and after `TreeIntersections`.
 
 use pbd2d_components::collision::{BodyPair, Contacts, Side, Surface};
-use pbd2d_core::{Role, Step, System, World, params};
+use pbd2d_core::{Role, Sketch, Step, System, World, params};
 
 use crate::shared::contact::{self, Target};
 
@@ -49,5 +49,13 @@ impl System for CapsuleCollision {
                 meeting.collide(Target::Solid);
             }
         });
+    }
+
+    fn reveal(&self, world: &World, _: Option<u32>, sketch: &mut Sketch) {
+        super::overlays::capsules(world, sketch);
+    }
+
+    fn error(&self, world: &World) -> Option<f64> {
+        super::overlays::depth(world, |side| &side.bare)
     }
 }

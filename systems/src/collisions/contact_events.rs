@@ -8,7 +8,7 @@ use pbd2d_components::{
     Points,
     collision::{ContactBegan, ContactEnded, Contacts, Grounding, Surface, Touch, Touching},
 };
-use pbd2d_core::{Asleep, Id, Role, Stage, Step, System, World, params};
+use pbd2d_core::{Asleep, Id, Role, Sketch, Stage, Step, System, World, params};
 
 params! {
     /// Reports contacts that begin and end, and what enters and leaves sensors.
@@ -38,6 +38,10 @@ impl System for ContactEvents {
                 compare(world, scratch, touching);
             });
         });
+    }
+
+    fn reveal(&self, world: &World, _: Option<u32>, sketch: &mut Sketch) {
+        super::overlays::contacts(world, sketch);
     }
 }
 

@@ -5,6 +5,7 @@ mod contact_events;
 mod crossing_guard;
 mod obstacle;
 mod obstacle_motion;
+mod overlays;
 mod point_line;
 mod point_tri_field;
 mod restitution;

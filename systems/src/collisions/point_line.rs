@@ -15,7 +15,7 @@ use pbd2d_components::{
     direct::Bars,
     geometry::{Pose, extent},
 };
-use pbd2d_core::{Bodies, BodySystem, Id, Role, Stage, Step, Without, World, params};
+use pbd2d_core::{Bodies, BodySystem, Id, Role, Sketch, Stage, Step, Without, World, params};
 
 use crate::shared::{
     self,
@@ -109,6 +109,10 @@ impl BodySystem for PointLineCollision {
                 }
             }
         }
+    }
+
+    fn reveal(&self, world: &World, _: Option<u32>, sketch: &mut Sketch) {
+        super::overlays::normals(world, sketch);
     }
 }
 

@@ -10,7 +10,7 @@ use pbd2d_components::{
     Solid,
     collision::{BodyPair, Contacts, Surface},
 };
-use pbd2d_core::{Role, Step, System, World, params};
+use pbd2d_core::{Role, Sketch, Step, System, World, params};
 
 use crate::shared::contact::{self, Target};
 
@@ -36,5 +36,13 @@ impl System for PointTriFieldCollision {
         });
         let now = (world.frame(), step.substep());
         world.resource_or_default::<Contacts>().solids_resolved = Some(now);
+    }
+
+    fn reveal(&self, world: &World, _: Option<u32>, sketch: &mut Sketch) {
+        super::overlays::ways_out(world, sketch);
+    }
+
+    fn error(&self, world: &World) -> Option<f64> {
+        super::overlays::depth(world, |side| &side.solid)
     }
 }

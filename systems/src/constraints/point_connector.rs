@@ -17,7 +17,7 @@ use pbd2d_components::{
 };
 use pbd2d_core::{Asleep, Id, Mark, Role, Sketch, Step, System, World, params};
 
-use crate::shared::{LINK_COLOR, direct::softened};
+use crate::shared::{LINK_COLOR, direct::softened, inspect::Errors};
 
 params! {
     /// Closes the gap between each pair of joined points.
@@ -64,15 +64,25 @@ impl System for PointConnector {
     }
 
     fn draw(&self, world: &World, sketch: &mut Sketch) {
-        for link in world.ecs().query::<&Links>().iter().flat_map(|links| &links.0) {
-            let [Some(a), Some(b)] = link.bodies.map(|id| world.get::<Points>(id)) else {
-                continue;
-            };
-            for [first, second] in &link.pairs {
-                let (from, to) = (a.positions()[*first as usize], b.positions()[*second as usize]);
-                sketch.add(Mark::Line(from, to), LINK_COLOR);
-                sketch.add(Mark::Dot(from), LINK_COLOR);
-            }
+        for_each_pair(world, |from, to| {
+            sketch.add(Mark::Line(from, to), LINK_COLOR);
+            sketch.add(Mark::Dot(from), LINK_COLOR);
+        });
+    }
+
+    /// The gap, in metres.
+    fn error(&self, world: &World) -> Option<f64> {
+        let mut errors = Errors::default();
+        for_each_pair(world, |from, to| errors.add(from.distance(to)));
+        errors.root_mean_square()
+    }
+}
+
+fn for_each_pair(world: &World, mut visit: impl FnMut(DVec2, DVec2)) {
+    for link in world.ecs().query::<&Links>().iter().flat_map(|links| &links.0) {
+        let [Some(a), Some(b)] = link.bodies.map(|id| world.get::<Points>(id)) else { continue };
+        for [first, second] in &link.pairs {
+            visit(a.positions()[*first as usize], b.positions()[*second as usize]);
         }
     }
 }

@@ -14,7 +14,7 @@ use pbd2d_components::{
 };
 use pbd2d_core::{Bodies, BodySystem, Mark, Role, Sketch, Step, World, params};
 
-use crate::shared::{LOCK_COLOR, direct::softened};
+use crate::shared::{LOCK_COLOR, direct::softened, inspect::Errors};
 
 params! {
     /// Pulls each soft-locked point towards its target.
@@ -69,5 +69,14 @@ impl BodySystem for PositionSoft {
                 sketch.add(Mark::Dot(anchor.target), LOCK_COLOR);
             }
         }
+    }
+
+    /// The distance from the target, in metres.
+    fn error(&self, world: &World) -> Option<f64> {
+        Errors::of_bodies(world, |errors, points, locks: &Locks| {
+            for anchor in &locks.soft {
+                errors.add(points.positions()[anchor.point as usize].distance(anchor.target));
+            }
+        })
     }
 }

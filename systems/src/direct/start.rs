@@ -10,12 +10,10 @@
 use pbd2d_components::{
     Dynamics, Physics, Points, PointsMut, RestMesh, Style, direct::Bars, tolerances,
 };
-use pbd2d_core::{Bodies, BodySystem, Color, Id, Mark, Role, Sketch, Stage, Step, World, params};
+use pbd2d_core::{Bodies, BodySystem, Id, Mark, Role, Sketch, Stage, Step, World, params};
 
 use crate::shared;
 
-/// The colours of a bar that is fully pushed, unloaded and fully pulled.
-const LOAD_COLORS: [Color; 3] = [Color::hex(0xe5383b), Color::hex(0xd9d4cb), Color::hex(0x2176d9)];
 /// The drawn width of a bar without a `Style`, in metres.
 const BAR_WIDTH: f64 = 0.03;
 
@@ -70,17 +68,8 @@ impl BodySystem for DirectStart {
             let width = Style::of(world, *id).width.unwrap_or(BAR_WIDTH * scale);
             for (ends, force) in mesh.edges().iter().zip(bars.forces()) {
                 let [from, to] = ends.map(|end| points.positions()[end as usize]);
-                sketch.add(Mark::Bar(from, to, width), load_color(force / full));
+                sketch.add(Mark::Bar(from, to, width), shared::inspect::heat(force / full));
             }
         }
     }
-}
-
-fn load_color(load: f64) -> Color {
-    let [pushed, unloaded, pulled] = LOAD_COLORS.map(Color::rgba);
-    let (full, share) = (if load < 0.0 { pushed } else { pulled }, load.abs().min(1.0));
-    Color::from_rgba(std::array::from_fn(|channel| {
-        (f64::from(unloaded[channel]) * (1.0 - share) + f64::from(full[channel]) * share).round()
-            as u8
-    }))
 }

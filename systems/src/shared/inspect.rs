@@ -19,9 +19,9 @@ pub const INKS: [Color; 6] = [
     Color::hex(0x8e44ad),
 ];
 
-/// Blue at −1, grey at 0 and red at 1.
+/// As on drawings of trusses: blue for a pull of 1, and red for a push of −1.
 pub fn heat(share: f64) -> Color {
-    let [calm, full] = [Color::hex(0x8d8fa3), if share < 0.0 { INKS[1] } else { INKS[4] }];
+    let [calm, full] = [Color::hex(0xb4b1b5), if share > 0.0 { INKS[1] } else { INKS[4] }];
     let [calm, full] = [calm, full].map(|color| color.rgba().map(f64::from));
     let share = share.abs().min(1.0);
     Color::from_rgba(std::array::from_fn(|at| (calm[at] + (full[at] - calm[at]) * share) as u8))
