@@ -24,6 +24,10 @@ impl Component for Sail {
 
 impl State for Sail {
     const NAME: &'static str = "Sail";
+
+    fn remap(&self, _: &Remap) -> pbd2d::Result<Option<Self>> {
+        Ok(Some(self.clone()))
+    }
 }
 
 params! {
