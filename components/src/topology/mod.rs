@@ -1,6 +1,6 @@
 //! Cutting, tearing and removing parts of a body.
 //!
-//! Each edits a [`Draft`] of the body, which is then dealt into pieces. Every saved component
+//! Each edits a draft of the body, which is then dealt into pieces. Every saved component
 //! follows through its `State::remap`, so nothing here knows of constraints, locks or colliders.
 
 mod actions;
