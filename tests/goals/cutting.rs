@@ -70,3 +70,22 @@ fn a_point_is_followed_to_its_new_index_and_dropped_when_it_goes() {
     simulation.world_mut().remove_points(rest, &[0]).unwrap();
     assert_eq!(simulation.world().goal_ids(), ["hand/region"]);
 }
+
+#[test]
+fn a_motor_stays_with_the_hinge_beside_it() {
+    let goals = "Hinge(at: (0.05, 0)), Motor(speed: 0)";
+    let mut simulation = falling(&format!(r#""b": [{}, ShapeMatching(), {goals}]"#, bar(0.5, 0.0)));
+    cut(&mut simulation, "b", 0.3);
+    run(&mut simulation, 60);
+    assert_at(center(&simulation, "b#2"), (0.15, 0.0), 0.02);
+}
+
+#[test]
+fn a_hinge_whose_pin_is_erased_lets_go() {
+    let mut simulation = start(
+        r#"entities: {"b": [Body(shape: Rectangle(size: (2, 0.2), points: (9, 2))), ShapeMatching(), Hinge(at: (-0.9, 0))]},
+        actions: [Erase(at: (-1, 0), radius: 0.8)]"#,
+    );
+    run(&mut simulation, 60);
+    assert_near(points(&simulation, "b").velocity().y, -GRAVITY, 1e-9);
+}

@@ -168,3 +168,40 @@ fn parts_that_were_never_joined_stay_one_body() {
     assert_near(points(&simulation, "bars#1").mass(), 3.0, 1e-12);
     assert_near(points(&simulation, "bars#2").mass(), 1.0, 1e-12);
 }
+
+#[test]
+fn any_of_a_few_colliders_can_be_cut() {
+    for (count, which) in (1..=4).flat_map(|count| (0..count).map(move |which| (count, which))) {
+        let mut simulation = weightless(&format!(
+            "\"box\": [Body(shape: Rectangle()), EdgeLength(), Collider(), Copies(count: ({count}, 1), pitch: (2, 0))]"
+        ));
+        run(&mut simulation, 2);
+        let x = 2.0 * f64::from(which) + 0.1;
+        assert_eq!(cut(&mut simulation, (x, -1.0), (x, 1.0)).len(), 2);
+        run(&mut simulation, 2);
+    }
+}
+
+#[test]
+fn a_hung_sheet_that_is_cut_up_through_its_locks_hangs_on_calmly() {
+    for (material, top) in
+        [("EdgeLength(compliance: 1e-3), TriangleArea()", -0.1), ("EdgeLength(), Direct()", 0.13)]
+    {
+        let mut simulation = start(&format!(
+            "entities: {{ \"sheet\": [
+                Body(shape: Rectangle(points: (5, 5))), {material}, Collider(), Lock(points: [20, 21, 22, 23, 24]),
+            ] }},
+            actions: [Cut(time: 0.1, from: (0.01, -1), to: ({top}, 1))]"
+        ));
+        for _ in 0..90 {
+            run(&mut simulation, 1);
+            // A fall by its whole height would give a point 4.4 m/s.
+            let mut pieces = simulation.world().ecs().query::<&Points>();
+            assert!(
+                pieces.iter().flat_map(Points::velocities).all(|velocity| velocity.length() < 4.4),
+                "{material}"
+            );
+        }
+        assert_eq!(names(&simulation).len(), 2);
+    }
+}

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::{chains, check_index};
 use crate::{
     collision::{Boundary, TriField},
-    geometry::{double_area, pick},
+    geometry::{double_area, pick, segment_distance, triangle_contains},
     topology::Anatomy,
 };
 
@@ -107,6 +107,16 @@ impl RestMesh {
         let mut lone = vec![true; self.positions().len()];
         self.edges().iter().flatten().for_each(|point| lone[*point as usize] = false);
         (0..).zip(lone).filter_map(|(point, lone)| lone.then_some(point))
+    }
+
+    /// How far a place in its frame is from it.
+    pub(crate) fn distance_to(&self, place: DVec2) -> f64 {
+        let rest = self.positions();
+        if self.triangles().iter().any(|corners| triangle_contains(pick(rest, *corners), place)) {
+            return 0.0;
+        }
+        let segments = self.boundary().segments.iter().map(|segment| pick(rest, segment.ends));
+        segments.map(|ends| segment_distance(ends, place)).fold(f64::INFINITY, f64::min)
     }
 
     pub(crate) fn is_same(&self, other: &Self) -> bool {

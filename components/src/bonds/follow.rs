@@ -1,15 +1,9 @@
 //! Bond points and bonds through a cut or a tear.
 
-use glam::DVec2;
 use pbd2d_core::{Id, Reshaped, World};
 
 use super::{BondCause, BondPoints, Bonds, End, Overlap, parting, points::has_angle};
-use crate::{
-    Physics, RestMesh,
-    geometry::{pick, segment_distance, triangle_contains},
-    tolerances,
-    topology::Anatomy,
-};
+use crate::{Physics, tolerances, topology::Anatomy};
 
 /// Deals a body's points, which its heir holds so far, to the nearest pieces, with their bonds.
 pub(super) fn follow(world: &mut World, change: &Reshaped) {
@@ -57,10 +51,11 @@ fn deal(world: &mut World, change: &Reshaped) -> Vec<(u32, Option<Id>)> {
     for site in world.take::<BondPoints>(change.body).into_iter().flat_map(|points| points.sites) {
         let fits = change.pieces.iter().filter_map(|(piece, remap)| {
             let Anatomy { whole, mesh, .. } = Anatomy::of(remap);
-            has_angle(mesh).then(|| (distance(mesh, site.frame.at), *piece, whole))
+            has_angle(mesh).then(|| (mesh.distance_to(site.frame.at), *piece, whole))
         });
         let nearest = fits.min_by(|a, b| a.0.total_cmp(&b.0));
-        let home = nearest.filter(|(now, _, whole)| *now <= distance(whole, site.frame.at) + skin);
+        let home =
+            nearest.filter(|(now, _, whole)| *now <= whole.distance_to(site.frame.at) + skin);
         let home = home.map(|(_, piece, _)| piece);
         homes.push((site.number, home));
         if let Some(piece) = home {
@@ -70,14 +65,4 @@ fn deal(world: &mut World, change: &Reshaped) -> Vec<(u32, Option<Id>)> {
         }
     }
     homes
-}
-
-/// From a place to a mesh at rest.
-fn distance(mesh: &RestMesh, place: DVec2) -> f64 {
-    let rest = mesh.positions();
-    if mesh.triangles().iter().any(|corners| triangle_contains(pick(rest, *corners), place)) {
-        return 0.0;
-    }
-    let segments = mesh.boundary().segments.iter().map(|segment| pick(rest, segment.ends));
-    segments.map(|ends| segment_distance(ends, place)).fold(f64::INFINITY, f64::min)
 }

@@ -136,6 +136,13 @@ goal_params! {
     }
 }
 
+/// The entity's hinge between the same two carriers, if it has one.
+fn hinge_like(entity: &Build<'_>, term: &Term) -> Option<Term> {
+    let goals = entity.get::<super::Goals>()?;
+    let hinges = goals.0.iter().filter(|goal| goal.nature == Nature::Hinge);
+    hinges.flat_map(|goal| &goal.terms).find(|hinge| hinge.carriers().eq(term.carriers())).cloned()
+}
+
 impl Component for Motor {
     const PHASE: Phase = Phase::Links;
     const REPEATABLE: bool = true;
@@ -149,7 +156,9 @@ impl Component for Motor {
             Some(name) => draft::joint(entity, entity.id(), name)?,
             None => {
                 let names = [self.body.as_deref(), self.parent.as_deref()];
-                (Nature::Hinge, coinciding(entity, names, None, DVec2::X, Zone::default())?)
+                let own = coinciding(entity, names, None, DVec2::X, Zone::default())?;
+                // At the pin of a hinge, it stays with the hinged piece of a body that is cut.
+                (Nature::Hinge, hinge_like(entity, &own).unwrap_or(own))
             }
         };
         let rate = match nature {

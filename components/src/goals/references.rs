@@ -7,9 +7,9 @@ use pbd2d_core::{Id, Reshaped, World};
 
 use super::{Carrier, Goal, Goals, Term, goal::Nature};
 use crate::{
-    RestMesh,
+    Physics,
     constraints::{Link, Links},
-    geometry::{pick, segment_distance, triangle_contains},
+    tolerances,
     topology::Anatomy,
 };
 
@@ -114,14 +114,22 @@ pub(super) fn forget(world: &mut World, removed: Id) {
 }
 
 /// Moves each place on a body that has been cut to the piece that is nearest to it, and each point to
-/// its first copy. What held a point that is gone goes too.
+/// its first copy. What held a point that is gone goes too, and so does a joint whose place is gone.
 pub(super) fn follow(world: &mut World, change: &Reshaped) {
-    let follow = |carrier: &mut Carrier, place: DVec2| {
+    let skin = tolerances::SKIN * Physics::of(world).length_scale;
+    let follow = |carrier: &mut Carrier, place: DVec2, is_joint: bool| {
         match *carrier {
             Carrier::Body(body) if body == change.body => {
                 let pieces = change.pieces.iter();
-                let gaps = pieces.map(|(id, piece)| (gap(&Anatomy::of(piece).mesh, place), *id));
-                *carrier = Carrier::Body(gaps.min_by(|a, b| a.0.total_cmp(&b.0))?.1);
+                let gaps =
+                    pieces.map(|(id, piece)| (Anatomy::of(piece).mesh.distance_to(place), *id));
+                let (gap, piece) = gaps.min_by(|a, b| a.0.total_cmp(&b.0))?;
+                if is_joint
+                    && gap > Anatomy::of(&change.pieces[0].1).whole.distance_to(place) + skin
+                {
+                    return None;
+                }
+                *carrier = Carrier::Body(piece);
             }
             Carrier::Point(body, point) if body == change.body => {
                 *carrier = change.locate(point).map(|(body, point)| Carrier::Point(body, point))?;
@@ -133,20 +141,13 @@ pub(super) fn follow(world: &mut World, change: &Reshaped) {
     let holders = world.resource_or_default::<References>().holders.get(&change.body).cloned();
     for holder in holders.into_iter().flatten() {
         revise(world, holder, change.body, |goal| {
-            goal.terms.retain_mut(|term| term.visit_sites(follow).is_some());
+            let is_joint = goal.is_binding();
+            goal.terms.retain_mut(|term| {
+                term.visit_sites(|on, place| follow(on, place, is_joint)).is_some()
+            });
             true
         });
     }
-}
-
-/// How far a place is from a mesh at rest.
-fn gap(mesh: &RestMesh, place: DVec2) -> f64 {
-    let rest = mesh.positions();
-    if mesh.triangles().iter().any(|corners| triangle_contains(pick(rest, *corners), place)) {
-        return 0.0;
-    }
-    let edges = mesh.edges().iter().map(|ends| segment_distance(pick(rest, *ends), place));
-    edges.chain(rest.iter().map(|point| point.distance(place))).fold(f64::INFINITY, f64::min)
 }
 
 /// Lets `edit` change or drop each goal of `holder` that names `cause`, and wakes what those held.

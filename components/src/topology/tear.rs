@@ -75,6 +75,7 @@ impl Draft<'_> {
             return false;
         };
         let keys: HashSet<_> = seams.iter().map(|far| edge_key([point, *far])).collect();
+        seams.retain(|far| !self.is_pinned(*far));
         seams.push(point);
         let before = self.nodes.len();
         self.open(&seams, &keys);

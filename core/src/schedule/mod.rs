@@ -85,23 +85,43 @@ impl Item {
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Entry {
-    /// A system's name, and its fields with their values.
-    System(&'static str, Vec<Field>),
-    /// A `Repeat`: how many times, and what.
-    Repeat(u32, Vec<Entry>),
-    /// A `Shuffle`: its seed and its members.
-    Shuffle(u64, Vec<Entry>),
+    /// A system.
+    #[non_exhaustive]
+    System {
+        /// Its name.
+        name: &'static str,
+        /// Its fields with their values.
+        fields: Vec<Field>,
+    },
+    /// A `Repeat`.
+    #[non_exhaustive]
+    Repeat {
+        /// How often its members run.
+        times: u32,
+        /// Its members.
+        members: Vec<Entry>,
+    },
+    /// A `Shuffle`.
+    #[non_exhaustive]
+    Shuffle {
+        /// Its seed.
+        seed: u64,
+        /// Its members.
+        members: Vec<Entry>,
+    },
 }
 
 impl Entry {
     fn all(items: &[Item]) -> Vec<Self> {
         let entry = |item: &Item| match item {
-            Item::System(listed) => Self::System(listed.system.name(), listed.system.fields()),
+            Item::System(listed) => {
+                Self::System { name: listed.system.name(), fields: listed.system.fields() }
+            }
             Item::Group { kind: Group::Repeat { times }, items } => {
-                Self::Repeat(*times, Self::all(items))
+                Self::Repeat { times: *times, members: Self::all(items) }
             }
             Item::Group { kind: Group::Shuffle { seed }, items } => {
-                Self::Shuffle(*seed, Self::all(items))
+                Self::Shuffle { seed: *seed, members: Self::all(items) }
             }
         };
         items.iter().map(entry).collect()

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use parry2d::{
     bounding_volume::Aabb,
-    partitioning::{Bvh, BvhBuildStrategy, BvhWorkspace},
+    partitioning::{Bvh, BvhWorkspace},
 };
 use pbd2d_components::{
     Kinematic,
@@ -83,9 +83,11 @@ impl BroadPhase {
             world.ecs_mut().query_mut::<(&Id, Option<&Slot>, &Surface, Option<&Kinematic>)>();
         self.members = colliders.into_iter().map(member).collect();
         self.members.sort_unstable_by_key(|member| member.id);
-        let boxes =
-            self.members.iter().enumerate().filter_map(|(slot, member)| Some((slot, member.aabb?)));
-        self.tree = Bvh::from_iter(BvhBuildStrategy::Binned, boxes);
+        // `Bvh::from_iter` cannot take one or two leaves whose numbers have gaps.
+        self.tree = Bvh::new();
+        for (slot, member) in (0..).zip(&self.members) {
+            member.aabb.inspect(|aabb| self.tree.insert(*aabb, slot));
+        }
 
         let slot_of = |id: Id| {
             self.members

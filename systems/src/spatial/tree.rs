@@ -20,20 +20,18 @@ fn reveal_levels(tree: &Bvh, level: Option<u32>, sketch: &mut Sketch) {
         }
     };
     show(&tree.root_aabb(), 0, false);
-    // The traversal is depth first and does not tell the depth, so count the children left to come.
-    let mut open: Vec<u32> = Vec::new();
+    // The traversal does not tell the depth. It visits two siblings, and then goes below the first.
+    let (mut depths, mut first) = (vec![1], None);
     tree.traverse(|node| {
-        show(&node.aabb(), open.len() + 1, node.is_leaf());
-        if node.is_leaf() {
-            while let Some(children) = open.last_mut() {
-                *children -= 1;
-                if *children > 0 {
-                    break;
-                }
-                open.pop();
+        let depth = depths.last().copied().unwrap_or_default();
+        show(&node.aabb(), depth, node.is_leaf());
+        match first.take() {
+            None => first = Some(node.is_leaf()),
+            Some(is_leaf) => {
+                depths.pop();
+                let parents = usize::from(!is_leaf) + usize::from(!node.is_leaf());
+                depths.extend(std::iter::repeat_n(depth + 1, parents));
             }
-        } else {
-            open.push(2);
         }
         TraversalAction::Continue
     });

@@ -28,6 +28,10 @@ pub use meeting::{Meeting, Target};
 pub use pairs::{ROUNDS, for_each_pair, is_anything_bare, is_anything_stirring};
 pub use resolve::{Blend, slip};
 
+/// A point that cannot move does not push on an edge within this share of an end that cannot move
+/// either. The other end would be levered away without bound.
+const LEAST_LEVER: f64 = 0.1;
+
 /// One substep, and its tolerances in the scene's units.
 #[derive(Clone, Copy)]
 pub struct Margins {

@@ -11,7 +11,7 @@ use pbd2d_components::{
     collision::{Bounce, Bounces, Contact, Touch},
 };
 
-use super::{Body, Margins};
+use super::{Body, LEAST_LEVER, Margins};
 
 /// What two materials are like together.
 #[derive(Clone, Copy)]
@@ -77,6 +77,9 @@ impl Ends {
         );
         let weight = w + from * (1.0 - self.along) + to * self.along;
         let mass = 1.0 / weight;
+        if w == 0.0 && from.min(to) == 0.0 && weight < LEAST_LEVER * (from + to) {
+            return None;
+        }
         (weight > 0.0).then_some(([w * mass, from * mass, to * mass], mass))
     }
 

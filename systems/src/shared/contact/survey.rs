@@ -89,7 +89,7 @@ fn describe(
         gaps = [0, 1].map(|moment| gaps[moment] + places[moment].dot(normal));
         speed -= body.velocities[point as usize].get().dot(normal) * weight;
         let is_free = body.inverse_masses[point as usize] > 0.0 && weight != 0.0;
-        can_move |= is_free;
+        can_move |= is_free && weight.abs() >= super::LEAST_LEVER;
         has_guest |= is_free && !body.is_direct;
         if !is_free && !body.is_direct {
             aims = [0, 1].map(|moment| aims[moment] - places[moment]);
