@@ -17,7 +17,9 @@
 
 mod catalog;
 mod cli;
+mod draft;
 mod draw;
+mod energy;
 mod export;
 mod failure;
 mod import;

@@ -25,7 +25,7 @@ pub enum Command {
     View(ViewArguments),
     /// Run a scene without a window, and write traces, pictures or a snapshot
     Run(RunArguments),
-    /// Run a scene without a window, and show the time of each system
+    /// Run a scene without a window, and show the time and error of each system
     Profile(ProfileArguments),
     /// Validate a scene or a schedule
     Check {
@@ -145,4 +145,7 @@ pub struct ProfileArguments {
     /// Write every system call for Perfetto or chrome://tracing
     #[arg(long, value_name = "FILE")]
     pub chrome_trace: Option<PathBuf>,
+    /// Run the scene again with this schedule, and compare time and error
+    #[arg(long, value_name = "FILE", conflicts_with = "chrome_trace")]
+    pub against: Option<PathBuf>,
 }

@@ -14,6 +14,7 @@ use super::arguments::HeadlessArguments;
 use crate::{
     catalog::Catalog,
     failure::{Failure, Outcome},
+    overrides::Overrides,
     terminal,
 };
 
@@ -33,8 +34,17 @@ impl Headless {
         resume: Option<&Path>,
         catalog: &Catalog,
     ) -> Result<Self> {
+        Self::start_with(arguments, &arguments.tuning.load(catalog.registry())?, resume, catalog)
+    }
+
+    /// The same, with `overrides` in place of those of the arguments.
+    pub fn start_with(
+        arguments: &HeadlessArguments,
+        overrides: &Overrides,
+        resume: Option<&Path>,
+        catalog: &Catalog,
+    ) -> Result<Self> {
         let registry = catalog.registry();
-        let overrides = arguments.tuning.load(registry)?;
         let scene = overrides.reschedule(catalog.scene(&arguments.scene)?);
         let mut simulation = Simulation::new(&scene, registry)?;
         if let Some(path) = resume {
@@ -91,7 +101,7 @@ fn progress_bar(done: u64, frames: u64) -> ProgressBar {
 pub struct Summary {
     frames: u64,
     points: usize,
-    ms_per_frame: f64,
+    pub ms_per_frame: f64,
     hash: String,
 }
 

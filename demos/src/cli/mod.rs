@@ -1,5 +1,7 @@
 //! The command line.
 
+mod accuracy;
+mod against;
 mod arguments;
 mod check;
 mod compare;

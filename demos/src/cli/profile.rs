@@ -6,12 +6,17 @@ use pbd2d::{OutputFile, Profile, Result, Simulation, SystemTime};
 use serde::Serialize;
 
 use super::{
+    accuracy::Accuracy,
     arguments::ProfileArguments,
+    against::compare,
     headless::{Headless, Summary, milliseconds, print_json},
 };
 use crate::{catalog::Catalog, export::write_chrome_trace, failure::Outcome, terminal};
 
 pub fn profile(arguments: &ProfileArguments, catalog: &Catalog) -> Outcome {
+    if let Some(file) = &arguments.against {
+        return compare(&arguments.headless, file, catalog);
+    }
     let mut run = Headless::start(&arguments.headless, None, catalog)?;
     let chrome_trace = arguments.chrome_trace.as_ref().map(OutputFile::create).transpose()?;
     let report = Report::measure(&mut run, |_| Ok(()))?;
@@ -24,12 +29,13 @@ pub fn profile(arguments: &ProfileArguments, catalog: &Catalog) -> Outcome {
             terminal::remark("note", note);
         }
     }
-    if arguments.headless.json { report.print_json() } else { report.print_table() }
+    if arguments.headless.json { print_json(&report.json()) } else { report.print_table() }
 }
 
-/// A run with the time of each system.
+/// A run with the time and the error of each system.
 pub struct Report {
-    summary: Summary,
+    pub summary: Summary,
+    pub accuracy: Accuracy,
     profile: Profile,
 }
 
@@ -37,13 +43,17 @@ impl Report {
     /// Steps `run` to its end, timing every system.
     pub fn measure(
         run: &mut Headless,
-        observe: impl FnMut(&Simulation) -> Result<()>,
+        mut observe: impl FnMut(&Simulation) -> Result<()>,
     ) -> Result<Self> {
         run.simulation.start_profile();
-        let summary = run.finish(observe)?;
+        let mut accuracy = Accuracy::default();
+        let summary = run.finish(|simulation| {
+            accuracy.observe(simulation);
+            observe(simulation)
+        })?;
         // An action is handed the simulation, and so could have stopped the profile.
         let stopped = || pbd2d::Error::input("one of the scene's actions stopped the profile");
-        Ok(Self { summary, profile: run.simulation.stop_profile().ok_or_else(stopped)? })
+        Ok(Self { summary, accuracy, profile: run.simulation.stop_profile().ok_or_else(stopped)? })
     }
 
     pub fn print_table(&self) -> Outcome {
@@ -62,29 +72,35 @@ impl Report {
         let mut rows = vec![header.map(str::to_owned)];
         rows.extend(self.profile.systems().iter().map(row));
         rows.push(["all", "", "", &ms(total), "", "", &share(total)].map(str::to_owned));
-        terminal::print(format_args!("{}\n\n{}", terminal::table(&rows, 2), self.summary))
+        let (times, accuracy) = (terminal::table(&rows, 2), self.accuracy.tables());
+        terminal::print(format_args!("{times}\n\n{accuracy}\n\n{}", self.summary))
     }
 
-    fn print_json(&self) -> Outcome {
-        #[derive(Serialize)]
-        struct Json<'a> {
-            #[serde(flatten)]
-            summary: &'a Summary,
-            systems: Vec<System>,
-        }
-        #[derive(Serialize)]
-        struct System {
-            name: &'static str,
-            stage: &'static str,
-            calls: u64,
-            total_ms: f64,
-        }
+    pub fn json(&self) -> Json<'_> {
         let systems = self.profile.systems().iter().map(|time| System {
             name: time.name(),
             stage: time.stage().name(),
             calls: time.calls(),
             total_ms: milliseconds(time.total()),
         });
-        print_json(&Json { summary: &self.summary, systems: systems.collect() })
+        Json { summary: &self.summary, systems: systems.collect(), accuracy: &self.accuracy }
     }
+}
+
+/// A report as `--json` prints it.
+#[derive(Serialize)]
+pub struct Json<'a> {
+    #[serde(flatten)]
+    summary: &'a Summary,
+    systems: Vec<System>,
+    #[serde(flatten)]
+    accuracy: &'a Accuracy,
+}
+
+#[derive(Serialize)]
+struct System {
+    name: &'static str,
+    stage: &'static str,
+    calls: u64,
+    total_ms: f64,
 }

@@ -26,7 +26,7 @@ pub fn view(arguments: ViewArguments, catalog: Catalog) -> Outcome {
     let ViewArguments { scene, tuning, tracing, paused } = arguments;
     let scene = scene.unwrap_or_else(|| catalog.default_name().into());
     let overrides = tuning.load(catalog.registry())?;
-    let viewer = Viewer::new(catalog, scene, overrides)?;
+    let viewer = Viewer::new(catalog, scene, overrides)?.following_schedule(tuning.schedule);
     let file = tracing.trace.map(OutputFile::create).transpose()?;
     viewer.paused(paused).tracing(file.map(|file| Trace::new(file, tracing.every))).show()
 }

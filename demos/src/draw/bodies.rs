@@ -20,8 +20,9 @@ const SENSOR_OPACITY: f32 = 0.25;
 
 pub fn paint(studio: &mut Studio<'_>, simulation: &Simulation) {
     let (world, view) = (simulation.world(), studio.view);
-    let (solids_sync, ropes_sync) =
-        (simulation.is_on("TriMeshSync"), simulation.is_on("EdgeMeshSync"));
+    // Meshes are brought up to date only at the end of a frame.
+    let syncs = |system| simulation.is_on(system) && !simulation.is_in_frame();
+    let (solids_sync, ropes_sync) = (syncs("TriMeshSync"), syncs("EdgeMeshSync"));
     let mut vertices = Vec::new();
     // Sensors go on top, so that what is inside them is tinted.
     let is_sensor = |id: &Id| world.get::<Surface>(*id).is_some_and(|surface| surface.is_sensor());

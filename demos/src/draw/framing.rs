@@ -44,6 +44,11 @@ impl Framing {
         Self::around(area, world)
     }
 
+    /// For pictures of what `view` shows.
+    pub fn of(view: &View) -> Self {
+        Self { center: view.center(), size: 2.0 * view.half_extent() }
+    }
+
     /// The closest view that shows all of it in a picture of `size` pixels.
     pub fn view(&self, size: DVec2) -> View {
         View::new(self.center, (size / self.size).min_element(), size)

@@ -2,13 +2,19 @@
 
 use std::f64::consts::TAU;
 
-use pbd2d::{Mark, Sketch, glam::DVec2};
+use pbd2d::{
+    Mark, Sketch,
+    glam::{DVec2, Vec2},
+};
 
-use super::Studio;
+use super::{Canvas, Studio, View};
 
 /// In metres. It is kept within a few pens, whatever the zoom.
 const DOT_RADIUS: f32 = 0.035;
 const CIRCLE_SIDES: u32 = 64;
+// In pixels.
+const FINE_PEN: f32 = 1.2;
+const FINE_DOT: f32 = 3.0;
 
 pub fn paint(studio: &mut Studio<'_>, earlier: &Sketch, latest: &Sketch) {
     let view = studio.view;
@@ -26,16 +32,44 @@ pub fn paint(studio: &mut Studio<'_>, earlier: &Sketch, latest: &Sketch) {
                 studio.canvas.stroke(&[view.pixel(from), view.pixel(to)], width, color);
             }
             Mark::Circle(center, radius) => {
-                let corner = |side| {
-                    let angle = TAU * f64::from(side) / f64::from(CIRCLE_SIDES);
-                    view.pixel(center + radius * DVec2::from_angle(angle))
-                };
-                let corners: Vec<_> = (0..=CIRCLE_SIDES).map(corner).collect();
-                studio.canvas.stroke(&corners, view.pen(), color);
+                studio.canvas.stroke(&circle(center, radius, view), view.pen(), color);
             }
             _ => {}
         }
     }
+}
+
+/// Draws marks that may be very many, with a fine pen and plain ends.
+pub fn paint_fine(sketch: &Sketch, view: &View, canvas: &mut dyn Canvas) {
+    let mut line = |from: Vec2, to: Vec2, width: f32, color| {
+        if view.shows(from.min(to), from.max(to)) {
+            let side = (to - from).normalize_or_zero().perp() * width / 2.0;
+            canvas.convex(&[from + side, to + side, to - side, from - side], color);
+        }
+    };
+    for &(mark, color) in sketch.marks() {
+        match mark {
+            Mark::Dot(at) => {
+                let (at, half) = (view.pixel(at), Vec2::X * FINE_DOT / 2.0);
+                line(at - half, at + half, FINE_DOT, color);
+            }
+            Mark::Line(from, to) => line(view.pixel(from), view.pixel(to), FINE_PEN, color),
+            Mark::Circle(center, radius) => {
+                let corners = circle(center, radius, view);
+                corners.windows(2).for_each(|side| line(side[0], side[1], FINE_PEN, color));
+            }
+            _ => {}
+        }
+    }
+}
+
+fn circle(center: DVec2, radius: f64, view: &View) -> Vec<Vec2> {
+    let sides = ((8.0 * view.length(radius).sqrt()) as u32).clamp(6, CIRCLE_SIDES);
+    let corner = |side| {
+        let angle = TAU * f64::from(side) / f64::from(sides);
+        view.pixel(center + radius * DVec2::from_angle(angle))
+    };
+    (0..=sides).map(corner).collect()
 }
 
 fn blend(earlier: Mark, latest: Mark, share: f64) -> Mark {

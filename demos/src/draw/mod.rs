@@ -18,6 +18,7 @@ use pbd2d::{Simulation, Sketch, settings::Physics};
 pub use canvas::{Canvas, Solid};
 pub use framing::Framing;
 use grounds::Ground;
+pub use marks::paint_fine;
 use theme::Theme;
 pub use view::View;
 
@@ -55,13 +56,22 @@ impl Painter {
     }
 
     /// Draws the moment between the last two frames: at `blend` 0 the earlier, and at 1 the later.
-    pub fn paint(&self, simulation: &Simulation, blend: f64, view: &View, canvas: &mut dyn Canvas) {
+    pub fn paint(
+        &self,
+        simulation: &Simulation,
+        blend: f64,
+        with_marks: bool,
+        view: &View,
+        canvas: &mut dyn Canvas,
+    ) {
         let world = simulation.world();
         let (theme, metre) = (Theme::of(world), view.length(Physics::of(world).length_scale));
         canvas.clear(theme.background);
         let studio = &mut Studio { canvas, view, theme, metre, blend };
         grounds::paint(studio, &self.earlier.grounds, &self.latest.grounds);
         bodies::paint(studio, simulation);
-        marks::paint(studio, &self.earlier.sketch, &self.latest.sketch);
+        if with_marks {
+            marks::paint(studio, &self.earlier.sketch, &self.latest.sketch);
+        }
     }
 }

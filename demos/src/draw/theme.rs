@@ -5,7 +5,7 @@ use pbd2d::{Color, World, components::Style, settings::Camera};
 pub const PAPER: Color = Color::hex(0xfaf7f2);
 pub const INK: Color = Color::hex(0x2b2d42);
 /// Alike in lightness, with warm and cool in turn. Seven do not line up on the usual grids.
-const BODIES: [Color; 7] = [
+pub const BODIES: [Color; 7] = [
     Color::hex(0x9f8fe0),
     Color::hex(0xf4836c),
     Color::hex(0x4fbfae),

@@ -44,7 +44,7 @@ impl Raster {
     /// An opaque picture of the present frame.
     pub fn draw(&mut self, simulation: &Simulation) -> &Pixmap {
         self.painter.observe(simulation);
-        self.painter.paint(simulation, 1.0, &self.view, &mut self.sheet);
+        self.painter.paint(simulation, 1.0, true, &self.view, &mut self.sheet);
         &self.sheet.pixmap
     }
 }

@@ -47,6 +47,11 @@ impl Hand {
         }
     }
 
+    /// Whether the pointer is the user's, and not left to the scene.
+    pub fn is_in_use(&self) -> bool {
+        self.grab.is_some()
+    }
+
     /// Whether the button is down on something, or on what no step has looked at yet.
     pub fn may_hold(&self) -> bool {
         self.grab.as_ref().is_some_and(|grab| !grab.released && !grab.missed)
@@ -55,6 +60,10 @@ impl Hand {
     /// Steps the simulation with the pointer set. The cursor's way is shared out over `steps_left`
     /// steps, this one included, so that a throw is as strong at a low drawing rate.
     pub fn step(&mut self, simulation: &mut Simulation, steps_left: u32) -> pbd2d::Result<()> {
+        // The pointer can be set only between frames.
+        if simulation.is_in_frame() {
+            return simulation.step();
+        }
         let pressing = self.grab.as_ref().is_some_and(|grab| grab.press.is_some());
         // Without a grab the pointer is left alone, for a scene's own `Drag`.
         if self.grab.is_some() {

@@ -3,6 +3,8 @@
 //! macroquad's own queries tell only how a frame ended. They lose a quick click's place, and all but
 //! one of the wheel's notches.
 
+use std::collections::VecDeque;
+
 use macroquad::{
     input::{KeyCode, MouseButton, utils},
     miniquad::{EventHandler, KeyMods, window::dpi_scale},
@@ -26,7 +28,8 @@ pub enum Event {
     Release(MouseButton),
     /// Notches, positive away from the user.
     Wheel(f64),
-    Key(KeyCode),
+    Key(KeyCode, KeyMods),
+    Text(char),
     KeyUp(KeyCode),
     /// The window has lost the focus.
     Blur,
@@ -34,18 +37,32 @@ pub enum Event {
 
 pub struct Input {
     subscriber: usize,
-    events: Vec<Event>,
+    events: VecDeque<Event>,
+    /// A menu may just have opened, which takes a drawing to find its size.
+    is_waiting: bool,
 }
 
 impl Input {
     pub fn subscribe() -> Self {
-        Self { subscriber: utils::register_input_subscriber(), events: Vec::new() }
+        Self {
+            subscriber: utils::register_input_subscriber(),
+            events: VecDeque::new(),
+            is_waiting: false,
+        }
     }
 
-    /// The events since the last call.
+    /// The events that are due. They end with the first press or release of a button, since egui
+    /// knows only one place of the cursor in each drawing.
     pub fn take(&mut self) -> Vec<Event> {
         utils::repeat_all_miniquad_input(self, self.subscriber);
-        std::mem::take(&mut self.events)
+        if std::mem::take(&mut self.is_waiting) {
+            return Vec::new();
+        }
+        let is_button = |event: &Event| matches!(event, Event::Press(_) | Event::Release(_));
+        let end = self.events.iter().position(is_button).map_or(self.events.len(), |at| at + 1);
+        let due: Vec<_> = self.events.drain(..end).collect();
+        self.is_waiting = matches!(due.last(), Some(Event::Release(MouseButton::Right)));
+        due
     }
 }
 
@@ -55,39 +72,50 @@ impl EventHandler for Input {
     fn draw(&mut self) {}
 
     fn mouse_motion_event(&mut self, x: f32, y: f32) {
-        self.events.push(Event::Move(DVec2::new(x.into(), y.into()) / f64::from(dpi_scale())));
+        self.events.push_back(Event::Move(DVec2::new(x.into(), y.into()) / f64::from(dpi_scale())));
     }
 
     fn mouse_button_down_event(&mut self, button: MouseButton, x: f32, y: f32) {
         self.mouse_motion_event(x, y);
-        self.events.push(Event::Press(button));
+        self.events.push_back(Event::Press(button));
     }
 
     fn mouse_button_up_event(&mut self, button: MouseButton, x: f32, y: f32) {
         self.mouse_motion_event(x, y);
-        self.events.push(Event::Release(button));
+        self.events.push_back(Event::Release(button));
     }
 
     fn mouse_wheel_event(&mut self, _: f32, y: f32) {
         if y != 0.0 {
-            self.events.push(Event::Wheel(f64::from(y) / NOTCH));
+            self.events.push_back(Event::Wheel(f64::from(y) / NOTCH));
         }
     }
 
     fn key_down_event(&mut self, key: KeyCode, modifiers: KeyMods, repeat: bool) {
         // Held down, these would flicker or pile up loads.
-        let acts_once = [KeyCode::Space, KeyCode::Tab, KeyCode::R].contains(&key);
+        let acts_once = {
+            use KeyCode::{C, F1, F12, G, H, M, R, Space, Tab};
+            [Space, Tab, R, M, G, C, F12, H, F1].contains(&key)
+        };
         let is_for_the_desktop = modifiers.alt || modifiers.logo;
         if !(is_for_the_desktop || repeat && acts_once) {
-            self.events.push(Event::Key(key));
+            self.events.push_back(Event::Key(key, modifiers));
+        }
+    }
+
+    fn char_event(&mut self, character: char, modifiers: KeyMods, _: bool) {
+        // Some systems report keys such as the arrows as characters for private use.
+        let is_private = ('\u{e000}'..='\u{f8ff}').contains(&character);
+        if !(character.is_control() || is_private || modifiers.ctrl && !modifiers.alt) {
+            self.events.push_back(Event::Text(character));
         }
     }
 
     fn key_up_event(&mut self, key: KeyCode, _: KeyMods) {
-        self.events.push(Event::KeyUp(key));
+        self.events.push_back(Event::KeyUp(key));
     }
 
     fn window_minimized_event(&mut self) {
-        self.events.push(Event::Blur);
+        self.events.push_back(Event::Blur);
     }
 }

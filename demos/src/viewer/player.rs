@@ -5,13 +5,20 @@ use std::{
     time::{Duration, Instant},
 };
 
-use pbd2d::{Error, Result, Scene, Simulation, World};
+use pbd2d::{Error, Result, Scene, Simulation, Stride, state::Pointer};
 
-use super::{clock::Clock, hand::Hand};
+use super::{
+    clock::Clock,
+    hand::Hand,
+    history::History,
+    meter::Meter,
+    moves::Moves,
+    overlays::{Overlays, paint_arrows},
+    recording::Recording,
+};
 use crate::{
     catalog::Catalog,
     draw::{Canvas, Framing, Painter, View},
-    export::Trace,
     overrides::Overrides,
     terminal,
 };
@@ -29,6 +36,10 @@ pub struct Player {
     painter: Painter,
     clock: Clock,
     hand: Hand,
+    history: History,
+    meter: Option<Meter>,
+    /// Of the last stride, if that was less than a frame.
+    moves: Option<Moves>,
     /// What stopped the simulation.
     failure: Option<Error>,
     /// Of recent steps, in seconds.
@@ -43,6 +54,8 @@ impl Player {
         overrides.tune(&mut simulation)?;
         let mut painter = Painter::default();
         painter.observe(&simulation);
+        let mut history = History::default();
+        history.keep(&simulation, false);
         Ok(Self {
             framing: Framing::foreseen(&simulation, &scene, catalog.registry()),
             scene,
@@ -50,17 +63,20 @@ impl Player {
             painter,
             clock: Clock::new(),
             hand: Hand::default(),
+            history,
+            meter: None,
+            moves: None,
             failure: None,
             step_time: None,
         })
     }
 
     /// Takes the steps that `elapsed` real time calls for. Only writing the trace can fail.
-    pub fn play(&mut self, elapsed: Duration, mut trace: Option<&mut Trace>) -> Result<()> {
+    pub fn play(&mut self, elapsed: Duration, recording: &mut Recording) -> Result<()> {
         let started = Instant::now();
         let due = self.clock.advance(elapsed, self.simulation.world().timing().rate);
         for steps_left in (1..=due).rev() {
-            self.step(steps_left, trace.as_deref_mut())?;
+            self.step(steps_left, recording)?;
             if steps_left > 1 && started.elapsed() > STEPPING_BUDGET {
                 self.clock = Clock::new();
                 break;
@@ -69,38 +85,104 @@ impl Player {
         Ok(())
     }
 
-    /// Takes one step, and shows its end.
-    pub fn step_once(&mut self, trace: Option<&mut Trace>) -> Result<()> {
+    /// Goes on by one stride, and shows its end.
+    pub fn step_once(&mut self, stride: Stride, recording: &mut Recording) -> Result<()> {
         self.clock = Clock::new();
-        self.step(1, trace)
+        if matches!(stride, Stride::Frame) || self.failure.is_some() {
+            return self.step(1, recording);
+        }
+        let outcome = Moves::of(&mut self.simulation, stride).map(|moves| self.moves = Some(moves));
+        self.conclude(outcome, recording)
     }
 
-    fn step(&mut self, steps_left: u32, trace: Option<&mut Trace>) -> Result<()> {
+    fn step(&mut self, steps_left: u32, recording: &mut Recording) -> Result<()> {
         if self.failure.is_some() {
             return Ok(());
         }
+        self.moves = None;
         let started = Instant::now();
-        if let Err(error) = self.hand.step(&mut self.simulation, steps_left) {
+        let outcome = self.hand.step(&mut self.simulation, steps_left);
+        let taken = started.elapsed().as_secs_f64();
+        let usual = self.step_time.get_or_insert(taken);
+        *usual += (taken - *usual) * SMOOTHING;
+        self.conclude(outcome, recording)
+    }
+
+    /// Takes note of where a stride has led.
+    fn conclude(&mut self, outcome: Result<()>, recording: &mut Recording) -> Result<()> {
+        if let Err(error) = outcome {
             terminal::remark("error", &error);
             self.failure = Some(error);
             return Ok(());
         }
-        let taken = started.elapsed().as_secs_f64();
-        let usual = self.step_time.get_or_insert(taken);
-        *usual += (taken - *usual) * SMOOTHING;
         self.painter.observe(&self.simulation);
-        trace.map_or(Ok(()), |trace| trace.observe(self.simulation.world()))
+        self.history.observe(&self.simulation, self.hand.is_in_use());
+        if self.simulation.is_in_frame() {
+            return Ok(());
+        }
+        self.meter.iter_mut().for_each(|meter| meter.observe(&mut self.simulation));
+        recording.observe(&self.simulation)
     }
 
-    pub fn paint(&self, view: &View, canvas: &mut dyn Canvas) {
-        let blend = if self.failure.is_some() { 1.0 } else { self.clock.blend() };
-        self.painter.paint(&self.simulation, blend, view, canvas);
+    pub fn paint(&self, overlays: &Overlays, view: &View, canvas: &mut dyn Canvas) {
+        // Overlays know only the present, so the bodies must not lag behind it.
+        let is_exact = self.failure.is_some() || !overlays.systems.is_empty();
+        let blend = if is_exact { 1.0 } else { self.clock.blend() };
+        self.painter.paint(&self.simulation, blend, !overlays.hides_marks, view, canvas);
+        overlays.paint(&self.simulation, view, canvas);
+        self.moves.iter().for_each(|moves| paint_arrows(moves, view, canvas));
     }
 
-    /// Changes the world between steps, and shows the change at once, even if paused.
-    pub fn edit(&mut self, edit: impl FnOnce(&mut World)) {
-        edit(self.simulation.world_mut());
+    /// Changes the simulation between steps, and shows the change at once, even if paused.
+    pub fn change<T>(&mut self, change: impl FnOnce(&mut Simulation) -> T) -> T {
+        let outcome = change(&mut self.simulation);
+        if self.failure.is_none() {
+            self.history.observe(&self.simulation, self.hand.is_in_use());
+        }
+        self.show_present();
+        outcome
+    }
+
+    /// Goes to the moment of the history that is nearest before `frame`, even after a failure.
+    pub fn rewind(&mut self, frame: u64) -> Result<()> {
+        if self.failure.is_none() {
+            self.history.keep(&self.simulation, self.hand.is_in_use());
+        }
+        let Some(moment) = self.history.visit(frame) else { return Ok(()) };
+        self.simulation.restore(&moment.snapshot)?;
+        if moment.is_held {
+            self.simulation.world_mut().resource_or_default::<Pointer>().release();
+        }
+        (self.hand, self.clock, self.failure) = (Hand::default(), Clock::new(), None);
+        self.show_present();
+        Ok(())
+    }
+
+    fn show_present(&mut self) {
+        self.moves = None;
         (0..2).for_each(|_| self.painter.observe(&self.simulation));
+    }
+
+    /// Starts or stops the profiler.
+    pub fn set_metered(&mut self, is_metered: bool) {
+        self.meter = is_metered.then(Meter::default);
+        if is_metered {
+            self.simulation.start_profile();
+        } else {
+            self.simulation.stop_profile();
+        }
+    }
+
+    pub fn meter(&self) -> Option<&Meter> {
+        self.meter.as_ref()
+    }
+
+    pub fn history(&self) -> &History {
+        &self.history
+    }
+
+    pub fn moves(&self) -> Option<&Moves> {
+        self.moves.as_ref()
     }
 
     pub fn hand(&mut self) -> &mut Hand {

@@ -1,0 +1,66 @@
+//! The plots of time, energy and error.
+
+use std::collections::BTreeSet;
+
+use egui::Ui;
+
+use super::{
+    plot::{Kind, Series, figure, plot},
+    style::{series, tone},
+};
+use crate::viewer::meter::{Meter, Sample};
+
+/// How many systems have a colour of their own in the plot of time.
+const COSTLIEST: usize = 4;
+
+pub fn show(ui: &mut Ui, meter: &Meter) {
+    ui.spacing_mut().item_spacing.x = 18.0;
+    ui.columns_const(|[time, energy, error]| {
+        plot(time, "Time, ms a frame", Kind::Stacked, times(meter));
+        let energies = vec![
+            follow(meter, "Kinetic", 0, |sample| sample.energy.kinetic),
+            follow(meter, "Gravitational", 3, |sample| sample.energy.gravitational),
+            follow(meter, "Sum", 2, |sample| sample.energy.total()),
+        ];
+        plot(energy, "Energy", Kind::Linear, energies);
+        plot(error, "Error left", Kind::Logarithmic, errors(meter));
+    });
+}
+
+fn follow(
+    meter: &Meter,
+    name: &'static str,
+    color: usize,
+    value: impl Fn(&Sample) -> f64,
+) -> Series {
+    let values: Vec<_> = meter.samples.iter().map(value).collect();
+    let last = values.last().copied().filter(|last| !last.is_nan());
+    Series { name, color: series(color), figure: last.map(figure).unwrap_or_default(), values }
+}
+
+fn times(meter: &Meter) -> Vec<Series> {
+    let mut recent = Vec::from_iter(meter.recent_times());
+    recent.sort_by(|a, b| b.1.total_cmp(&a.1));
+    let rest: f64 = recent.drain(COSTLIEST.min(recent.len())..).map(|(_, time)| time).sum();
+    // By name, so that two of nearly equal cost do not keep trading colours.
+    recent.sort_by_key(|(name, _)| *name);
+    let own = recent.iter().enumerate().map(|(index, &(name, time))| Series {
+        figure: format!("{time:.3}"),
+        ..follow(meter, name, index, |sample| sample.times.get(name).copied().unwrap_or(0.0))
+    });
+    let others = follow(meter, "Others", 0, |sample| {
+        let is_other = |name: &str| recent.iter().all(|(own, _)| *own != name);
+        sample.times.iter().filter(|(name, _)| is_other(name)).map(|(_, time)| time).sum()
+    });
+    own.chain([Series { color: tone(0.35), figure: format!("{:.3}", rest.abs()), ..others }])
+        .collect()
+}
+
+fn errors(meter: &Meter) -> Vec<Series> {
+    let all = meter.samples.iter().flat_map(|sample| &sample.errors);
+    let names = BTreeSet::from_iter(all.map(|(name, _)| *name)).into_iter().enumerate();
+    let error = |sample: &Sample, name| {
+        sample.errors.iter().find(|(own, _)| *own == name).map_or(f64::NAN, |(_, error)| *error)
+    };
+    names.map(|(index, name)| follow(meter, name, index, |sample| error(sample, name))).collect()
+}
