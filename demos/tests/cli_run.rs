@@ -98,7 +98,10 @@ fn a_path_may_hold_spaces_and_a_built_in_name_wins_over_a_file() {
 #[test]
 fn the_profile_as_json_counts_every_call() {
     let report = Folder::new().json("profile small.ron --frames 10 --threads 1");
-    assert_eq!(keys(&report), ["frames", "hash", "ms_per_frame", "points", "systems"]);
+    assert_eq!(
+        keys(&report),
+        ["energy", "errors", "frames", "hash", "ms_per_frame", "points", "systems"]
+    );
     let (start, sync) = (profiled(&report, "StepStart"), profiled(&report, "TriMeshSync"));
     assert_eq!(keys(start), ["calls", "name", "stage", "total_ms"]);
     assert_eq!((&start["stage"], &start["calls"]), (&"substep".into(), &80.into()));
@@ -121,6 +124,37 @@ fn the_profile_table_has_shares_that_add_up() {
     let total: f64 = rows.map(|row| share(row).unwrap()).sum();
     assert!((total - 100.0).abs() < 2.0, "{table}");
     assert!(!Folder::new().run("profile small.ron --frames 0").stdout.contains("NaN"));
+}
+
+#[test]
+fn the_profile_reports_energy_and_compares_two_schedules() {
+    // 3 kg hang on a hard lock, by a rod of 1 m.
+    let scene = r#"Scene(settings: (gravity: (0, -10)), frames: 30, entities: {"rod": [
+        Body(shape: Mesh(points: [(0, 2), (0, 1)], edges: [(0, 1)]), masses: [1, 3]),
+        EdgeLength(), Lock(points: [0]),
+    ]})"#;
+    let folder = Folder::new();
+    folder.write("rod.ron", scene);
+    folder.write("slack.ron", r#"Standard(without: ["EdgeLength"])"#);
+    let report = folder.json("profile rod.ron --against slack.ron");
+    let near =
+        |value: &Value, expected: f64| (value.as_f64().unwrap() / expected - 1.0).abs() < 0.01;
+    let slack = &report["against"];
+    assert!(near(&report["energy"]["start"]["gravitational"], 50.0));
+    assert!(near(&report["energy"]["end"]["gravitational"], 50.0));
+    // Without its rod, the weight falls for half a second: to 5 m/s, and by 1.25 m.
+    assert!(near(&slack["energy"]["end"]["kinetic"], 37.5), "{slack}");
+    let error = |report: &Value| {
+        let mut errors = report["errors"].as_array().unwrap().iter();
+        errors.find(|error| error["name"] == "EdgeLength").unwrap()["last"].clone()
+    };
+    assert!(error(&report).as_f64().unwrap() < 1e-9);
+    assert!(near(&error(slack), 1.25), "{slack}");
+    assert_eq!(slack["hash"], folder.json("run rod.ron --schedule slack.ron")["hash"]);
+
+    let table = folder.run("profile rod.ron --against slack.ron").stdout;
+    assert!(table.contains("ms a frame") && table.contains("mean error of EdgeLength"), "{table}");
+    folder.fail("profile rod.ron --against missing.ron", 2, "missing.ron");
 }
 
 #[test]

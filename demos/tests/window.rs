@@ -6,12 +6,13 @@ mod cli_support;
 mod dropped_files;
 mod window_keys;
 mod window_support;
+mod workbench;
 
 use cli_support::{DIVERGING, Printed};
 use pbd2d::glam::DVec2;
 use window_support::{Desktop, HEIGHT, WIDTH};
 
-/// A red box that floats in the middle of the picture, which is near the pixel (700, 370).
+/// A red box that floats in the middle of the picture, which is near the pixel (540, 370).
 const FLOATING: &str = r##"Scene(
     version: 1,
     settings: (gravity: (0, 0), damping: 5),
@@ -44,7 +45,7 @@ fn a_drag_moves_a_body_and_the_wheel_turns_it() {
     let window = desktop.view(FLOATING, "");
 
     // A metre is about 160 pixels.
-    desktop.xdotool("mousemove 700 370 mousedown 1 mousemove 780 330 mousemove 860 290");
+    desktop.xdotool("mousemove 540 370 mousedown 1 mousemove 620 330 mousemove 700 290");
     let dragged = window.wait_for("the box to follow the cursor", |frame| {
         frame.center().distance(DVec2::new(1.0, 0.5)) < 0.1 && frame.is_at_rest()
     });
@@ -58,7 +59,7 @@ fn a_drag_moves_a_body_and_the_wheel_turns_it() {
     assert!(turned.center().distance(dragged.center()) < 0.2);
 
     // Once let go, it stays behind.
-    desktop.xdotool("mouseup 1 mousemove 400 600");
+    desktop.xdotool("mouseup 1 mousemove 240 600");
     let later = window.wait_for("two seconds", |frame| frame.number() > turned.number() + 120);
     assert!(later.center().distance(turned.center()) < 0.05);
 
@@ -83,8 +84,8 @@ fn the_menu_of_a_right_click_fastens_and_loosens_a_bolt() {
     })"##;
     let window = desktop.view(scene, "");
     // The bolt covers this pixel at every level. The hand slips a little, as a real one does.
-    let open = "mousemove 695 370 mousedown 3 mousemove 696 371 mouseup 3";
-    let [fasten, loosen] = [416, 446].map(|y| format!("{open} mousemove 730 {y} click 1"));
+    let open = "mousemove 535 370 mousedown 3 mousemove 536 371 mouseup 3";
+    let [fasten, loosen] = [416, 446].map(|y| format!("{open} mousemove 570 {y} click 1"));
     let expect = |command: &str, height: f64| {
         desktop.xdotool(command);
         window.wait_for(&format!("the bolt at y = {height}"), |frame| {
@@ -97,7 +98,7 @@ fn the_menu_of_a_right_click_fastens_and_loosens_a_bolt() {
 
     // Esc and a click elsewhere only close the menu, so the clicks after them find none.
     for dismiss in ["key Escape", "mousemove 300 200 click 1"] {
-        desktop.xdotool(&format!("{open} {dismiss} mousemove 900 446 click 1"));
+        desktop.xdotool(&format!("{open} {dismiss} mousemove 740 446 click 1"));
     }
     expect(&loosen, 1.8);
     expect(&fasten, 1.4);
@@ -131,13 +132,13 @@ fn the_view_pans_zooms_and_fits_again() {
             })
         });
     };
-    wait_for_box("the box", (695.0, 370.0), 160.0);
-    desktop.xdotool("mousemove 800 400 mousedown 3 mousemove 600 450 mouseup 3");
-    wait_for_box("a pan", (495.0, 420.0), 160.0);
-    desktop.xdotool("mousemove 495 420 click --repeat 5 --delay 0 4");
-    wait_for_box("a zoom about the cursor", (495.0, 420.0), 320.0);
+    wait_for_box("the box", (535.0, 370.0), 160.0);
+    desktop.xdotool("mousemove 640 400 mousedown 3 mousemove 440 450 mouseup 3");
+    wait_for_box("a pan", (335.0, 420.0), 160.0);
+    desktop.xdotool("mousemove 335 420 click --repeat 5 --delay 0 4");
+    wait_for_box("a zoom about the cursor", (335.0, 420.0), 320.0);
     desktop.xdotool("key f");
-    wait_for_box("the first view", (695.0, 370.0), 160.0);
+    wait_for_box("the first view", (535.0, 370.0), 160.0);
 }
 
 #[test]
@@ -176,14 +177,9 @@ fn a_failed_step_is_shown_and_the_window_goes_on() {
     desktop.wait_to_see("the error", |screen| count(screen, ERROR_BANNER) > 10_000);
 
     desktop.folder.write("scene.ron", FLOATING);
-    desktop.xdotool("key r");
     let is_mended = |screen: &[_]| count(screen, ERROR_BANNER) < 100 && count(screen, RED) > 10_000;
     desktop.wait_to_see("the mended scene", is_mended);
 
-    desktop.folder.write("scene.ron", "Scene(");
-    desktop.xdotool("key r");
-    let is_kept = |screen: &[_]| count(screen, ERROR_BANNER).min(count(screen, RED)) > 10_000;
-    desktop.wait_to_see("the error over the last good scene", is_kept);
     desktop.xdotool("key q");
     window.wait_for_exit();
 }

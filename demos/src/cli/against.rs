@@ -2,7 +2,7 @@
 
 use std::{collections::BTreeSet, path::Path};
 
-use pbd2d::{Registry, Result, Schedule, Simulation};
+use pbd2d::{Registry, Result, Simulation};
 use serde::Serialize;
 
 use super::{
@@ -14,13 +14,13 @@ use crate::{
     catalog::Catalog,
     draft::{Draft, Node},
     failure::Outcome,
-    terminal,
+    modes, terminal,
 };
 
 pub fn compare(arguments: &HeadlessArguments, file: &Path, catalog: &Catalog) -> Outcome {
     let registry = catalog.registry();
     let mut overrides = arguments.tuning.load(registry)?;
-    overrides.schedule = Some(Schedule::load(file, registry)?);
+    overrides.schedule = Some(modes::load(file, registry)?);
     let mut first = Headless::start(arguments, None, catalog)?;
     let mut second = Headless::start_with(arguments, &overrides, None, catalog)?;
     borrow_measures(&mut first.simulation, &second.simulation, registry)?;

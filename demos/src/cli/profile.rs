@@ -7,8 +7,8 @@ use serde::Serialize;
 
 use super::{
     accuracy::Accuracy,
-    arguments::ProfileArguments,
     against::compare,
+    arguments::ProfileArguments,
     headless::{Headless, Summary, milliseconds, print_json},
 };
 use crate::{catalog::Catalog, export::write_chrome_trace, failure::Outcome, terminal};

@@ -5,12 +5,13 @@ use std::{
     time::{Duration, Instant},
 };
 
-use pbd2d::{Error, Result, Schedule, Simulation, Stride};
+use pbd2d::{Error, Result, Simulation, Stride};
 
 use super::{menu::Verdict, player::Player, recording::Recording, watch::Watch};
 use crate::{
     catalog::{Catalog, Listing},
     draw::View,
+    modes,
     overrides::Overrides,
     terminal,
 };
@@ -84,7 +85,8 @@ impl Session {
     }
 
     pub fn set_schedule_file(&mut self, file: Option<PathBuf>) {
-        self.schedule_file = file;
+        // A pipe can be read only once, and a built-in mode does not change.
+        self.schedule_file = file.filter(|file| file.is_file());
     }
 
     /// Takes up a scene that has just been loaded.
@@ -158,8 +160,8 @@ impl Session {
     }
 
     fn load(&mut self, entry: usize) -> Result<Player> {
-        if let Some(file) = self.schedule_file.as_ref().filter(|file| is_rereadable(file)) {
-            self.overrides.schedule = Some(Schedule::load(file, self.catalog.registry())?);
+        if let Some(file) = &self.schedule_file {
+            self.overrides.schedule = Some(modes::load(file, self.catalog.registry())?);
         }
         Player::load(&self.entries[entry].scene, &self.catalog, &self.overrides)
     }
@@ -216,9 +218,4 @@ impl Session {
         }
         gif.map(|_| ())
     }
-}
-
-/// A pipe can be read only once.
-fn is_rereadable(file: &std::path::Path) -> bool {
-    file.is_file() || !file.exists()
 }

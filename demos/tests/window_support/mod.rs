@@ -169,7 +169,14 @@ impl Frame {
         self.vectors("velocities").iter().all(|velocity| velocity.length() < 0.01)
     }
 
-    fn vectors(&self, key: &str) -> Vec<DVec2> {
+    /// Of every body.
+    pub fn masses(&self) -> Vec<f64> {
+        let points = |body: &Value| serde_json::from_value::<Vec<f64>>(body["masses"].clone());
+        let bodies = self.0["bodies"].as_array().unwrap().iter();
+        bodies.map(|body| points(body).unwrap().iter().sum()).collect()
+    }
+
+    pub fn vectors(&self, key: &str) -> Vec<DVec2> {
         serde_json::from_value(self.0["bodies"][0][key].clone()).unwrap()
     }
 }

@@ -41,7 +41,7 @@ pub fn show(ui: &mut Ui, world: &World, inspected: &mut Option<Id>) {
         Grid::new("figures").min_row_height(16.0).spacing([14.0, 3.0]).show(ui, |ui| {
             for (name, value) in figures {
                 ui.label(faint(name));
-                ui.add(Label::new(value).truncate());
+                ui.add(Label::new(value).extend());
                 ui.end_row();
             }
         });

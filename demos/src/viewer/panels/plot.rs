@@ -60,7 +60,7 @@ pub fn plot(ui: &mut Ui, title: &str, kind: Kind, mut series: Vec<Series>) {
         inner.lerp_inside(vec2(index as f32 / (MOST_SAMPLES - 1) as f32, 1.0 - height))
     };
     for it in series.iter().rev() {
-        let values = it.values.iter().enumerate().filter(|(_, value)| !value.is_nan());
+        let values = it.values.iter().enumerate().filter(|(_, value)| value.is_finite());
         let line: Vec<_> = values.map(|(index, value)| place(index, *value)).collect();
         painter.add(match kind {
             Kind::Stacked => area(&line, inner.max.y, it.color),

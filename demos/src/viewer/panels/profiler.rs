@@ -62,5 +62,10 @@ fn errors(meter: &Meter) -> Vec<Series> {
     let error = |sample: &Sample, name| {
         sample.errors.iter().find(|(own, _)| *own == name).map_or(f64::NAN, |(_, error)| *error)
     };
-    names.map(|(index, name)| follow(meter, name, index, |sample| error(sample, name))).collect()
+    let all = names.map(|(index, name)| follow(meter, name, index, |sample| error(sample, name)));
+    // The legend is short, so the largest errors go first.
+    let weight = |it: &Series| it.values.iter().filter(|value| **value > 0.0).sum::<f64>();
+    let mut all: Vec<_> = all.filter(|it| weight(it) > 0.0).collect();
+    all.sort_by(|a, b| weight(b).total_cmp(&weight(a)));
+    all
 }

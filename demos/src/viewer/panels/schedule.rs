@@ -13,13 +13,15 @@ use crate::{
 
 const ROW: f32 = 20.0;
 const INDENT: f32 = 14.0;
+/// A system that takes less than this share of a frame is folded away.
+const CHEAP: f64 = 0.003;
 
 #[derive(Default)]
 pub struct Editor {
     /// The path of the line that is open.
     chosen: Option<Vec<usize>>,
-    /// While the profiler runs, systems without work are listed too.
-    shows_idle: bool,
+    /// While the profiler runs, systems that cost next to nothing are listed too.
+    shows_all: bool,
 }
 
 /// One drawing of the list, and what the user asks for in it.
@@ -44,8 +46,8 @@ impl Editor {
                 if times.is_empty() {
                     ui.label(faint("Click a line to edit it"));
                 } else {
-                    self.shows_idle ^=
-                        style::switch_row(ui, "List idle systems", "", self.shows_idle);
+                    self.shows_all ^=
+                        style::switch_row(ui, "List cheap systems", "", self.shows_all);
                 }
             });
         });
@@ -102,8 +104,9 @@ impl List<'_> {
     fn line(&mut self, ui: &mut Ui, node: &Node, path: &[usize]) {
         let is_chosen = self.editor.chosen.as_deref() == Some(path);
         let (is_on, time) = (self.simulation.is_on(node.name), self.times.get(node.name));
-        let is_idle = is_on && time.is_none() && !self.times.is_empty();
-        if is_idle && !is_chosen && !self.editor.shows_idle {
+        let least = CHEAP * self.times.values().sum::<f64>();
+        let is_cheap = is_on && time.copied().unwrap_or(0.0) < least;
+        if is_cheap && !is_chosen && !self.editor.shows_all {
             return;
         }
         let row = style::row(ui, if path.len() == 1 { ROW + 6.0 } else { ROW }, is_chosen);
@@ -124,7 +127,7 @@ impl List<'_> {
             }
             let switch = style::switch(ui, row.rect, indent, is_on);
             is_on_switch = row.interact_pointer_pos().is_some_and(|at| at.x < switch.max.x);
-            let color = tone(if is_on && !is_idle { 0.92 } else { 0.5 });
+            let color = tone(if is_on && !is_cheap { 0.92 } else { 0.5 });
             style::write(ui, row.rect, indent + 32.0, node.name, NORMAL, color);
         }
         if row.clicked() && is_on_switch {
