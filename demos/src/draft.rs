@@ -1,6 +1,6 @@
 //! A schedule as a tree that can be changed freely. RON is the way back, so the library checks it.
 
-use pbd2d::{Entry, Registry, Result, Schedule, Stage};
+use pbd2d::{Entry, Error, Registry, Result, Schedule, Stage};
 
 /// The stages, which hold everything else. A path is a stage's index, then a member's, and so on.
 pub struct Draft(pub Vec<Node>);
@@ -92,7 +92,12 @@ impl Draft {
     pub fn to_schedule(&self, registry: &Registry) -> Result<Schedule> {
         let stages = self.0.iter().map(|stage| format!("{}: {}", stage.name, stage.list()));
         let text = format!("Schedule({})", Vec::from_iter(stages).join(",\n"));
-        Schedule::from_ron("schedule", &text, registry)
+        Schedule::from_ron("draft", &text, registry).map_err(|error| {
+            // A place in a text that nobody has seen would not help.
+            let message = error.to_string();
+            let cause = message.strip_prefix("draft:").and_then(|rest| rest.split_once(": "));
+            cause.map_or(error, |(_, cause)| Error::input(cause))
+        })
     }
 
     /// Changes the node at `path`, and returns the path of the one to go on with, if there is any.

@@ -71,7 +71,7 @@ impl Gui {
         })
     }
 
-    /// Keys are passed on only to a text field, or Tab and Space would work the buttons as well.
+    /// Keys besides Esc go only to a text field, or Tab and Space would work the buttons as well.
     pub fn feed(&mut self, event: Event) {
         let (pos, modifiers) = (self.cursor, Modifiers::NONE);
         let button = PointerButton::Primary;
@@ -89,18 +89,20 @@ impl Gui {
                 Some(egui::Event::MouseWheel { unit, delta, modifiers })
             }
             Event::Text(character) if is_typing => Some(egui::Event::Text(character.into())),
-            Event::Key(code, held) if is_typing => key(code).map(|key| egui::Event::Key {
-                key,
-                physical_key: None,
-                pressed: true,
-                repeat: false,
-                modifiers: Modifiers {
-                    shift: held.shift,
-                    ctrl: held.ctrl,
-                    command: held.ctrl,
-                    ..modifiers
-                },
-            }),
+            Event::Key(code, held) if is_typing || code == KeyCode::Escape => {
+                key(code).map(|key| egui::Event::Key {
+                    key,
+                    physical_key: None,
+                    pressed: true,
+                    repeat: false,
+                    modifiers: Modifiers {
+                        shift: held.shift,
+                        ctrl: held.ctrl,
+                        command: held.ctrl,
+                        ..modifiers
+                    },
+                })
+            }
             _ => None,
         });
     }

@@ -84,9 +84,11 @@ impl Panels {
         self.context.wants_keyboard_input()
     }
 
-    /// Closes the menu and the help, and returns whether either was open.
+    /// Closes the bond menu and the help, and returns whether they or a menu of egui's were open.
     pub fn dismiss(&mut self) -> bool {
-        self.menu.take().is_some() | std::mem::take(&mut self.shows_help)
+        let layers = self.context.memory(|memory| memory.areas().visible_layer_ids());
+        let has_popup = layers.iter().any(|layer| layer.order == Order::Foreground);
+        has_popup | self.menu.take().is_some() | std::mem::take(&mut self.shows_help)
     }
 
     /// Adds the panels to the context's present pass, and does what the user asks of them. Only

@@ -1,6 +1,6 @@
 //! The tab that edits the schedule while it runs.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use egui::{Id, Rect, ScrollArea, TextEdit, TopBottomPanel, Ui, vec2};
 use pbd2d::{Registry, Simulation};
@@ -22,6 +22,7 @@ pub struct Editor {
     chosen: Option<Vec<usize>>,
     /// While the profiler runs, systems that cost next to nothing are listed too.
     shows_all: bool,
+    cheap: BTreeSet<&'static str>,
 }
 
 /// One drawing of the list, and what the user asks for in it.
@@ -53,6 +54,12 @@ impl Editor {
         });
 
         let (simulation, registry) = (session.player.simulation(), session.catalog.registry());
+        // Lines must not come and go under the cursor.
+        if !ui.rect_contains_pointer(ui.max_rect()) || times.is_empty() {
+            let least = CHEAP * times.values().sum::<f64>();
+            let is_cheap = |name: &&str| times.get(name).copied().unwrap_or(0.0) < least;
+            self.cheap = simulation.schedule().names().filter(is_cheap).collect();
+        }
         let mut draft = Draft::of(simulation.schedule());
         let mut list =
             List { editor: self, simulation, registry, times, switched: None, change: None };
@@ -63,6 +70,8 @@ impl Editor {
 
         let List { switched, change, .. } = list;
         if let Some((path, change)) = change {
+            // Passing a line that is folded away would look like no move.
+            self.shows_all |= matches!(change, Change::Raise | Change::Lower);
             let next = draft.change(&path, change);
             let schedule = draft.to_schedule(registry);
             if session.change(|simulation| simulation.set_schedule(schedule?)) {
@@ -104,8 +113,7 @@ impl List<'_> {
     fn line(&mut self, ui: &mut Ui, node: &Node, path: &[usize]) {
         let is_chosen = self.editor.chosen.as_deref() == Some(path);
         let (is_on, time) = (self.simulation.is_on(node.name), self.times.get(node.name));
-        let least = CHEAP * self.times.values().sum::<f64>();
-        let is_cheap = is_on && time.copied().unwrap_or(0.0) < least;
+        let is_cheap = is_on && self.editor.cheap.contains(node.name);
         if is_cheap && !is_chosen && !self.editor.shows_all {
             return;
         }
@@ -165,6 +173,7 @@ impl List<'_> {
                 }
             }
             ui.menu_button("Add", |ui| {
+                ui.set_min_width(190.0);
                 ScrollArea::vertical().max_height(360.0).show(ui, |ui| {
                     for system in self.registry.systems() {
                         if ui.button(system.name).on_hover_text(&system.summary).clicked() {
