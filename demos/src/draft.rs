@@ -49,7 +49,7 @@ impl Node {
 
     fn all(entries: Vec<Entry>) -> Vec<Self> {
         let node = |entry| match entry {
-            Entry::System(name, fields) => {
+            Entry::System { name, fields, .. } => {
                 let settings = fields.into_iter().map(|field| Setting {
                     name: field.name,
                     doc: field.doc,
@@ -57,8 +57,8 @@ impl Node {
                 });
                 Some(Self { name, settings: settings.collect(), members: None })
             }
-            Entry::Repeat(times, members) => Some(Self::repeat(times, Self::all(members))),
-            Entry::Shuffle(seed, members) => {
+            Entry::Repeat { times, members, .. } => Some(Self::repeat(times, Self::all(members))),
+            Entry::Shuffle { seed, members, .. } => {
                 let doc = "Equal seeds give equal orders.";
                 Some(Self::group("Shuffle", "seed", doc, seed, Self::all(members)))
             }
