@@ -57,6 +57,10 @@ fn every_ron_example_runs_without_a_warning() {
     let mut count = 0;
     for page in pages() {
         let folder = tempfile::tempdir().unwrap();
+        fs::create_dir(folder.path().join("art")).unwrap();
+        for image in ["art/crate.png", "art/duck.png"] {
+            fs::copy(root().join("demos/scenes").join(image), folder.path().join(image)).unwrap();
+        }
         for (line, example) in examples(&fs::read_to_string(&page).unwrap()) {
             let outcome = run(&example, folder.path());
             let clean = outcome.as_ref().is_ok_and(Vec::is_empty);
