@@ -31,8 +31,10 @@
 //! # What is guaranteed
 //!
 //! The same scene and the same edits give the same bits at any thread count and SIMD level, and
-//! after a [`Snapshot`] is restored. They may differ from one release of pbd2d to the next. Items
-//! that these pages do not show are internal, and may change in any release.
+//! after a [`Snapshot`] is restored. They may differ from one release of pbd2d to the next.
+//!
+//! What these pages show keeps working in later releases, and scenes, schedules and snapshots keep
+//! opening. Items that they do not show are internal, and may change in any release.
 
 pub use glam;
 pub use hecs;
@@ -44,11 +46,15 @@ pub use pbd2d_components::{
 pub use pbd2d_core::{
     Action, Asset, Blueprint, Bodies, BodySystem, Build, Color, Component, Description, Document,
     Entry, Error, ErrorKind, Field, Id, IntoField, IntoSystem, Location, Mark, Moment, Named,
-    OldValue, OutputFile, Params, Parts, Phase, Profile, Registry, Remap, Result, Role, Scene,
-    Schedule, Simulation, Sketch, Snapshot, Span, Stage, State, Step, Stride, System, SystemTime,
-    Value, Warning, Watched, Without, World, check, limits, params,
+    OldValue, Params, Parts, Phase, Profile, Registry, Remap, Result, Role, Scene, Schedule,
+    Simulation, Sketch, Snapshot, Span, Stage, State, Step, Stride, System, SystemTime, Value,
+    Warning, Watched, Without, World, check, limits, params,
 };
 pub use pbd2d_systems::AddConstraint;
+
+// For the command line of `pbd2d-demos`.
+#[doc(hidden)]
+pub use pbd2d_core::OutputFile;
 
 /// What a scene says about an entity.
 pub mod components {
@@ -125,6 +131,8 @@ pub mod state {
         goals::{Goal, Reading},
     };
     pub use pbd2d_core::Asleep;
+    // For the tests that compare instruction sets.
+    #[doc(hidden)]
     pub use pbd2d_systems::SimdLevel;
 }
 
@@ -164,7 +172,7 @@ pub mod prelude {
 
 /// A registry of everything built in, with the standard schedule.
 pub fn registry() -> Registry {
-    let mut registry = Registry::default();
+    let mut registry = Registry::bare();
     pbd2d_components::register(&mut registry);
     pbd2d_systems::register(&mut registry);
     registry

@@ -11,7 +11,7 @@ use crate::{
 
 /// Edits to a running [`World`]. What they move glides there in the course of the next frame, so it
 /// pushes and drags bodies as a moving thing should.
-pub trait Edit {
+pub trait Edit: pbd2d_core::Sealed {
     /// Hard-locks a point of a body where it stands, unless it is locked already.
     fn lock(&mut self, body: Id, point: u32) -> Result<()>;
 

@@ -85,7 +85,7 @@ impl Pointer {
     }
 
     /// Lets go at the end of the next frame, when the cursor has arrived.
-    pub fn release_on_arrival(&mut self) {
+    pub(crate) fn release_on_arrival(&mut self) {
         self.leaving = true;
     }
 

@@ -33,7 +33,7 @@ pub struct Hit {
 ///
 /// Bodies count whether or not they collide, with their collision radius if they do. A ring is its
 /// edges, not what they enclose. Each question takes time in proportion to the points of the world.
-pub trait Probe {
+pub trait Probe: pbd2d_core::Sealed {
     /// The first surface on the way from `from` to `to` among the entities that `accept` lets through.
     /// A ray that starts inside a solid leaves it unnoticed.
     fn cast_ray(&self, from: DVec2, to: DVec2, accept: impl Fn(Id) -> bool) -> Option<Hit>;

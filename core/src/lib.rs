@@ -17,6 +17,7 @@ mod registry;
 mod runner;
 mod scene;
 mod schedule;
+mod sealed;
 mod simulation;
 mod sketch;
 mod snapshot;
@@ -46,4 +47,4 @@ pub use text::Asset;
 pub use world::{Asleep, Id, Origin, Remap, Removed, Reshaped, Spawned, World};
 
 #[doc(hidden)]
-pub use params::write_ron;
+pub use {params::write_ron, sealed::Sealed};

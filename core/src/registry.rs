@@ -69,17 +69,16 @@ struct Tables {
 #[derive(Clone)]
 pub struct Registry(Arc<Tables>);
 
-impl Default for Registry {
+impl Registry {
     /// A registry without any physics.
-    fn default() -> Self {
+    #[doc(hidden)]
+    pub fn bare() -> Self {
         let mut registry = Self(Arc::default());
         registry.add_settings::<Timing>().add_action::<Switch>().add_action::<Remove>();
         registry.add_state::<Workload>().add_state::<Asleep>();
         registry
     }
-}
 
-impl Registry {
     fn tables(&mut self) -> &mut Tables {
         Arc::make_mut(&mut self.0)
     }
@@ -192,6 +191,12 @@ impl Registry {
     /// The structs whose fields make up a scene's `settings`.
     pub fn settings(&self) -> impl Iterator<Item = &Description> {
         describe(&self.0.settings)
+    }
+
+    /// The names of the registered states.
+    #[doc(hidden)]
+    pub fn state_names(&self) -> impl Iterator<Item = &'static str> {
+        self.0.states.keys().copied()
     }
 
     /// Refuses a registry whose snapshots would silently leave something out.

@@ -76,7 +76,7 @@ fn each_call_meets_every_awake_matching_row_once_and_alone() {
     let many = Blueprint::new().with_copies(Copies::default().count([500, 1]));
     let scene = Scene::new().with_schedule(schedule).with_entity("row", many);
     for threads in [1, 2, 8] {
-        let mut simulation = Simulation::new(&scene, &Registry::default()).unwrap();
+        let mut simulation = Simulation::new(&scene, &Registry::bare()).unwrap();
         simulation.set_threads(threads).unwrap();
         let world = simulation.world_mut();
         for id in Vec::from_iter(world.ids()) {
@@ -86,7 +86,7 @@ fn each_call_meets_every_awake_matching_row_once_and_alone() {
             match number % 4 {
                 0 => world.insert(id, (Number(10 * number),)),
                 1 => world.insert(id, (Shy,)),
-                2 => world.insert(id, (Asleep,)),
+                2 => world.insert(id, (Asleep::MARKER,)),
                 _ => true,
             };
         }
@@ -107,7 +107,7 @@ fn each_call_meets_every_awake_matching_row_once_and_alone() {
 #[test]
 fn parts_that_alias_are_refused() {
     let schedule = Schedule::new().with(Stage::Substep, Greedy::default());
-    let error = Simulation::new(&Scene::new().with_schedule(schedule), &Registry::default());
+    let error = Simulation::new(&Scene::new().with_schedule(schedule), &Registry::bare());
     assert_eq!(
         error.unwrap_err().to_string(),
         "Greedy: its parts borrow body_systems::Number twice"

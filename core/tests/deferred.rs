@@ -3,7 +3,7 @@
 use pbd2d_core::*;
 
 fn start() -> Simulation {
-    Simulation::new(&Scene::new(), &Registry::default()).unwrap()
+    Simulation::new(&Scene::new(), &Registry::bare()).unwrap()
 }
 
 fn push(number: u8) -> impl Fn(&mut World) {

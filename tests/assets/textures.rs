@@ -37,7 +37,7 @@ fn a_style_textures_bodies_obstacles_and_members_and_replaces_a_sprites_image() 
         .with_member("ball", Blueprint::new().with(Body::new(Circle::default())))
         .with_member(
             "post",
-            Blueprint::new().with(Obstacle::new(ObstacleShape::Rectangle { size: DVec2::ONE })),
+            Blueprint::new().with(Obstacle::new(ObstacleShape::rectangle(DVec2::ONE))),
         )
         .with_member("ring", Blueprint::new().with(Body::new(Sprite::new(ring()))))
         .with_member(

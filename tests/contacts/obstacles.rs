@@ -30,17 +30,12 @@ fn corners(corners: &[(f64, f64)]) -> Vec<DVec2> {
 fn a_point_lands_on_the_surface_of_every_shape() {
     let notched = corners(&[(-2.0, -1.0), (2.0, -1.0), (2.0, 2.0), (0.0, 0.0), (-2.0, 2.0)]);
     let cases = [
-        (ObstacleShape::Circle { radius: 1.0 }, 0.75_f64.sqrt()),
-        (ObstacleShape::Rectangle { size: DVec2::new(2.0, 3.0) }, 1.5),
-        (ObstacleShape::Capsule { from: -DVec2::X, to: DVec2::X, radius: 0.2 }, 0.2),
-        (ObstacleShape::Polygon { outline: notched }, 0.5),
-        (
-            ObstacleShape::Polyline {
-                points: corners(&[(-1.0, 3.0), (0.0, 1.0), (2.0, 2.0)]),
-                radius: 0.0,
-            },
-            1.25,
-        ),
+        (ObstacleShape::circle(1.0), 0.75_f64.sqrt()),
+        (ObstacleShape::rectangle((2.0, 3.0)), 1.5),
+        (ObstacleShape::capsule(-DVec2::X, DVec2::X, 0.2), 0.2),
+        (ObstacleShape::contours([notched.clone()]), 0.5),
+        (ObstacleShape::polygon(notched), 0.5),
+        (ObstacleShape::polyline(corners(&[(-1.0, 3.0), (0.0, 1.0), (2.0, 2.0)]), 0.0), 1.25),
     ];
     for (shape, height) in cases {
         assert_near(landing(Obstacle::new(shape), 0.5, 5.0), height, 0.01);
@@ -51,9 +46,9 @@ fn a_point_lands_on_the_surface_of_every_shape() {
 fn a_point_lands_on_the_bottom_of_a_hollow_shape() {
     let funnel = corners(&[(0.0, -2.0), (2.0, 2.0), (-2.0, 2.0)]);
     let cases = [
-        (ObstacleShape::Circle { radius: 1.0 }, -(0.75_f64.sqrt())),
-        (ObstacleShape::Rectangle { size: DVec2::new(2.0, 3.0) }, -1.5),
-        (ObstacleShape::Polygon { outline: funnel }, -1.0),
+        (ObstacleShape::circle(1.0), -(0.75_f64.sqrt())),
+        (ObstacleShape::rectangle((2.0, 3.0)), -1.5),
+        (ObstacleShape::polygon(funnel), -1.0),
     ];
     for (shape, height) in cases {
         assert_near(landing(Obstacle::new(shape).hollow(0.05), 0.5, 0.0), height, 0.01);

@@ -113,8 +113,7 @@ fn new_gravity_a_grab_and_a_new_obstacle_wake_bodies() {
             pointer.move_to(DVec2::new(9.0, 3.0));
         },
         |world| {
-            let wedge = Obstacle::new(ObstacleShape::Rectangle { size: DVec2::new(3.0, 1.0) })
-                .at((9.0, -0.1));
+            let wedge = Obstacle::new(ObstacleShape::rectangle((3.0, 1.0))).at((9.0, -0.1));
             world.spawn("wedge", &Blueprint::new().with(wedge)).unwrap();
         },
     ];

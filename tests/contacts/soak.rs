@@ -69,7 +69,7 @@ fn random_scene(seed: u64) -> Scene {
         }
     }
     let turn = Key::default().time(TURNING_FRAMES as f64 / 60.0).turn(360.0);
-    let drum = Obstacle::new(ObstacleShape::Rectangle { size: DVec2::splat(2.0 * HALF_WIDTH) })
+    let drum = Obstacle::new(ObstacleShape::rectangle(DVec2::splat(2.0 * HALF_WIDTH)))
         .hollow(0.02)
         .keys([turn]);
 

@@ -178,7 +178,7 @@ impl State for SelfIntegrating {
 }
 
 /// What a component that belongs on a body can ask while it is built.
-pub trait BuildBody {
+pub trait BuildBody: pbd2d_core::Sealed {
     /// The mesh of the entity's body, or an error that says that it needs one.
     fn mesh(&self) -> Result<RestMesh>;
 }

@@ -16,7 +16,7 @@ use crate::{Physics, geometry::angle_between, tolerances};
 ///
 /// A command names a body and a place in the world, and acts on the body's guest point that is
 /// nearest to that place.
-pub trait Bonding {
+pub trait Bonding: pbd2d_core::Sealed {
     /// Joins a free guest to the nearest host in reach that will take it, at level 1, or takes a
     /// bonded one a level tighter. Returns the bond as it then is.
     fn fasten(&mut self, body: Id, place: DVec2) -> Result<Bond, Refusal>;

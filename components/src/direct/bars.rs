@@ -85,13 +85,6 @@ impl Bars {
         &self.settings
     }
 
-    /// Replaces the settings, unless one of them is out of range.
-    pub fn set_settings(&mut self, settings: Direct) -> Result<()> {
-        settings.check()?;
-        self.settings = settings;
-        Ok(())
-    }
-
     /// Forgets the past, and takes these velocities as they are.
     #[doc(hidden)]
     pub fn restart(&mut self, velocities: &[DVec2]) {

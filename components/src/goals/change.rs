@@ -177,7 +177,7 @@ fn replace(world: &mut World, holder: Id, index: usize, goal: Goal) {
 ///
 /// A goal's full id is its entity's full name, a `/` and its own id, such as `"car#2/drive"`. To add
 /// a goal or take one away, spawn or remove an entity that lists it.
-pub trait Steer {
+pub trait Steer: pbd2d_core::Sealed {
     /// The goal with this full id. The error offers the nearest one that exists.
     fn goal(&self, id: &str) -> Result<Ref<'_, Goal>>;
 

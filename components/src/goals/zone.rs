@@ -31,6 +31,7 @@ impl Interval {
 
     /// How far `value` lies above it, or if negative, below it. Zero inside.
     #[inline]
+    #[doc(hidden)]
     pub fn excess(self, value: f64) -> f64 {
         value - value.max(self.min).min(self.max)
     }

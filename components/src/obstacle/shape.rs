@@ -4,7 +4,7 @@ use std::f64::consts::TAU;
 
 use glam::DVec2;
 use parry2d::shape::{Shape, TypedShape};
-use pbd2d_core::{Error, Result, Value, check};
+use pbd2d_core::{Error, IntoField, Result, Value, check};
 use serde::{Deserialize, Serialize};
 
 use crate::{
@@ -19,23 +19,26 @@ const DRUM_SIDES: u32 = 96;
 
 /// The form of an [`Obstacle`](super::Obstacle). All lengths are in metres.
 ///
-/// A parry2d shape converts with `try_from`, and [`ObstacleShape::from_distance`] traces a signed
-/// distance function.
+/// Make one with the function of its name, such as [`ObstacleShape::circle`]. A parry2d shape
+/// converts with `try_from`, and [`ObstacleShape::from_distance`] traces a signed distance function.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub enum ObstacleShape {
     /// An exact circle around the origin.
+    #[non_exhaustive]
     Circle {
         /// Positive.
         radius: f64,
     },
     /// A box centred on the origin.
+    #[non_exhaustive]
     Rectangle {
         /// Width and height.
         size: DVec2,
     },
     /// A segment with round ends.
+    #[non_exhaustive]
     Capsule {
         /// One end.
         from: DVec2,
@@ -45,11 +48,13 @@ pub enum ObstacleShape {
         radius: f64,
     },
     /// A convex or concave solid.
+    #[non_exhaustive]
     Polygon {
         /// Its corners, in either winding. It must not cross itself.
         outline: Vec<DVec2>,
     },
     /// A chain of segments, such as terrain, that stops things from both sides.
+    #[non_exhaustive]
     Polyline {
         /// Its corners.
         points: Vec<DVec2>,
@@ -58,6 +63,7 @@ pub enum ObstacleShape {
         radius: f64,
     },
     /// Whatever lies inside an odd number of loops: islands, with holes.
+    #[non_exhaustive]
     Contours {
         /// The corners of each loop. No two may cross or touch.
         loops: Vec<Vec<DVec2>>,
@@ -106,6 +112,36 @@ impl Value for ObstacleShape {
 }
 
 impl ObstacleShape {
+    /// A [`Circle`](Self::Circle).
+    pub fn circle(radius: f64) -> Self {
+        Self::Circle { radius }
+    }
+
+    /// A [`Rectangle`](Self::Rectangle) of this width and height.
+    pub fn rectangle(size: impl IntoField<DVec2>) -> Self {
+        Self::Rectangle { size: size.into_field() }
+    }
+
+    /// A [`Capsule`](Self::Capsule).
+    pub fn capsule(from: impl IntoField<DVec2>, to: impl IntoField<DVec2>, radius: f64) -> Self {
+        Self::Capsule { from: from.into_field(), to: to.into_field(), radius }
+    }
+
+    /// A [`Polygon`](Self::Polygon) with these corners.
+    pub fn polygon(outline: impl IntoField<Vec<DVec2>>) -> Self {
+        Self::Polygon { outline: outline.into_field() }
+    }
+
+    /// A [`Polyline`](Self::Polyline) with these corners. Its `radius` may be 0.
+    pub fn polyline(points: impl IntoField<Vec<DVec2>>, radius: f64) -> Self {
+        Self::Polyline { points: points.into_field(), radius }
+    }
+
+    /// The [`Contours`](Self::Contours) of these loops.
+    pub fn contours(loops: impl IntoField<Vec<Vec<DVec2>>>) -> Self {
+        Self::Contours { loops: loops.into_field() }
+    }
+
     pub(super) fn radius(&self, hollow: Option<f64>) -> f64 {
         match *self {
             Self::Circle { radius } if hollow.is_none() => radius,

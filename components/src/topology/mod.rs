@@ -50,7 +50,7 @@ pub struct Torn {
 /// Each returns the ids of the body's pieces, the heaviest first, which keeps the body's id. The list
 /// is empty if nothing changed or nothing is left. Points are renumbered. A component that cannot
 /// follow makes it an error, and the body stays as it was.
-pub trait Reshape {
+pub trait Reshape: pbd2d_core::Sealed {
     /// Cuts a body along the segment between two places, in time proportional to that body's size.
     fn cut(&mut self, body: Id, from: DVec2, to: DVec2) -> Result<Vec<Id>>;
 

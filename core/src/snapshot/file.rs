@@ -132,6 +132,7 @@ impl Snapshot {
                 Roster::from_saved(contents.entities, contents.next_id).map_err(damaged)?,
             ),
             states: contents.states.iter().map(decode).collect::<Result<_>>()?,
+            file: None,
         };
 
         let mut trial = World::new(registry);
@@ -162,6 +163,8 @@ impl Snapshot {
             file.read_to_end(&mut bytes).map_err(unreadable)?;
             Self::from_bytes(&bytes, registry)
         };
-        read().map_err(|error| error.about(path.display().to_string()))
+        let name = path.display().to_string();
+        let snapshot = read().map_err(|error| error.about(&name))?;
+        Ok(Self { file: Some(name.into()), ..snapshot })
     }
 }

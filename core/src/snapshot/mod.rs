@@ -8,7 +8,7 @@ use std::{collections::BTreeSet, fmt, sync::Arc};
 pub(crate) use state::StateType;
 pub use state::{OldValue, State};
 
-use crate::{Timing, World, world::Roster};
+use crate::{Error, Timing, World, world::Roster};
 use state::Saved;
 
 /// Everything that decides a simulation's future, apart from its scene's schedule and actions.
@@ -24,6 +24,8 @@ pub struct Snapshot {
     frame: u64,
     roster: Arc<Roster>,
     states: Vec<Arc<dyn Saved>>,
+    /// The file that it was loaded from.
+    file: Option<Arc<str>>,
 }
 
 impl Snapshot {
@@ -35,12 +37,21 @@ impl Snapshot {
             frame: world.frame,
             roster: world.roster.clone(),
             states: world.registry().states().filter_map(|state| (state.save)(world)).collect(),
+            file: None,
         }
     }
 
     /// The frames that had been completed when it was taken.
     pub fn frame(&self) -> u64 {
         self.frame
+    }
+
+    /// Adds the name of its file to an error, if it came from one.
+    pub(crate) fn blame(&self, error: Error) -> Error {
+        match &self.file {
+            Some(file) => error.about(&**file),
+            None => error,
+        }
     }
 
     /// Puts the saved state into `world`, leaving what derives from it to the caller.

@@ -25,7 +25,14 @@ use events::Events;
 
 /// Marks an entity that body systems pass over. [`World::get_mut`] takes it off.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Asleep;
+
+impl Asleep {
+    /// Only the system that keeps track of who sleeps with whom may put this on.
+    #[doc(hidden)]
+    pub const MARKER: Self = Self;
+}
 
 impl State for Asleep {
     const NAME: &'static str = "Asleep";
@@ -191,6 +198,7 @@ impl World {
 
     /// A number for caches. It changes when entities come or go, on `insert` and `take`, and on a
     /// restore, but not for sleep or for what is done through `ecs_mut`.
+    #[doc(hidden)]
     pub fn revision(&self) -> u64 {
         self.revision
     }
@@ -259,6 +267,7 @@ impl World {
     }
 
     /// Whether any entity that is awake has the components `P`.
+    #[doc(hidden)]
     pub fn has_awake<P: Parts>(&self) -> bool {
         let mut archetypes = self.ecs.archetypes();
         archetypes.any(|kind| !kind.is_empty() && P::matches(kind) && !kind.has::<Asleep>())

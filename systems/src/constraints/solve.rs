@@ -101,7 +101,7 @@ fn solve_run<C: Constraint<N>, const N: usize>(run: Run<'_, N, C::Rest>) {
 }
 
 /// Registers a [`Constraint`] in one call.
-pub trait AddConstraint {
+pub trait AddConstraint: pbd2d_core::Sealed {
     /// Adds the component `C`, its state and the system that solves it, all under the name of `C`.
     fn add_constraint<C: Constraint<N>, const N: usize>(&mut self) -> &mut Self;
 }
