@@ -5,7 +5,8 @@ use std::{fs, path::Path};
 use pbd2d::prelude::*;
 use tempfile::TempDir;
 
-use crate::{common::*, support::*};
+use super::support::*;
+use crate::common::*;
 
 fn folder(files: &[(&str, &[u8])]) -> TempDir {
     let folder = TempDir::new().unwrap();

@@ -3,7 +3,8 @@
 use pbd2d::{Asset, Texture, prelude::*};
 use png::{BitDepth, ColorType};
 
-use crate::{common::*, support::*};
+use super::support::*;
+use crate::common::*;
 
 /// 16 × 8 pixels, with the same `row` eight times.
 fn encoded(color: ColorType, depth: BitDepth, row: &[u8], clear: Option<&[u8]>) -> Asset {

@@ -2,7 +2,8 @@
 
 use pbd2d::{Asset, Snapshot, prelude::*};
 
-use crate::{common::*, support::*};
+use super::support::*;
+use crate::common::*;
 
 /// A concave hexagon, a dart, a clockwise triangle and a line, with the areas 3, 0.25 and 1.
 const PLATE: &str = "\

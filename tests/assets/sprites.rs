@@ -4,7 +4,8 @@ use std::collections::HashSet;
 
 use pbd2d::prelude::*;
 
-use crate::{common::*, support::*};
+use super::support::*;
+use crate::common::*;
 
 #[test]
 fn a_ring_is_one_body_with_its_hole() {

@@ -2,7 +2,8 @@
 
 use pbd2d::{Snapshot, Texture, glam::Vec2, prelude::*};
 
-use crate::{common::*, support::*};
+use super::support::*;
+use crate::common::*;
 
 fn looks(simulation: &Simulation) -> Vec<(Vec<Vec2>, Option<Vec<u8>>)> {
     let look =

@@ -4,7 +4,8 @@ use std::f64::consts::TAU;
 
 use pbd2d::{prelude::*, state::Asleep};
 
-use crate::{common::*, support::*};
+use super::support::*;
+use crate::common::*;
 
 const FLOOR: &str = r#""floor": [Ground()]"#;
 

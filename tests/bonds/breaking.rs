@@ -2,7 +2,8 @@
 
 use pbd2d::{bonds::BondCause, prelude::*};
 
-use crate::{common::*, support::*};
+use super::support::*;
+use crate::common::*;
 
 const CLAMP: &str = "Lock(points: [0, 6])";
 

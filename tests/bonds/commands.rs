@@ -6,7 +6,8 @@ use pbd2d::{
     prelude::*,
 };
 
-use crate::{common::*, support::*};
+use super::support::*;
+use crate::common::*;
 
 #[test]
 fn the_bolt_stands_upright_at_each_level_wherever_the_nut_is() {

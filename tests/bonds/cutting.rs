@@ -2,7 +2,8 @@
 
 use pbd2d::{bonds::BondCause, prelude::*};
 
-use crate::{common::*, support::*};
+use super::support::*;
+use crate::common::*;
 
 fn cut(simulation: &mut Simulation, name: &str, from: (f64, f64), to: (f64, f64)) -> Vec<Id> {
     let body = id(simulation, name);

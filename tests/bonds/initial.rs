@@ -2,7 +2,8 @@
 
 use pbd2d::prelude::*;
 
-use crate::{common::*, refusal, support::*};
+use super::support::*;
+use crate::{common::*, refusal};
 
 #[test]
 fn a_chain_comes_out_the_same_in_any_order_of_the_file() {

@@ -2,7 +2,8 @@
 
 use pbd2d::{Snapshot, bonds::BondCause, prelude::*, state_hash};
 
-use crate::{common::*, support::*};
+use super::support::*;
+use crate::common::*;
 
 #[test]
 fn removing_a_body_ends_its_bonds_and_frees_what_hung_on_it() {

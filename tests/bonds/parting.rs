@@ -2,7 +2,8 @@
 
 use pbd2d::prelude::*;
 
-use crate::{common::*, support::*};
+use super::support::*;
+use crate::common::*;
 
 fn throw(simulation: &mut Simulation, name: &str, velocity: (f64, f64)) {
     let body = id(simulation, name);

@@ -1,5 +1,4 @@
 //! What the tests have in common: starting scenes, and measuring bodies.
-#![allow(dead_code)]
 
 use pbd2d::{glam::DVec2, prelude::*};
 

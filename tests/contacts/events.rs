@@ -5,7 +5,8 @@ use pbd2d::{
     prelude::*,
 };
 
-use crate::{common::*, measure::*};
+use super::measure::*;
+use crate::common::*;
 
 /// Events, each with the time at which it was read.
 type Log<Event> = Vec<(f64, Event)>;

@@ -6,7 +6,8 @@ use pbd2d::{
     prelude::*,
 };
 
-use crate::{common::*, measure::*};
+use super::measure::*;
+use crate::common::*;
 
 /// The height at which a point dropped from (x, 5) comes to rest on a very rough obstacle.
 fn landing(obstacle: Obstacle, x: f64, from: f64) -> f64 {

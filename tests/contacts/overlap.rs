@@ -2,7 +2,8 @@
 
 use pbd2d::prelude::*;
 
-use crate::{common::*, measure::*};
+use super::measure::*;
+use crate::common::*;
 
 #[test]
 fn jellies_that_start_half_inside_each_other_part_without_gaining_speed() {

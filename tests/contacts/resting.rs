@@ -2,7 +2,8 @@
 
 use pbd2d::prelude::*;
 
-use crate::{common::*, measure::*};
+use super::measure::*;
+use crate::common::*;
 
 #[test]
 fn an_exact_stack_of_five_jellies_neither_jitters_nor_drifts() {

@@ -1,6 +1,9 @@
 //! Bounces.
 
-use crate::{common::*, measure::*};
+use pbd2d::prelude::*;
+
+use super::measure::*;
+use crate::common::*;
 
 #[test]
 fn a_dropped_point_rises_to_the_square_of_its_restitution() {
@@ -49,13 +52,14 @@ fn a_moving_wall_sends_a_resting_point_off_faster_than_itself() {
     }
 }
 
+fn ball(fields: &str) -> String {
+    format!(
+        r#"[Body(shape: Mesh(points: [(0, 0)]), masses: [1], material: "steel", {fields}), Collider(radius: 0.1)]"#
+    )
+}
+
 #[test]
 fn equal_balls_that_bounce_fully_swap_their_velocities() {
-    let ball = |fields| {
-        format!(
-            r#"[Body(shape: Mesh(points: [(0, 0)]), masses: [1], material: "steel", {fields}), Collider(radius: 0.1)]"#
-        )
-    };
     let mut simulation = start(&format!(
         r#"{NO_GRAVITY}, materials: {{ "steel": (restitution: 1) }}, entities: {{ "a": {}, "b": {} }}"#,
         ball("at: (-1, 0), velocity: (2, 0)"),
@@ -64,6 +68,47 @@ fn equal_balls_that_bounce_fully_swap_their_velocities() {
     run(&mut simulation, 60);
     assert_at(points(&simulation, "a").velocity(), (0.0, 0.0), 1e-9);
     assert_at(points(&simulation, "b").velocity(), (2.0, 0.0), 1e-9);
+}
+
+params! {
+    /// In the substep in which the target is first struck, takes the striker away and sets the
+    /// bystander beside the target, where their boxes meet but they do not touch.
+    struct Exchange {}
+}
+
+impl System for Exchange {
+    fn run(&self, world: &mut World, _: &Step) {
+        let [striker, target, bystander] =
+            ["striker", "target", "bystander"].map(|name| world.find(name).unwrap());
+        let place = |id| world.get::<Points>(id).unwrap().center();
+        if place(target).x > 0.0 && place(striker).y == 0.0 {
+            world.get_mut::<Points>(striker).unwrap().translate(DVec2::new(0.0, -5.0));
+            world.get_mut::<Points>(bystander).unwrap().translate(DVec2::new(-0.18, -4.82));
+        }
+    }
+}
+
+#[test]
+fn a_pair_that_meets_does_not_take_over_the_bounce_of_one_that_parts() {
+    let text = format!(
+        r#"Scene({NO_GRAVITY}, materials: {{ "steel": (restitution: 1) }},
+        schedule: Schedule(substep: [
+            StepStart, CapsuleCollision, Exchange,
+            Bounds, PointTree, ExternalEdgeTree, TriangleTree, TreeIntersections, StepEnd, Restitution,
+        ]),
+        entities: {{ "striker": {}, "target": {}, "bystander": {} }})"#,
+        ball("at: (-0.5, 0), velocity: (2, 0)"),
+        ball(""),
+        ball("at: (0, 5)")
+    );
+    let mut registry = pbd2d::registry();
+    registry.add_system::<Exchange, _>();
+    let scene = Scene::from_ron("test.ron", &text, &registry).unwrap();
+    let mut simulation = Simulation::new(&scene, &registry).unwrap();
+    run(&mut simulation, 30);
+    let bystander = points(&simulation, "bystander");
+    assert_at(bystander.center(), (-0.18, 0.18), 1e-9);
+    assert_at(bystander.velocity(), (0.0, 0.0), 1e-9);
 }
 
 #[test]

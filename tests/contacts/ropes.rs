@@ -2,7 +2,8 @@
 
 use pbd2d::prelude::*;
 
-use crate::{common::*, measure::*};
+use super::measure::*;
+use crate::common::*;
 
 /// Whether the step from `from` to `to`, taken while the rope went from `before` to `after`, led
 /// through one of its edges.

@@ -2,7 +2,8 @@
 
 use pbd2d::{prelude::*, state::Asleep};
 
-use crate::{common::*, measure::*};
+use super::measure::*;
+use crate::common::*;
 
 const STACK: [&str; 3] = ["box#1", "box#2", "box#3"];
 

@@ -2,7 +2,8 @@
 
 use pbd2d::prelude::*;
 
-use crate::{common::*, measure::*};
+use super::measure::*;
+use crate::common::*;
 
 const HALF_WIDTH: f64 = 2.5;
 const TURNING_FRAMES: u64 = 360;

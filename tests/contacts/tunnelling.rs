@@ -1,6 +1,7 @@
 //! Nothing passes through anything, at any speed.
 
-use crate::{common::*, measure::*};
+use super::measure::*;
+use crate::common::*;
 
 const BULLETS: [&str; 3] = [
     "Rectangle(size: (0.2, 0.2), points: (4, 4)), AT), EdgeLength(compliance: 1e-3), TriangleArea()",

@@ -4,7 +4,8 @@ use std::f64::consts::SQRT_2;
 
 use pbd2d::prelude::*;
 
-use crate::{common::*, support::*};
+use super::support::*;
+use crate::common::*;
 
 const RIGID: &str = "EdgeLength(), Direct(), Lock(points: [0])";
 

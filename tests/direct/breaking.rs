@@ -2,7 +2,8 @@
 
 use pbd2d::{Reshape, events::Torn, prelude::*, state::Bars};
 
-use crate::{common::*, support::*};
+use super::support::*;
+use crate::common::*;
 
 /// Steps, and returns where edges tore.
 fn tears(simulation: &mut Simulation, frames: u64) -> Vec<DVec2> {

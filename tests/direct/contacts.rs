@@ -2,7 +2,8 @@
 
 use pbd2d::{events::ContactBegan, prelude::*};
 
-use crate::{common::*, support::*};
+use super::support::*;
+use crate::common::*;
 
 const SOLID: &str = "EdgeLength(), Direct(), Collider()";
 

@@ -2,7 +2,8 @@
 
 use pbd2d::prelude::*;
 
-use crate::{common::*, support::*};
+use super::support::*;
+use crate::common::*;
 
 const ELASTIC: &str = include_str!("../../demos/schedules/elastic.ron");
 const MATRIX: &str = include_str!("../../demos/schedules/matrix.ron");

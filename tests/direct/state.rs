@@ -2,7 +2,8 @@
 
 use pbd2d::{Mark, Sketch, Snapshot, prelude::*, state::Asleep, state_hash};
 
-use crate::{common::*, support::*};
+use super::support::*;
+use crate::common::*;
 
 /// Copies of a chain with a ball on it that lands on a truss, which breaks.
 fn yard(copies: u32) -> Simulation {

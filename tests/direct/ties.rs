@@ -2,7 +2,8 @@
 
 use pbd2d::prelude::*;
 
-use crate::{common::*, support::*};
+use super::support::*;
+use crate::common::*;
 
 const WEIGHT: f64 = 11.0 * GRAVITY;
 const HUNG: &str = "EdgeLength(), Direct(), Lock(points: [0])";

@@ -2,7 +2,8 @@
 
 use pbd2d::{events::Unsolved, prelude::*};
 
-use crate::{common::*, support::*};
+use super::support::*;
+use crate::common::*;
 
 #[test]
 fn a_linkage_passes_through_its_collinear_pose() {

@@ -1,6 +1,6 @@
 //! Changing goals from code and from timed actions, and finding them in copies.
 
-use crate::support::*;
+use super::support::*;
 
 #[test]
 fn a_timed_change_glides_and_a_later_one_leaves_it_alone() {

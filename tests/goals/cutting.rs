@@ -1,6 +1,6 @@
 //! Goals on bodies that are cut.
 
-use crate::support::*;
+use super::support::*;
 
 fn cut(simulation: &mut Simulation, name: &str, x: f64) {
     let body = id(simulation, name);

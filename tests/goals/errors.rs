@@ -1,9 +1,7 @@
 //! Wrong goals are refused at their position.
 
-use crate::{
-    refusal::{entity, fields},
-    support::*,
-};
+use super::support::*;
+use crate::refusal::{entity, fields};
 
 #[track_caller]
 fn on_body(goals: &str, words: &str) {

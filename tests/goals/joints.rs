@@ -1,6 +1,6 @@
 //! Hinges, sliders and their motors, among locks, contacts and the mouse.
 
-use crate::support::*;
+use super::support::*;
 
 #[test]
 fn a_slider_on_a_slope_accelerates_at_g_sin_theta() {

@@ -2,7 +2,7 @@
 
 use pbd2d::state::Keyboard;
 
-use crate::support::*;
+use super::support::*;
 
 fn wheel(script: &str) -> Simulation {
     start(&format!(

@@ -2,7 +2,7 @@
 
 use pbd2d::{Snapshot, state_hash};
 
-use crate::support::*;
+use super::support::*;
 
 /// "b" hangs from "a", which hangs from the world.
 fn pair(goals: &str, actions: &str) -> Simulation {

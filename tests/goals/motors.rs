@@ -1,6 +1,6 @@
 //! Velocities and accelerations.
 
-use crate::support::*;
+use super::support::*;
 
 #[test]
 fn four_newtons_bring_two_kilograms_to_three_metres_a_second_in_a_second_and_a_half() {

@@ -2,7 +2,7 @@
 
 use pbd2d::events::WaypointReached;
 
-use crate::support::*;
+use super::support::*;
 
 const CORNER: &str = "through: [(0, 0), (3, 0), (3, 4)]";
 

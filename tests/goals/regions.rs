@@ -1,6 +1,6 @@
 //! Boxes, ellipses, angles and weights.
 
-use crate::support::*;
+use super::support::*;
 
 /// Where a point has come to rest, which it must have done after one frame.
 #[track_caller]

@@ -2,7 +2,7 @@
 
 use pbd2d::Named;
 
-use crate::support::*;
+use super::support::*;
 
 /// Two unit bones along x, with further goals.
 fn arm(build: &str, gravity: f64, goals: &str) -> Simulation {

@@ -2,7 +2,8 @@
 
 use pbd2d::{prelude::*, state_hash};
 
-use crate::{common::*, support::*};
+use super::support::*;
+use crate::common::*;
 
 #[test]
 fn hanging_links_lengthen_by_the_weight_below_each() {

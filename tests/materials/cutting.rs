@@ -5,7 +5,8 @@ use pbd2d::{
     prelude::*,
 };
 
-use crate::{common::*, support::*};
+use super::support::*;
+use crate::common::*;
 
 pub fn cut(simulation: &mut Simulation, from: (f64, f64), to: (f64, f64)) -> Vec<Id> {
     simulation.world_mut().cut_all(from.into(), to.into()).unwrap()

@@ -2,7 +2,8 @@
 
 use pbd2d::prelude::*;
 
-use crate::{common::*, support::*};
+use super::support::*;
+use crate::common::*;
 
 /// The substeps at which sound travels a tenth of the spacing in one, at density 1.
 fn substeps(young: f64, spacing: f64) -> f64 {

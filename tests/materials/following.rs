@@ -3,7 +3,8 @@
 use pbd2d::{events::Grabbed, prelude::*, state_hash};
 use serde::{Deserialize, Serialize};
 
-use crate::{common::*, cutting::cut, support::*};
+use super::{cutting::cut, support::*};
+use crate::common::*;
 
 #[test]
 fn each_half_keeps_its_locks_and_connectors() {

@@ -2,7 +2,8 @@
 
 use pbd2d::prelude::*;
 
-use crate::{common::*, support::*};
+use super::support::*;
+use crate::common::*;
 
 fn angular_momentum(points: &Points) -> f64 {
     let motions = points.positions().iter().zip(points.velocities()).zip(points.masses());

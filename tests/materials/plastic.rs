@@ -2,7 +2,8 @@
 
 use pbd2d::prelude::*;
 
-use crate::{common::*, support::*};
+use super::support::*;
+use crate::common::*;
 
 /// Holds a body in a shape for a second, lets it go, and returns where its points come to rest.
 fn after_holding(body: &str, components: &str, deform: impl Fn(DVec2) -> DVec2) -> Vec<DVec2> {

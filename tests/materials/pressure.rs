@@ -4,7 +4,8 @@ use std::f64::consts::TAU;
 
 use pbd2d::{events::Popped, prelude::*, state::Chambers};
 
-use crate::{common::*, support::*};
+use super::support::*;
+use crate::common::*;
 
 const POINTS: usize = 24;
 

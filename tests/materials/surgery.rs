@@ -2,7 +2,8 @@
 
 use pbd2d::{Snapshot, prelude::*, state_hash};
 
-use crate::{common::*, support::*};
+use super::support::*;
+use crate::common::*;
 
 const SCENE: &str = r#"settings: (substeps: 4), entities: {
     "floor": [Ground(at: (0, -1))],

@@ -5,7 +5,8 @@ use pbd2d::{
     prelude::*,
 };
 
-use crate::{common::*, support::*};
+use super::support::*;
+use crate::common::*;
 
 /// Turns gravity up slowly, and returns where the body first tears.
 fn first_tear(components: &str, gravity: f64) -> (Simulation, Option<DVec2>) {

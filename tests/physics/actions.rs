@@ -2,7 +2,8 @@
 
 use pbd2d::prelude::*;
 
-use crate::{common::*, support::*};
+use super::support::*;
+use crate::common::*;
 
 /// A short rod about the origin, which a press there takes whole.
 fn rod(settings: &str, components: &str, actions: &str) -> Simulation {

@@ -2,7 +2,8 @@
 
 use pbd2d::prelude::*;
 
-use crate::{common::*, support::*};
+use super::support::*;
+use crate::common::*;
 
 fn kinetic_energy(points: &Points) -> f64 {
     let energies = points.velocities().iter().zip(points.masses());

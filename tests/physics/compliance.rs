@@ -1,6 +1,7 @@
 //! A compliance is a property of the material: 1 kg sags by as much however time is divided.
 
-use crate::{common::*, support::*};
+use super::support::*;
+use crate::common::*;
 
 /// How far the last point of "body" has sunk once `systems` have brought it to rest.
 fn sag(entities: &str, systems: &str, (rate, substeps, passes): (u64, u32, u32)) -> f64 {

@@ -2,7 +2,8 @@
 
 use pbd2d::prelude::*;
 
-use crate::{common::*, support::*};
+use super::support::*;
+use crate::common::*;
 
 const A: DVec2 = DVec2::new(1.0, 2.0);
 const B: DVec2 = DVec2::new(-2.0, 3.0);

@@ -2,7 +2,8 @@
 
 use pbd2d::prelude::*;
 
-use crate::{common::*, support::*};
+use super::support::*;
+use crate::common::*;
 
 const SOLID: &str = "Rectangle(size: (1.5, 1), points: (4, 3))";
 const RING: &str = "Ring(points: 12)";

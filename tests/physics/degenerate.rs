@@ -2,7 +2,8 @@
 
 use pbd2d::prelude::*;
 
-use crate::{common::*, support::*};
+use super::support::*;
+use crate::common::*;
 
 const SLAB: &str = "Rectangle(size: (2, 0.5), points: (9, 3))";
 

@@ -2,7 +2,8 @@
 
 use pbd2d::{prelude::*, state::HalfPlane};
 
-use crate::{common::*, support::*};
+use super::support::*;
+use crate::common::*;
 
 /// A point that is held at (1, 0) in its frame.
 const MARKER: &str = "Body(shape: Mesh(points: [(1, 0)]), masses: [1]), Lock(points: [0])";

@@ -2,7 +2,8 @@
 
 use pbd2d::prelude::*;
 
-use crate::{common::*, support::*};
+use super::support::*;
+use crate::common::*;
 
 const BLOCKS: [&str; 2] = ["EdgeLength(), TriangleArea()", "ShapeMatching()"];
 const BEAD: &str = "shape: Mesh(points: [(0, 0)]), masses: [1]";

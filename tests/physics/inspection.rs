@@ -2,7 +2,8 @@
 
 use pbd2d::{Mark, Sketch, prelude::*};
 
-use crate::{common::*, support::*};
+use super::support::*;
+use crate::common::*;
 
 #[test]
 fn each_system_measures_the_error_of_a_square_that_is_a_tenth_too_large() {

@@ -2,7 +2,8 @@
 
 use pbd2d::prelude::*;
 
-use crate::{common::*, support::*};
+use super::support::*;
+use crate::common::*;
 
 #[test]
 fn free_fall_covers_the_distance_of_semi_implicit_euler_from_any_height() {

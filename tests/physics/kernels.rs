@@ -7,7 +7,8 @@ use std::f64::consts::{PI, TAU};
 
 use pbd2d::{prelude::*, state::SimdLevel};
 
-use crate::{common::*, support::*};
+use super::support::*;
+use crate::common::*;
 
 /// Counts that leave a batch partly filled, that fill some exactly, and that span several parts.
 const COUNTS: [usize; 10] = [1, 2, 3, 4, 7, 8, 9, 16, 37, 2300];

@@ -2,7 +2,8 @@
 
 use pbd2d::prelude::*;
 
-use crate::{common::*, support::*};
+use super::support::*;
+use crate::common::*;
 
 #[test]
 fn no_system_moves_a_hard_locked_point() {

@@ -1,6 +1,7 @@
 //! Mass follows from density and the rest shape.
 
-use crate::{common::*, support::*};
+use super::support::*;
+use crate::common::*;
 
 fn masses(body: &str) -> Vec<f64> {
     let simulation = start(&format!(

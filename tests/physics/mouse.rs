@@ -5,7 +5,8 @@ use pbd2d::{
     prelude::*,
 };
 
-use crate::{common::*, support::*};
+use super::support::*;
+use crate::common::*;
 
 const SOFT: &str = "EdgeLength(), TriangleArea()";
 const RIGID: &str = "ShapeMatching()";

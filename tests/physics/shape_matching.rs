@@ -2,7 +2,8 @@
 
 use pbd2d::{glam::DMat2, prelude::*};
 
-use crate::{common::*, support::*};
+use super::support::*;
+use crate::common::*;
 
 #[derive(Clone, Copy)]
 struct Settings {

@@ -4,7 +4,8 @@ use std::f64::consts::TAU;
 
 use pbd2d::prelude::*;
 
-use crate::{common::*, support::*};
+use super::support::*;
+use crate::common::*;
 
 const ELL: [(f64, f64); 6] =
     [(0.0, 0.0), (3.0, 0.0), (3.0, 1.0), (1.0, 1.0), (1.0, 2.0), (0.0, 2.0)];
@@ -23,6 +24,15 @@ fn counts(mesh: &RestMesh) -> [usize; 3] {
 
 fn length(mesh: &RestMesh, [from, to]: [u32; 2]) -> f64 {
     mesh.positions()[from as usize].distance(mesh.positions()[to as usize])
+}
+
+/// The smallest angle of any triangle, in degrees.
+fn least_angle(mesh: &RestMesh) -> f64 {
+    let angles = mesh.triangles().iter().flat_map(|corners| {
+        let [a, b, c] = corners.map(|corner| mesh.positions()[corner as usize]);
+        [(b - a).angle_to(c - a), (c - b).angle_to(a - b), (a - c).angle_to(b - c)]
+    });
+    angles.fold(f64::INFINITY, f64::min).to_degrees()
 }
 
 /// Checks that the triangles run counter-clockwise and tile a solid of this area with so many
@@ -99,12 +109,22 @@ fn a_polygon_has_edges_near_its_spacing_and_no_slivers() {
         let mesh = shape(&format!("Polygon(outline: {ELL:?}, spacing: {spacing})"));
         let total: f64 = mesh.edges().iter().map(|edge| length(&mesh, *edge)).sum();
         assert_near(total / mesh.edges().len() as f64, spacing, 0.2 * spacing);
-        for corners in mesh.triangles() {
-            let [a, b, c] = corners.map(|corner| mesh.positions()[corner as usize]);
-            for [tip, left, right] in [[a, b, c], [b, c, a], [c, a, b]] {
-                assert!((left - tip).angle_to(right - tip).to_degrees() > 20.0);
-            }
-        }
+        assert!(least_angle(&mesh) > 20.0);
+    }
+}
+
+#[test]
+fn slanted_sides_beside_short_ones_leave_no_slivers() {
+    for seed in 0..20 {
+        // Convex, with every corner cut off by a short side.
+        let mut random = Random(seed);
+        let cut_corner = |index| {
+            let degrees = 72.0 * f64::from(index) + random.between(0.0, 30.0);
+            [degrees, degrees + random.between(1.0, 4.0)].map(|at| turned((1.0, 0.0), at))
+        };
+        let outline = list(&Vec::from_iter((0..5).flat_map(cut_corner)));
+        let least = least_angle(&shape(&format!("Polygon(outline: {outline}, spacing: 0.3)")));
+        assert!(least > 20.0, "an angle of {least}° within {outline}");
     }
 }
 

@@ -2,7 +2,8 @@
 
 use pbd2d::{prelude::*, state_hash};
 
-use crate::{common::*, support::*};
+use super::support::*;
+use crate::common::*;
 
 const PENDULUM: &str = r#"Group(entities: {
     "rope": [Body(shape: Line(points: 5)), EdgeLength(), Lock(points: [0])],

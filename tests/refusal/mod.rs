@@ -1,5 +1,4 @@
 //! Asserts where an input is refused, and in which words.
-#![allow(dead_code)]
 
 use pbd2d::{Error, ErrorKind};
 

@@ -1,14 +1,12 @@
 //! A restored run has the bits of an unbroken one, and a damaged snapshot is refused.
 
-mod common;
-
 use std::{collections::VecDeque, fs};
 
-use common::*;
 use pbd2d::{ErrorKind, Snapshot, prelude::*, state_hash};
-use serde::{Deserialize, Serialize};
 
-const SCENE: &str = include_str!("scenes/everything.ron");
+use crate::common::*;
+
+const SCENE: &str = include_str!("../scenes/everything.ron");
 const FRAMES: u64 = 90;
 
 /// What a game does before each frame. It depends on the frame alone, as replayed input does.
@@ -46,7 +44,7 @@ fn play_frame(simulation: &mut Simulation) {
     simulation.step().unwrap();
 }
 
-fn bytes(simulation: &Simulation) -> Vec<u8> {
+pub fn bytes(simulation: &Simulation) -> Vec<u8> {
     simulation.snapshot().to_bytes().unwrap()
 }
 
@@ -149,7 +147,7 @@ fn small() -> Simulation {
     start(r#"entities: {"rope": [Body(shape: Line(points: 3)), EdgeLength, Lock(points: [0])]}"#)
 }
 
-fn refusal(bytes: &[u8], registry: &Registry) -> String {
+pub fn refusal(bytes: &[u8], registry: &Registry) -> String {
     let error = Snapshot::from_bytes(bytes, registry).unwrap_err();
     assert_eq!(error.kind(), ErrorKind::Input);
     error.to_string()
@@ -180,6 +178,16 @@ fn a_later_format_and_another_scene_are_refused() {
 }
 
 #[test]
+fn a_file_that_does_not_fit_the_scene_is_named() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("my save");
+    small().snapshot().save(&path).unwrap();
+    let error = start("").restore(&Snapshot::load(&path, &pbd2d::registry()).unwrap()).unwrap_err();
+    let expected = format!("{}: the snapshot was taken of another scene", path.display());
+    assert_eq!(error.to_string(), expected);
+}
+
+#[test]
 fn a_file_is_replaced_whole_and_no_draft_is_left() {
     let folder = tempfile::tempdir().unwrap();
     let (path, old) = (folder.path().join("my save"), folder.path().join("old"));
@@ -193,80 +201,4 @@ fn a_file_is_replaced_whole_and_no_draft_is_left() {
     assert_eq!(loaded.to_bytes().unwrap(), bytes(&small()));
     let error = loaded.save(folder.path().join("no folder/save")).unwrap_err();
     assert_eq!(error.kind(), ErrorKind::Io);
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-struct Health(u8);
-
-impl State for Health {
-    const NAME: &'static str = "Health";
-}
-
-/// What a later release of the game made of [`Health`].
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-struct HealthShare(f64);
-
-impl State for HealthShare {
-    const NAME: &'static str = "Health";
-    const VERSION: u32 = 2;
-
-    fn migrate(_: u32, saved: pbd2d::OldValue<'_>) -> pbd2d::Result<Self> {
-        Ok(Self(f64::from(saved.read::<Health>()?.0) / 100.0))
-    }
-}
-
-fn knowing<T: State>() -> (Simulation, Registry) {
-    let mut registry = pbd2d::registry();
-    registry.add_state::<T>();
-    let scene = Scene::new().with_entity("a", Blueprint::new()).with_entity("b", Blueprint::new());
-    (Simulation::new(&scene, &registry).unwrap(), registry)
-}
-
-#[test]
-fn registered_state_is_rewound_and_other_components_are_left_alone() {
-    let (mut simulation, _) = knowing::<Health>();
-    let [a, b] = ["a", "b"].map(|name| id(&simulation, name));
-    simulation.world_mut().insert(a, (Health(80),));
-    simulation.world_mut().insert_resource(Health(1));
-    let before = simulation.snapshot();
-    simulation.world_mut().insert(a, (Health(10), "not state"));
-    simulation.world_mut().insert(b, (Health(20),));
-    simulation.world_mut().insert_resource(Health(2));
-
-    simulation.restore(&before).unwrap();
-    let world = simulation.world();
-    assert_eq!(world.get::<Health>(a).as_deref(), Some(&Health(80)));
-    assert_eq!(world.get::<Health>(b).as_deref(), None);
-    assert_eq!(world.resource::<Health>().as_deref(), Some(&Health(1)));
-    assert_eq!(world.get::<&str>(a).as_deref(), Some(&"not state"));
-}
-
-#[test]
-fn old_state_is_migrated_and_newer_or_unknown_state_is_refused() {
-    let ((mut old, old_registry), (mut new, new_registry)) =
-        (knowing::<Health>(), knowing::<HealthShare>());
-    let a = id(&old, "a");
-    old.world_mut().insert(a, (Health(80),));
-    new.restore(&Snapshot::from_bytes(&bytes(&old), &new_registry).unwrap()).unwrap();
-    assert_eq!(new.world().get::<HealthShare>(a).as_deref(), Some(&HealthShare(0.8)));
-
-    assert!(refusal(&bytes(&new), &old_registry).ends_with("version 2 comes from a newer release"));
-    assert!(
-        refusal(&bytes(&old), &pbd2d::registry()).ends_with("\"Health\": it is not registered")
-    );
-}
-
-#[test]
-fn a_second_state_of_the_same_name_is_refused() {
-    #[derive(Clone, serde::Serialize, serde::Deserialize)]
-    struct Score(u32);
-
-    impl State for Score {
-        const NAME: &'static str = "Points";
-    }
-
-    let mut registry = pbd2d::registry();
-    registry.add_state::<Score>();
-    let error = Simulation::new(&Scene::new(), &registry).unwrap_err();
-    assert!(error.to_string().contains("two types of state are called \"Points\""), "{error}");
 }

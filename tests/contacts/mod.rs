@@ -1,8 +1,5 @@
 //! Contacts among bodies, obstacles and grounds.
 
-#[path = "../common/mod.rs"]
-mod common;
-
 mod events;
 mod friction;
 mod measure;

@@ -1,10 +1,6 @@
 //! Bodies, constraints and grounds against physics and independent models, through the public API.
-//!
-//! The subjects share one program, so the library is linked once for all of them.
 
-#[path = "../common/mod.rs"]
-mod common;
-mod support;
+pub mod support;
 
 mod actions;
 mod bending;

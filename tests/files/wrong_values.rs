@@ -1,12 +1,11 @@
 //! Wrong values are refused at their position, and scenes past a limit before they are built.
 
-mod common;
-mod refusal;
-
 use std::fs;
 
 use pbd2d::{limits, prelude::*};
 use refusal::{entity, fields};
+
+use crate::{common, refusal};
 
 #[test]
 fn numbers_must_be_finite() {

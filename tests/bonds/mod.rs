@@ -1,9 +1,5 @@
 //! Bonds: fastening, rigid assemblies, loads, and what becomes of them as the world changes.
 
-#[path = "../common/mod.rs"]
-mod common;
-#[path = "../refusal/mod.rs"]
-mod refusal;
 mod support;
 
 mod assemblies;

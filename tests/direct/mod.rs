@@ -1,7 +1,5 @@
 //! The direct solver and the reference modes. With `--nocapture` the figures are printed.
 
-#[path = "../common/mod.rs"]
-mod common;
 mod support;
 
 mod accuracy;

@@ -1,9 +1,8 @@
 //! State that stops being finite is an error that names the frame, the body and the system.
 
-mod common;
-
-use common::*;
 use pbd2d::{ErrorKind, prelude::*};
+
+use crate::common::*;
 
 /// Marks the bodies that [`Poison`] spoils.
 struct Victim;

@@ -1,12 +1,10 @@
 //! Files as people save and type them give the clean file's result, or a message with the fix.
 
-mod common;
-mod refusal;
-
 use std::fs;
 
-use common::*;
 use pbd2d::{Document, prelude::*, state_hash};
+
+use crate::{common::*, refusal};
 
 const CLEAN: &str = r#"Scene(
     version: 1,

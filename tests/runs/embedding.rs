@@ -1,14 +1,13 @@
 //! What a game does to a running simulation.
 
-mod common;
-
-use common::*;
 use pbd2d::{
     Snapshot,
     events::{Grabbed, Released, Removed, Spawned},
     prelude::*,
     state_hash,
 };
+
+use crate::common::*;
 
 const FRAME: f64 = 1.0 / 60.0;
 
@@ -175,7 +174,7 @@ fn each_event_is_there_after_exactly_one_step() {
 #[test]
 fn a_games_own_components_and_entities_change_no_bit() {
     struct Score(u64);
-    let scene = include_str!("scenes/everything.ron");
+    let scene = include_str!("../scenes/everything.ron");
     let [mut plain, mut game] = [scene; 2].map(|scene| try_start(scene).unwrap());
     for frame in 0..30 {
         let world = game.world_mut();
@@ -229,7 +228,7 @@ fn systems_can_be_inserted_switched_and_removed_between_frames() {
 
 #[test]
 fn any_system_can_be_switched_off_while_bodies_come_and_go() {
-    let scene = include_str!("scenes/everything.ron");
+    let scene = include_str!("../scenes/everything.ron");
     for system in pbd2d::registry().standard_schedule().names() {
         let mut simulation = try_start(scene).unwrap();
         run(&mut simulation, 15);

@@ -2,8 +2,6 @@
 //!
 //! The seed is fixed. Set `PROPTEST_RNG_SEED` and `PROPTEST_CASES` to search further.
 
-mod common;
-
 use std::{ops::Range, sync::mpsc, thread, time::Duration};
 
 use pbd2d::{ErrorKind, Sketch, Snapshot, prelude::*};
@@ -14,7 +12,9 @@ use proptest::{
     test_runner::RngSeed,
 };
 
-const SCENE: &str = include_str!("scenes/everything.ron");
+use crate::common;
+
+const SCENE: &str = include_str!("../scenes/everything.ron");
 
 /// A case takes milliseconds, so this tells a hang even on a crowded machine.
 const PATIENCE: Duration = Duration::from_secs(60);

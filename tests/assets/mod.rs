@@ -1,8 +1,5 @@
 //! Sprites, textures and OBJ files.
 
-#[path = "../common/mod.rs"]
-mod common;
-
 mod files;
 mod images;
 mod obj;

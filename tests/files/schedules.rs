@@ -1,10 +1,8 @@
 //! A schedule runs exactly what it lists, however it was written, and each call can be timed.
 
-mod common;
-mod refusal;
-
-use common::*;
 use pbd2d::{prelude::*, state_hash};
+
+use crate::{common::*, refusal};
 
 #[derive(Default)]
 struct Log(String);
@@ -88,6 +86,13 @@ fn a_schedule_from_rust_equals_the_same_in_ron() {
         .with(Stage::FrameStart, Say::default());
     assert_eq!(schedule.to_string(), read(NESTED).to_string());
     assert_eq!(log_of_a_frame(schedule), NESTED_LOG);
+}
+
+#[test]
+fn a_shuffle_from_rust_equals_the_same_in_ron() {
+    let members = Schedule::new().with(Stage::Substep, Say::default().word("a"));
+    let text = r#"Schedule(substep: [Shuffle(seed: 7, systems: [Say(word: "a")])])"#;
+    assert_eq!(Schedule::new().with_shuffle(7, members).to_string(), read(text).to_string());
 }
 
 #[test]

@@ -1,9 +1,5 @@
 //! Goals do what mechanics and geometry say they should.
 
-#[path = "../common/mod.rs"]
-mod common;
-#[path = "../refusal/mod.rs"]
-mod refusal;
 mod support;
 
 mod changes;

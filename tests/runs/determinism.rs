@@ -1,9 +1,8 @@
 //! The same scene gives the same bits, however it is run.
 
-mod common;
-
-use common::*;
 use pbd2d::{Stride, prelude::*, state::SimdLevel, state_hash};
+
+use crate::common::*;
 
 /// Large enough for every kind of threading: a body of several parts, and contacts in several blocks.
 const SCENE: &str = r#"
@@ -115,7 +114,7 @@ fn sleep_and_contact_events_replay_the_same_after_a_restore() {
 
 #[test]
 fn a_frame_gives_the_same_bits_however_it_is_divided() {
-    let text = include_str!("scenes/everything.ron");
+    let text = include_str!("../scenes/everything.ron");
     let mut whole = try_start(text).unwrap();
     run(&mut whole, 30);
     for stride in [Stride::System, Stride::Substep] {

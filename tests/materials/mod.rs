@@ -1,10 +1,6 @@
 //! What bodies are made of, and how they come apart.
 
-#[path = "../common/mod.rs"]
-mod common;
-#[path = "../physics/support.rs"]
-#[allow(dead_code)]
-mod support;
+use crate::physics::support;
 
 mod cloth;
 mod cutting;

@@ -1,0 +1,10 @@
+//! Scenes, schedules and snapshots: what is read, and what is refused.
+
+mod fixtures;
+mod manual;
+mod mutated_scenes;
+mod schedules;
+mod snapshots;
+mod spellings;
+mod states;
+mod wrong_values;
