@@ -5,6 +5,7 @@
 //! system that treats bodies.
 
 mod contour;
+mod parry;
 mod shape;
 
 use glam::DVec2;

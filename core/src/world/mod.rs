@@ -1,48 +1,30 @@
 //! The world: entities, resources, events and the clock.
 
+mod deferred;
 mod events;
 mod remap;
 mod resources;
 mod roster;
+mod sleep;
 mod topology;
 
 use std::{collections::HashMap, sync::Arc};
 
 use glam::DVec2;
 use hecs::{Component, Entity, Ref, RefMut};
-use serde::{Deserialize, Serialize};
 
 pub use events::{Removed, Spawned};
 pub use remap::{Origin, Remap};
 pub(crate) use resources::Resources;
 pub use roster::Id;
 pub(crate) use roster::{Member, Roster};
+pub use sleep::Asleep;
 pub(crate) use topology::Inheritance;
 pub use topology::Reshaped;
 
-use crate::{Error, Parts, Registry, Result, State, Timing, Workload, limits, scene::Remarks};
+use crate::{Error, Parts, Registry, Result, Timing, Workload, scene::Remarks};
+use deferred::Edit;
 use events::Events;
-
-/// Marks an entity that body systems pass over. [`World::get_mut`] takes it off.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-#[non_exhaustive]
-pub struct Asleep;
-
-impl Asleep {
-    /// Only the system that keeps track of who sleeps with whom may put this on.
-    #[doc(hidden)]
-    pub const MARKER: Self = Self;
-}
-
-impl State for Asleep {
-    const NAME: &'static str = "Asleep";
-
-    fn remap(&self, _: &Remap) -> Result<Option<Self>> {
-        Ok(None)
-    }
-}
-
-type Edit = Box<dyn FnOnce(&mut World) -> Result<()> + Send + Sync>;
 
 /// Everything that is simulated: a hecs world whose entities have stable ids and names, with
 /// resources and events beside it.
@@ -166,18 +148,6 @@ impl World {
         Some(taken)
     }
 
-    /// Lets body systems see the entity again.
-    pub fn wake(&mut self, id: Id) {
-        if let Some(entity) = self.entity(id) {
-            self.ecs.remove_one::<Asleep>(entity).ok();
-        }
-    }
-
-    pub(crate) fn wake_all(&mut self) {
-        let sleepers = self.ecs.query_mut::<&Id>().with::<&Asleep>();
-        sleepers.into_iter().copied().collect::<Vec<_>>().into_iter().for_each(|id| self.wake(id));
-    }
-
     /// Removes the entity, the members of its group and whatever refers to them. Returns whether it
     /// was there.
     pub fn remove(&mut self, id: Id) -> bool {
@@ -245,50 +215,9 @@ impl World {
         self.events.read()
     }
 
-    /// Queues an edit for the end of the frame, when no system is under way.
-    pub fn defer(&mut self, edit: impl FnOnce(&mut World) + Send + Sync + 'static) {
-        self.try_defer(|world| {
-            edit(world);
-            Ok(())
-        });
-    }
-
-    /// As [`World::defer`], for an edit that may fail. The step then returns its error.
-    pub fn try_defer(
-        &mut self,
-        edit: impl FnOnce(&mut World) -> Result<()> + Send + Sync + 'static,
-    ) {
-        self.deferred.push(Box::new(edit));
-    }
-
     /// Whether any entity has the components `P`.
     pub fn has<P: Parts>(&self) -> bool {
         self.ecs.archetypes().any(|kind| !kind.is_empty() && P::matches(kind))
-    }
-
-    /// Whether any entity that is awake has the components `P`.
-    #[doc(hidden)]
-    pub fn has_awake<P: Parts>(&self) -> bool {
-        let mut archetypes = self.ecs.archetypes();
-        archetypes.any(|kind| !kind.is_empty() && P::matches(kind) && !kind.has::<Asleep>())
-    }
-
-    pub(crate) fn apply_deferred(&mut self) -> Result<()> {
-        // An edit left waiting would be missing from a snapshot, so those that edits defer run too.
-        let mut outcome = Ok(());
-        for _ in 0..limits::NESTING {
-            for edit in std::mem::take(&mut self.deferred) {
-                outcome = outcome.and(edit(self));
-            }
-            if self.deferred.is_empty() {
-                return outcome;
-            }
-        }
-        self.deferred.clear();
-        Err(Error::input(format!(
-            "edits defer each other more than {} times over",
-            limits::NESTING
-        )))
     }
 
     pub(crate) fn registry(&self) -> &Registry {
