@@ -68,10 +68,6 @@ pub fn loosen(simulation: &mut Simulation, name: &str) -> Result<u32, Refusal> {
     preview.map(|bond| bond.level)
 }
 
-pub fn center(simulation: &Simulation, name: &str) -> DVec2 {
-    points(simulation, name).center()
-}
-
 /// The bond in which the named body is the guest.
 pub fn bond(simulation: &Simulation, guest: &str) -> Option<Bond> {
     simulation.world().bonds().into_iter().find(|bond| bond.guest == id(simulation, guest))

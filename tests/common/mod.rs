@@ -1,6 +1,6 @@
 //! What the tests have in common: starting scenes, and measuring bodies.
 
-use pbd2d::{glam::DVec2, prelude::*};
+use pbd2d::{prelude::*, state::Asleep};
 
 pub const GRAVITY: f64 = 9.81;
 
@@ -28,6 +28,18 @@ pub fn id(simulation: &Simulation, name: &str) -> Id {
 /// A copy of the named body's points.
 pub fn points(simulation: &Simulation, name: &str) -> Points {
     Points::clone(&simulation.world().get(id(simulation, name)).expect("it is a body"))
+}
+
+pub fn center(simulation: &Simulation, name: &str) -> DVec2 {
+    points(simulation, name).center()
+}
+
+pub fn place(simulation: &Simulation, name: &str, point: usize) -> DVec2 {
+    points(simulation, name).positions()[point]
+}
+
+pub fn is_asleep(simulation: &Simulation, name: &str) -> bool {
+    simulation.world().get::<Asleep>(id(simulation, name)).is_some()
 }
 
 /// The signed area of each triangle of the named body.

@@ -1,15 +1,11 @@
 //! Bodies at rest sleep, and wake when they must.
 
-use pbd2d::{prelude::*, state::Asleep};
+use pbd2d::prelude::*;
 
 use super::measure::*;
 use crate::common::*;
 
 const STACK: [&str; 3] = ["box#1", "box#2", "box#3"];
-
-fn sleeps(simulation: &Simulation, name: &str) -> bool {
-    simulation.world().get::<Asleep>(id(simulation, name)).is_some()
-}
 
 /// A stack of three boxes and, far from it, a single one, all asleep on `floor`.
 fn asleep_on(floor: &str) -> Simulation {
@@ -22,7 +18,7 @@ fn asleep_on(floor: &str) -> Simulation {
         }}"#
     ));
     run(&mut simulation, 300);
-    assert!(STACK.iter().chain(&["far"]).all(|name| sleeps(&simulation, name)));
+    assert!(STACK.iter().chain(&["far"]).all(|name| is_asleep(&simulation, name)));
     simulation
 }
 
@@ -44,12 +40,12 @@ fn sleep_can_be_switched_off_in_the_scene_and_while_running() {
         particle("")
     ));
     run(&mut simulation, 300);
-    assert!(!sleeps(&simulation, "point"));
+    assert!(!is_asleep(&simulation, "point"));
 
     let mut simulation = asleep_on(FLOORS[0]);
     simulation.world_mut().resource_or_default::<Physics>().sleep = false;
     run(&mut simulation, 1);
-    assert!(!sleeps(&simulation, "far"));
+    assert!(!is_asleep(&simulation, "far"));
 }
 
 #[test]
@@ -58,7 +54,9 @@ fn an_edit_wakes_the_whole_island_and_no_other() {
     let bottom = id(&simulation, "box#1");
     simulation.world_mut().get_mut::<Points>(bottom).unwrap().translate(DVec2::new(-5.0, 0.0));
     run(&mut simulation, 1);
-    assert!(STACK.iter().all(|name| !sleeps(&simulation, name)) && sleeps(&simulation, "far"));
+    assert!(
+        STACK.iter().all(|name| !is_asleep(&simulation, name)) && is_asleep(&simulation, "far")
+    );
     run(&mut simulation, 60);
     assert!(points(&simulation, "box#2").center().y < 0.7);
 }
@@ -68,7 +66,7 @@ fn a_sleeper_that_is_hit_takes_its_share_of_the_momentum() {
     let mut simulation =
         start(&format!(r#"settings: (gravity: (0, 0)), entities: {{ "target": {} }}"#, jelly("")));
     run(&mut simulation, 120);
-    assert!(sleeps(&simulation, "target"));
+    assert!(is_asleep(&simulation, "target"));
     let body = Body::new(Rectangle::default()).at((-5.0, 0.0)).velocity((20.0, 0.0));
     let bullet = Blueprint::new().with(body).with(EdgeLength::default()).with(Collider::default());
     simulation.world_mut().spawn("bullet", &bullet).unwrap();
@@ -142,7 +140,7 @@ fn joined_bodies_sleep_and_wake_together() {
         link(-1.0)
     ));
     run(&mut simulation, 300);
-    assert!(sleeps(&simulation, "upper") && sleeps(&simulation, "lower"));
+    assert!(is_asleep(&simulation, "upper") && is_asleep(&simulation, "lower"));
     let upper = id(&simulation, "upper");
     simulation.world_mut().move_to(upper, DVec2::new(0.0, -0.5), 0.0).unwrap();
     run(&mut simulation, 180);

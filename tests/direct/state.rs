@@ -1,6 +1,6 @@
 //! Snapshots, threads, sleep, removal and units.
 
-use pbd2d::{Mark, Sketch, Snapshot, prelude::*, state::Asleep, state_hash};
+use pbd2d::{Mark, Sketch, Snapshot, prelude::*, state_hash};
 
 use super::support::*;
 use crate::common::*;
@@ -76,9 +76,7 @@ fn a_loaded_truss_sleeps_keeps_its_forces_and_wakes_to_catch_more() {
         block("early", "(1, 0.51)"),
         block("late", "(2.5, 80)")
     ));
-    let is_asleep = |simulation: &Simulation| {
-        simulation.world().get::<Asleep>(id(simulation, "truss")).is_some()
-    };
+    let is_asleep = |simulation: &Simulation| is_asleep(simulation, "truss");
     run(&mut simulation, 200);
     assert!(is_asleep(&simulation));
     assert!(forces(&simulation, "truss").iter().any(|force| force.abs() > GRAVITY));

@@ -44,10 +44,6 @@ pub fn forces(simulation: &Simulation, name: &str) -> Vec<f64> {
     simulation.world().get::<Bars>(id(simulation, name)).expect("it has bars").forces().to_vec()
 }
 
-pub fn place(simulation: &Simulation, name: &str, point: usize) -> DVec2 {
-    points(simulation, name).positions()[point]
-}
-
 /// The worst strain of an edge of any body with bars.
 pub fn strain(simulation: &Simulation) -> f64 {
     let mut bodies = simulation.world().ecs().query::<(&Points, &RestMesh)>().with::<&Bars>();

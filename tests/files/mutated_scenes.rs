@@ -151,8 +151,9 @@ fn the_scene_itself_runs_without_warnings() {
 
 #[test]
 fn every_truncation_is_refused_with_a_position() {
+    let registry = pbd2d::registry();
     for end in 0..SCENE.trim_end().len() {
-        let outcome = Scene::from_ron("test.ron", &SCENE[..end], &pbd2d::registry());
+        let outcome = Scene::from_ron("test.ron", &SCENE[..end], &registry);
         // The name alone is an empty scene, as `StepStart` alone is a system.
         let is_bare_name = SCENE[..end].ends_with("\nScene");
         assert!(is_bare_name || outcome.unwrap_err().location().is_some(), "cut at {end}");

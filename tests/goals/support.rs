@@ -32,14 +32,6 @@ pub fn bar(x: f64, y: f64) -> String {
     format!("Body(shape: Rectangle(size: (1, 0.1), points: (5, 3)), at: ({x:?}, {y:?}))")
 }
 
-pub fn center(simulation: &Simulation, name: &str) -> DVec2 {
-    points(simulation, name).center()
-}
-
-pub fn place(simulation: &Simulation, name: &str, point: usize) -> DVec2 {
-    points(simulation, name).positions()[point]
-}
-
 /// The direction of a rectangle's lower side, in degrees.
 pub fn angle(simulation: &Simulation, name: &str) -> f64 {
     (place(simulation, name, 2) - place(simulation, name, 0)).to_angle().to_degrees()
@@ -67,8 +59,4 @@ pub fn reading(simulation: &Simulation, goal: &str) -> Reading {
 
 pub fn set(simulation: &mut Simulation, change: SetGoal) {
     simulation.world_mut().set_goal(&change).unwrap_or_else(|error| panic!("{error}"));
-}
-
-pub fn is_asleep(simulation: &Simulation, name: &str) -> bool {
-    simulation.world().get::<pbd2d::state::Asleep>(id(simulation, name)).is_some()
 }
