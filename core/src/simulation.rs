@@ -277,10 +277,10 @@ impl Simulation {
     /// and then. Unread events are dropped.
     pub fn restore(&mut self, snapshot: &Snapshot) -> Result<()> {
         if snapshot.scene != self.scene {
-            return Err(Error::input("the snapshot was taken of another scene"));
+            return Err(snapshot.blame(Error::input("the snapshot was taken of another scene")));
         }
         if snapshot.timing.substeps > self.world.timing.substeps {
-            self.schedule.check(snapshot.timing.substeps)?;
+            self.schedule.check(snapshot.timing.substeps).map_err(|error| snapshot.blame(error))?;
         }
         self.finish_frame();
         self.failure = None;
