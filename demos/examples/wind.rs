@@ -7,6 +7,8 @@
 
 use pbd2d::{Color, Mark, Sketch, prelude::*};
 
+const AIR: Color = Color::hex(0x1c7ed6);
+
 params! {
     /// Lets the wind catch the body.
     pub struct Sail {
@@ -56,7 +58,16 @@ impl BodySystem for Breeze {
     fn draw(&self, world: &World, sketch: &mut Sketch) {
         for points in world.ecs().query::<&Points>().with::<&Sail>().iter() {
             let from = points.center();
-            sketch.add(Mark::Line(from, from + self.velocity / 10.0), Color::hex(0x00e5ff));
+            sketch.add(Mark::Line(from, from + self.velocity / 10.0), AIR);
+        }
+    }
+
+    /// The air that each point feels. The viewer offers this under Overlays, "Other systems".
+    fn reveal(&self, world: &World, _level: Option<u32>, sketch: &mut Sketch) {
+        for points in world.ecs().query::<&Points>().with::<&Sail>().iter() {
+            for (&at, velocity) in points.positions().iter().zip(points.velocities()) {
+                sketch.add(Mark::Line(at, at + (self.velocity - velocity) / 30.0), AIR);
+            }
         }
     }
 }

@@ -1,5 +1,7 @@
 //! A schedule as a tree that can be changed freely. RON is the way back, so the library checks it.
 
+use std::fmt::Display;
+
 use pbd2d::{Entry, Error, Registry, Result, Schedule, Stage};
 
 /// The stages, which hold everything else. A path is a stage's index, then a member's, and so on.
@@ -92,12 +94,7 @@ impl Draft {
     pub fn to_schedule(&self, registry: &Registry) -> Result<Schedule> {
         let stages = self.0.iter().map(|stage| format!("{}: {}", stage.name, stage.list()));
         let text = format!("Schedule({})", Vec::from_iter(stages).join(",\n"));
-        Schedule::from_ron("draft", &text, registry).map_err(|error| {
-            // A place in a text that nobody has seen would not help.
-            let message = error.to_string();
-            let cause = message.strip_prefix("draft:").and_then(|rest| rest.split_once(": "));
-            cause.map_or(error, |(_, cause)| Error::input(cause))
-        })
+        Schedule::from_ron("draft", &text, registry).map_err(|error| Error::input(unplaced(error)))
     }
 
     /// Changes the node at `path`, and returns the path of the one to go on with, if there is any.
@@ -136,6 +133,13 @@ impl Draft {
         };
         Some([parent, &end].concat())
     }
+}
+
+/// An error or a warning, without its place if that is in a draft, whose text nobody has seen.
+pub fn unplaced(message: impl Display) -> String {
+    let message = message.to_string();
+    let cause = message.strip_prefix("draft:").and_then(|rest| rest.split_once(": "));
+    cause.map_or(&*message, |(_, cause)| cause).to_owned()
 }
 
 fn swap(nodes: &mut [Node], from: usize, to: usize) -> Vec<usize> {
@@ -178,6 +182,7 @@ mod tests {
         assert_eq!(draft.to_schedule(&registry).unwrap().to_string(), read(expected).to_string());
 
         draft.change(&[1, 1], Change::Set(0, "0".to_owned()));
-        assert!(draft.to_schedule(&registry).is_err());
+        let Err(refusal) = draft.to_schedule(&registry) else { panic!("it repeats 0 times") };
+        assert_eq!(refusal.to_string(), "times: must be at least 1, found 0");
     }
 }

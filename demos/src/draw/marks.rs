@@ -39,9 +39,9 @@ pub fn paint(studio: &mut Studio<'_>, earlier: &Sketch, latest: &Sketch) {
     }
 }
 
-/// Draws marks that may be very many, with a fine pen and plain ends.
+/// Draws marks that may be very many, with a fine pen and plain ends. Bars keep their round ones.
 pub fn paint_fine(sketch: &Sketch, view: &View, canvas: &mut dyn Canvas) {
-    let mut line = |from: Vec2, to: Vec2, width: f32, color| {
+    let line = |canvas: &mut dyn Canvas, from: Vec2, to: Vec2, width: f32, color| {
         if view.shows(from.min(to), from.max(to)) {
             let side = (to - from).normalize_or_zero().perp() * width / 2.0;
             canvas.convex(&[from + side, to + side, to - side, from - side], color);
@@ -51,12 +51,17 @@ pub fn paint_fine(sketch: &Sketch, view: &View, canvas: &mut dyn Canvas) {
         match mark {
             Mark::Dot(at) => {
                 let (at, half) = (view.pixel(at), Vec2::X * FINE_DOT / 2.0);
-                line(at - half, at + half, FINE_DOT, color);
+                line(canvas, at - half, at + half, FINE_DOT, color);
             }
-            Mark::Line(from, to) => line(view.pixel(from), view.pixel(to), FINE_PEN, color),
+            Mark::Line(from, to) => line(canvas, view.pixel(from), view.pixel(to), FINE_PEN, color),
+            Mark::Bar(from, to, width) => {
+                let width = view.length(width).max(FINE_PEN);
+                canvas.stroke(&[view.pixel(from), view.pixel(to)], width, color);
+            }
             Mark::Circle(center, radius) => {
-                let corners = circle(center, radius, view);
-                corners.windows(2).for_each(|side| line(side[0], side[1], FINE_PEN, color));
+                for side in circle(center, radius, view).windows(2) {
+                    line(canvas, side[0], side[1], FINE_PEN, color);
+                }
             }
             _ => {}
         }

@@ -131,7 +131,7 @@ impl Viewer {
             KeyCode::Comma => {
                 session.rewind(session.player.simulation().world().frame().saturating_sub(1));
             }
-            KeyCode::R => session.start(current)?,
+            KeyCode::R => session.restart()?,
             KeyCode::N | KeyCode::PageDown => session.start((current + 1) % count)?,
             KeyCode::P | KeyCode::PageUp => session.start((current + count - 1) % count)?,
             KeyCode::F | KeyCode::Home => session.chosen_view = None,

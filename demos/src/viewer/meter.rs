@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, VecDeque};
 
-use pbd2d::Simulation;
+use pbd2d::{Entry, Simulation, Stage};
 
 use crate::energy::Energy;
 
@@ -11,9 +11,12 @@ const FRAMES_A_SAMPLE: u32 = 3;
 /// The samples over which a time is averaged, to be steady enough to read.
 const RECENT: usize = 20;
 
+/// A line of the schedule: its system, and how many lines of that name come before it.
+pub type Line = (&'static str, usize);
+
 pub struct Sample {
-    /// Milliseconds a frame, by system.
-    pub times: BTreeMap<&'static str, f64>,
+    /// Milliseconds a frame.
+    pub times: BTreeMap<Line, f64>,
     pub errors: Vec<(&'static str, f64)>,
     pub energy: Energy,
 }
@@ -32,10 +35,8 @@ impl Meter {
             return;
         }
         let frames = f64::from(std::mem::take(&mut self.frames));
-        let mut times = BTreeMap::new();
-        for time in simulation.profile().iter().flat_map(|profile| profile.systems()) {
-            *times.entry(time.name()).or_default() += time.total().as_secs_f64() * 1e3 / frames;
-        }
+        let mut times = times_by_line(simulation);
+        times.values_mut().for_each(|time| *time /= frames);
         simulation.start_profile();
         if self.samples.len() == MOST_SAMPLES {
             self.samples.pop_front();
@@ -44,13 +45,76 @@ impl Meter {
         self.samples.push_back(Sample { times, errors, energy });
     }
 
-    /// The milliseconds a frame of each system that has lately had work.
-    pub fn recent_times(&self) -> BTreeMap<&'static str, f64> {
+    /// The milliseconds a frame of each line that has lately had work.
+    pub fn recent_times(&self) -> BTreeMap<Line, f64> {
         let recent = self.samples.iter().rev().take(RECENT);
         let (count, mut times) = (recent.len() as f64, BTreeMap::new());
-        for (name, time) in recent.flat_map(|sample| &sample.times) {
-            *times.entry(*name).or_default() += time / count;
+        for (line, time) in recent.flat_map(|sample| &sample.times) {
+            *times.entry(*line).or_default() += time / count;
         }
         times
+    }
+}
+
+/// In milliseconds. The profile knows only names, but the calls of a name go round its lines.
+fn times_by_line(simulation: &Simulation) -> BTreeMap<Line, f64> {
+    let (mut counts, mut rounds) = (BTreeMap::new(), BTreeMap::<_, VecDeque<_>>::new());
+    for stage in Stage::ALL {
+        for line in calls(simulation.schedule().entries(stage), &mut counts) {
+            rounds.entry((stage, line.0)).or_default().push_back(line);
+        }
+    }
+    let mut times = BTreeMap::new();
+    for span in simulation.profile().iter().flat_map(|profile| profile.spans()) {
+        if let Some(round) = rounds.get_mut(&(span.stage, span.name)) {
+            *times.entry(round[0]).or_default() += span.duration.as_secs_f64() * 1e3;
+            round.rotate_left(1);
+        }
+    }
+    times
+}
+
+/// The lines in the order of their calls. `counts` holds how many of each name have been met.
+fn calls(entries: Vec<Entry>, counts: &mut BTreeMap<&'static str, usize>) -> Vec<Line> {
+    let lines = entries.into_iter().flat_map(|entry| match entry {
+        Entry::System { name, .. } => vec![next_line(name, counts)],
+        Entry::Repeat { times, members, .. } => calls(members, counts).repeat(times as usize),
+        Entry::Shuffle { members, .. } => calls(members, counts),
+        _ => Vec::new(),
+    });
+    lines.collect()
+}
+
+/// Numbers the lines of a schedule, if it is called for each from the top down.
+pub fn next_line(name: &'static str, counts: &mut BTreeMap<&'static str, usize>) -> Line {
+    (name, *counts.entry(name).and_modify(|count| *count += 1).or_default())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_line_of_a_name_gets_the_time_of_its_own_calls() {
+        let text = r#"Scene(
+            settings: (substeps: 2),
+            schedule: Schedule(substep: [
+                StepStart(), Repeat(times: 2, systems: [EdgeLength()]), EdgeLength(), StepEnd(),
+            ]),
+            entities: {"rope": [Body(shape: Line()), EdgeLength()]},
+        )"#;
+        let registry = pbd2d::registry();
+        let scene = pbd2d::Scene::from_ron("test", text, &registry).unwrap();
+        let mut simulation = Simulation::new(&scene, &registry).unwrap();
+        simulation.start_profile();
+        simulation.step().unwrap();
+
+        let spans = simulation.profile().unwrap().spans().iter();
+        let spans = Vec::from_iter(spans.filter(|span| span.name == "EdgeLength"));
+        let times = times_by_line(&simulation);
+        for (line, calls) in [&[0, 1, 3, 4][..], &[2, 5]].into_iter().enumerate() {
+            let seconds: f64 = calls.iter().map(|call| spans[*call].duration.as_secs_f64()).sum();
+            assert!((times[&("EdgeLength", line)] - seconds * 1e3).abs() < 1e-9);
+        }
     }
 }

@@ -4,6 +4,7 @@
 
 mod clock;
 mod controls;
+mod edits;
 mod gui;
 mod hand;
 mod history;

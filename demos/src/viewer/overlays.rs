@@ -9,11 +9,16 @@ use pbd2d::{
 };
 
 use super::moves::Moves;
-use crate::draw::{Canvas, View, paint_fine, theme::Theme};
+use crate::draw::{
+    Canvas, View, paint_fine,
+    theme::{Theme, fade},
+};
 
 const ARROW: Color = Color::hex(0xd6336c);
 /// In pixels. The others are in proportion.
 const LONGEST_ARROW: f64 = 36.0;
+/// How far the picture fades under an overlay, whose fine lines would be lost on full colours.
+const VEIL: f32 = 0.6;
 
 #[derive(Default)]
 pub struct Overlays {
@@ -29,9 +34,15 @@ pub struct Overlays {
 impl Overlays {
     pub fn paint(&self, simulation: &Simulation, view: &View, canvas: &mut dyn Canvas) {
         let (mut sketch, world) = (Sketch::default(), simulation.world());
+        let theme = Theme::of(world);
+        if !self.systems.is_empty() {
+            let size = view.size().as_vec2();
+            let corners = [Vec2::ZERO, size.with_y(0.0), size, size.with_x(0.0)];
+            canvas.convex(&corners, fade(theme.background, VEIL));
+        }
         self.systems.iter().for_each(|name| simulation.reveal(name, self.level, &mut sketch));
         if let Some(points) = self.inspected.and_then(|body| world.get::<Points>(body)) {
-            bracket(points.positions(), 8.0 / view.scale(), Theme::of(world).ink, &mut sketch);
+            bracket(points.positions(), 8.0 / view.scale(), theme.ink, &mut sketch);
         }
         paint_fine(&sketch, view, canvas);
     }

@@ -9,6 +9,7 @@ use pbd2d::{Error, Result, Scene, Simulation, Stride, state::Pointer};
 
 use super::{
     clock::Clock,
+    edits::Edits,
     hand::Hand,
     history::History,
     meter::Meter,
@@ -35,6 +36,7 @@ pub struct Player {
     framing: Framing,
     painter: Painter,
     clock: Clock,
+    edits: Edits,
     hand: Hand,
     history: History,
     meter: Option<Meter>,
@@ -58,6 +60,7 @@ impl Player {
         history.keep(&simulation, false);
         Ok(Self {
             framing: Framing::foreseen(&simulation, &scene, catalog.registry()),
+            edits: Edits::none(&simulation),
             scene,
             simulation,
             painter,
@@ -141,6 +144,23 @@ impl Player {
         }
         self.show_present();
         outcome
+    }
+
+    /// Turns every system of that name off if it is on, and on if it is off.
+    pub fn toggle(&mut self, system: &'static str) -> Result<()> {
+        self.edits.note_switch(system);
+        self.change(|simulation| simulation.switch(system, !simulation.is_on(system)))
+    }
+
+    /// Whether the user has changed the schedule, or switched a system off.
+    pub fn is_edited(&self) -> bool {
+        self.edits.any_in(&self.simulation)
+    }
+
+    /// Takes over those edits from an earlier start of the scene, and returns whether it could.
+    pub fn inherit(&mut self, earlier: &Self) -> Result<bool> {
+        let edits = self.change(|fresh| earlier.edits.repeat(&earlier.simulation, fresh))?;
+        Ok(edits.map(|edits| self.edits = edits).is_some())
     }
 
     /// Goes to the moment of the history that is nearest before `frame`, even after a failure.

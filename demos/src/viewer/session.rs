@@ -10,6 +10,7 @@ use pbd2d::{Error, Result, Simulation, Stride};
 use super::{menu::Verdict, player::Player, recording::Recording, watch::Watch};
 use crate::{
     catalog::{Catalog, Listing},
+    draft::unplaced,
     draw::View,
     modes,
     overrides::Overrides,
@@ -17,6 +18,8 @@ use crate::{
 };
 
 const NOTICE_TIME: Duration = Duration::from_secs(4);
+const EDITS_KEPT: &str = "Your schedule is kept. Pick the scene in the list to go back to its own";
+const EDITS_LOST: &str = "The file has a new schedule, which replaces yours";
 
 /// A line of the scene list.
 pub struct Entry {
@@ -91,7 +94,9 @@ impl Session {
 
     /// Takes up a scene that has just been loaded.
     pub fn begin(&mut self) -> Result<()> {
-        terminal::warn(&self.player.simulation().warnings());
+        for warning in self.player.simulation().warnings() {
+            terminal::remark("warning", unplaced(warning));
+        }
         let own = Some(&self.entries[self.current].scene).filter(|path| path.is_file());
         let files = self.player.scene().files().iter().chain(own).chain(&self.schedule_file);
         self.watch.follow(files.cloned());
@@ -101,7 +106,7 @@ impl Session {
     /// Lets real time pass. Here and below, only writing the trace can fail.
     pub fn pass(&mut self, elapsed: Duration) -> Result<()> {
         if self.watch.has_changed(elapsed) {
-            self.start(self.current)?;
+            self.restart()?;
         }
         if self.recording.is_gif_full() {
             self.finish_gif();
@@ -129,6 +134,11 @@ impl Session {
         self.complain(outcome)
     }
 
+    pub fn toggle_system(&mut self, system: &'static str) {
+        let outcome = self.player.toggle(system);
+        self.complain(outcome);
+    }
+
     /// Plays a file, and lists it. One that does not load is listed too, to be tried again.
     pub fn open(&mut self, file: PathBuf) -> Result<()> {
         let entry =
@@ -142,7 +152,27 @@ impl Session {
 
     /// Plays an entry from its beginning. If it does not load, the present scene goes on.
     pub fn start(&mut self, entry: usize) -> Result<()> {
-        match self.load(entry) {
+        let loaded = self.load(entry);
+        self.play(entry, loaded)
+    }
+
+    /// Starts the present entry again, with what the user has done to its schedule.
+    pub fn restart(&mut self) -> Result<()> {
+        let mut loaded = self.load(self.current);
+        if let Ok(player) = &mut loaded
+            && self.player.is_edited()
+        {
+            let outcome = player.inherit(&self.player).map(|is_kept| {
+                let text = if is_kept { EDITS_KEPT } else { EDITS_LOST };
+                self.notify(Verdict { text: text.to_owned(), is_refused: false });
+            });
+            self.complain(outcome);
+        }
+        self.play(self.current, loaded)
+    }
+
+    fn play(&mut self, entry: usize, loaded: Result<Player>) -> Result<()> {
+        match loaded {
             Ok(mut player) => {
                 self.finish_gif();
                 player.set_metered(self.player.meter().is_some());

@@ -11,7 +11,12 @@ use std::{
     time::{Duration, Instant},
 };
 
-use macroquad::{Window, conf::Conf, input, miniquad, window::next_frame};
+use macroquad::{
+    Window,
+    conf::Conf,
+    input, miniquad,
+    window::{next_frame, request_new_screen_size},
+};
 
 use super::mesh_canvas::{BATCH_INDICES, BATCH_VERTICES};
 #[cfg(target_os = "linux")]
@@ -20,6 +25,9 @@ use crate::failure::{Failure, Outcome};
 
 /// Where nothing waits for the screen, as in a hidden window, this keeps a core from spinning.
 const SHORTEST_FRAME: Duration = Duration::from_millis(4);
+// At first, in logical pixels.
+const WIDTH: u16 = 1200;
+const HEIGHT: u16 = 720;
 const TITLE: &str = "pbd2d";
 const USES_X11: bool = cfg!(all(unix, not(target_vendor = "apple")));
 
@@ -65,8 +73,8 @@ fn config() -> Conf {
     Conf {
         miniquad_conf: miniquad::conf::Conf {
             window_title: first_title(),
-            window_width: 1200,
-            window_height: 720,
+            window_width: WIDTH.into(),
+            window_height: HEIGHT.into(),
             high_dpi: true,
             sample_count: 4,
             ..Default::default()
@@ -99,6 +107,10 @@ impl Frames {
     pub fn new() -> Self {
         // Otherwise the close button would end the program before its files are in place.
         input::prevent_quit();
+        // X11 takes the first size in physical pixels, which would leave no room for the panels.
+        if USES_X11 && miniquad::window::dpi_scale() > 1.0 {
+            request_new_screen_size(WIDTH.into(), HEIGHT.into());
+        }
         Self {
             last: None,
             #[cfg(target_os = "linux")]

@@ -1,5 +1,11 @@
 //! The panels, the tools and hot reload, in the real window.
 
+use x11rb::{
+    connection::Connection,
+    protocol::xproto::{AtomEnum, PropMode},
+    wrapper::ConnectionExt,
+};
+
 use crate::{ERROR_BANNER, FLOATING, RED, count, red_box, window_support::Desktop};
 
 /// A box that drifts to the right at 1 m/s, if its first system runs.
@@ -27,6 +33,26 @@ fn a_system_is_switched_off_and_on_and_the_schedule_is_saved() {
 
     let saved = pbd2d::Schedule::load(desktop.folder.path("pbd2d-1.ron"), &pbd2d::registry());
     assert_eq!(Vec::from_iter(saved.unwrap().names()), ["Force"]);
+}
+
+#[test]
+fn a_new_start_keeps_the_edited_schedule_until_the_file_brings_another() {
+    let Some(desktop) = Desktop::start() else { return };
+    let window = desktop.view(DRIFTING, "--paused");
+    let drift_once_restarted = || {
+        window.wait_for("a new start", |frame| frame.number() == 0);
+        desktop.xdotool("key s");
+        window.wait_for("a step", |_| true).center().x * 60.0
+    };
+    // Switch the first system off. The step shows that the click has been dealt with.
+    desktop.xdotool("mousemove 924 109 click 1 key s");
+    window.wait_for("a step", |_| true);
+    desktop.xdotool("key r");
+    assert!(drift_once_restarted().abs() < 1e-9);
+    desktop.folder.write("scene.ron", DRIFTING.replace("box", "crate"));
+    assert!(drift_once_restarted().abs() < 1e-9);
+    desktop.folder.write("scene.ron", DRIFTING.replace(", Force()", ""));
+    assert!((drift_once_restarted() - 1.0).abs() < 1e-9);
 }
 
 #[test]
@@ -96,6 +122,21 @@ fn a_saved_file_is_reloaded_and_a_broken_one_leaves_the_last_good_scene() {
     desktop.wait_to_see("the image", |screen| count(screen, [0, 255, 0]) > 10_000);
     paint([255, 0, 255, 255]);
     desktop.wait_to_see("the new image", |screen| count(screen, [255, 0, 255]) > 10_000);
+}
+
+#[test]
+fn a_dense_screen_gets_a_window_with_room_for_the_panels() {
+    let Some(desktop) = Desktop::start() else { return };
+    let (server, screen) = x11rb::connect(Some(&desktop.display)).unwrap();
+    let (root, resources) = (server.setup().roots[screen].root, AtomEnum::RESOURCE_MANAGER);
+    let dense = b"Xft.dpi: 144\n";
+    let set = server.change_property8(PropMode::REPLACE, root, resources, AtomEnum::STRING, dense);
+    set.unwrap().check().unwrap();
+    let _window = desktop.view(FLOATING, "--paused");
+    // At 1.5 pixels to a logical one, the box is that much larger than its usual 160.
+    desktop.wait_to_see("a larger box", |screen| {
+        red_box(screen).is_some_and(|(min, max)| (225.0..255.0).contains(&(max.x - min.x)))
+    });
 }
 
 #[test]

@@ -7,7 +7,10 @@ use pbd2d::{
     state::{Asleep, Points, RestMesh},
 };
 
-use super::style::{ACCENT, faint, panel, tame, tone};
+use super::{
+    plot::figure,
+    style::{ACCENT, faint, panel, tame, tone},
+};
 use crate::energy::Energy;
 
 pub fn show(ui: &mut Ui, world: &World, inspected: &mut Option<Id>) {
@@ -24,7 +27,7 @@ pub fn show(ui: &mut Ui, world: &World, inspected: &mut Option<Id>) {
         ("Mass", format!("{:.4}", points.mass())),
         ("Centre", pair(points.center())),
         ("Velocity", pair(points.velocity())),
-        ("Kinetic energy", format!("{kinetic:.3e}")),
+        ("Kinetic energy", figure(kinetic)),
     ];
     let state = if world.get::<Asleep>(body).is_some() { "asleep" } else { "awake" };
     TopBottomPanel::bottom("inspector").frame(panel(tone(0.0), 4, 10)).show_inside(ui, |ui| {

@@ -10,7 +10,7 @@ mod schedule;
 mod settings;
 mod style;
 
-use egui::{Context, Order, Pos2, Rect, RichText, ScrollArea, SidePanel, TopBottomPanel, Ui};
+use egui::{Context, Order, Pos2, Rect, RichText, SidePanel, TopBottomPanel, Ui};
 use pbd2d::{Result, glam::DVec2};
 
 use super::{menu::Menu, overlays::Overlays, session::Session, tools::Tool};
@@ -159,7 +159,7 @@ fn scenes(ui: &mut Ui, session: &mut Session) -> Result<()> {
     });
     ui.add_space(56.0 - ui.cursor().top());
     let mut clicked = None;
-    ScrollArea::vertical().show(ui, |ui| {
+    style::scrolling().show(ui, |ui| {
         for (index, entry) in session.entries.iter().enumerate() {
             let is_current = index == session.current;
             let row = style::row(ui, 24.0, is_current);

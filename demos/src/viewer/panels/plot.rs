@@ -32,7 +32,7 @@ pub fn plot(ui: &mut Ui, title: &str, kind: Kind, mut series: Vec<Series>) {
     let (response, painter) =
         ui.allocate_painter(ui.available_size().max(vec2(1.0, 1.0)), Sense::hover());
     let all = response.rect;
-    painter.text(all.min, Align2::LEFT_TOP, title, SMALL, tone(0.92));
+    let title = painter.text(all.min, Align2::LEFT_TOP, title, SMALL, tone(0.92));
     let rows = LEGEND_ROWS.min((all.height() / LINE / 2.2) as usize);
     let (chart, legend) = all
         .with_min_y(all.min.y + LINE + 4.0)
@@ -71,7 +71,11 @@ pub fn plot(ui: &mut Ui, title: &str, kind: Kind, mut series: Vec<Series>) {
         Kind::Logarithmic => format!("1e{low} to 1e{high}"),
         _ => format!("{} to {}", figure(low), figure(high)),
     };
-    painter.text(all.right_top(), Align2::RIGHT_TOP, range, SMALL, tone(0.5));
+    let range = painter.layout_no_wrap(range, SMALL, tone(0.5));
+    // In a narrow plot it gives way to the title, and goes inside.
+    let left = all.max.x - range.size().x;
+    let top = if left > title.max.x + 6.0 { all.min.y } else { chart.min.y };
+    painter.galley(Pos2::new(left, top), range, tone(0.5));
 }
 
 /// Turns the values into heights, and returns the ends of the axis.

@@ -1,6 +1,6 @@
 //! The plots of time, energy and error.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use egui::Ui;
 
@@ -39,21 +39,28 @@ fn follow(
 }
 
 fn times(meter: &Meter) -> Vec<Series> {
-    let mut recent = Vec::from_iter(meter.recent_times());
+    let mut by_name = BTreeMap::<_, f64>::new();
+    for ((name, _), time) in meter.recent_times() {
+        *by_name.entry(name).or_default() += time;
+    }
+    let mut recent = Vec::from_iter(by_name);
     recent.sort_by(|a, b| b.1.total_cmp(&a.1));
     let rest: f64 = recent.drain(COSTLIEST.min(recent.len())..).map(|(_, time)| time).sum();
     // By name, so that two of nearly equal cost do not keep trading colours.
     recent.sort_by_key(|(name, _)| *name);
     let own = recent.iter().enumerate().map(|(index, &(name, time))| Series {
         figure: format!("{time:.3}"),
-        ..follow(meter, name, index, |sample| sample.times.get(name).copied().unwrap_or(0.0))
+        ..follow(meter, name, index, |sample| time_of(sample, |own| own == name))
     });
     let others = follow(meter, "Others", 0, |sample| {
-        let is_other = |name: &str| recent.iter().all(|(own, _)| *own != name);
-        sample.times.iter().filter(|(name, _)| is_other(name)).map(|(_, time)| time).sum()
+        time_of(sample, |name| recent.iter().all(|(own, _)| *own != name))
     });
     own.chain([Series { color: tone(0.35), figure: format!("{:.3}", rest.abs()), ..others }])
         .collect()
+}
+
+fn time_of(sample: &Sample, counts: impl Fn(&str) -> bool) -> f64 {
+    sample.times.iter().filter(|((name, _), _)| counts(name)).map(|(_, time)| time).sum()
 }
 
 fn errors(meter: &Meter) -> Vec<Series> {

@@ -2,10 +2,10 @@
 
 use std::collections::BTreeSet;
 
-use egui::{ScrollArea, Slider, Ui};
-use pbd2d::Simulation;
+use egui::{Slider, Ui};
+use pbd2d::{Simulation, Sketch};
 
-use super::style::{faint, switch_row};
+use super::style::{faint, scrolling, switch_row};
 use crate::viewer::overlays::Overlays;
 
 /// What the built-in systems reveal.
@@ -30,12 +30,13 @@ const DEEPEST_LEVEL: u32 = 16;
 
 pub fn show(ui: &mut Ui, simulation: &Simulation, overlays: &mut Overlays) {
     let Overlays { systems, level, hides_marks, .. } = overlays;
+    let chosen = systems.clone();
     let mut offer = |ui: &mut Ui, label, remark, system| {
         if switch_row(ui, label, remark, systems.contains(system)) && !systems.remove(system) {
             systems.insert(system);
         }
     };
-    ScrollArea::vertical().id_salt("overlays").show(ui, |ui| {
+    scrolling().id_salt("overlays").show(ui, |ui| {
         ui.spacing_mut().item_spacing.y = 0.0;
         *hides_marks ^= switch_row(ui, "Locks, bonds, regions and forces", "", !*hides_marks);
         let mut others = BTreeSet::from_iter(simulation.schedule().names());
@@ -51,8 +52,13 @@ pub fn show(ui: &mut Ui, simulation: &Simulation, overlays: &mut Overlays) {
         }
         ui.add_space(8.0);
         ui.collapsing("Other systems", |ui| {
-            ui.label(faint("Each shows what its `reveal` draws, if anything."));
-            others.into_iter().for_each(|system| offer(ui, system, "", system));
+            ui.label(faint("Those whose `reveal` has something to draw."));
+            let draws = |system: &&str| {
+                let mut sketch = Sketch::default();
+                simulation.reveal(system, None, &mut sketch);
+                chosen.contains(system) || !sketch.marks().is_empty()
+            };
+            others.into_iter().filter(draws).for_each(|system| offer(ui, system, "", system));
         });
     });
 }

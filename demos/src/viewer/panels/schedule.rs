@@ -2,18 +2,22 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use egui::{Id, Rect, ScrollArea, TextEdit, TopBottomPanel, Ui, vec2};
+use egui::{Id, Rect, TextEdit, TopBottomPanel, Ui, vec2};
 use pbd2d::{Registry, Simulation};
 
 use super::style::{self, ACCENT, DEEP, NORMAL, SMALL, faint, panel, tone};
 use crate::{
     draft::{Change, Draft, Node},
-    viewer::{recording, session::Session},
+    viewer::{
+        meter::{Line, next_line},
+        recording,
+        session::Session,
+    },
 };
 
 const ROW: f32 = 20.0;
 const INDENT: f32 = 14.0;
-/// A system that takes less than this share of a frame is folded away.
+/// A line that takes less than this share of a frame is folded away.
 const CHEAP: f64 = 0.003;
 
 #[derive(Default)]
@@ -22,7 +26,7 @@ pub struct Editor {
     chosen: Option<Vec<usize>>,
     /// While the profiler runs, systems that cost next to nothing are listed too.
     shows_all: bool,
-    cheap: BTreeSet<&'static str>,
+    cheap: BTreeSet<Line>,
 }
 
 /// One drawing of the list, and what the user asks for in it.
@@ -31,7 +35,9 @@ struct List<'a> {
     simulation: &'a Simulation,
     registry: &'a Registry,
     /// Milliseconds a frame. It is empty if the profiler is off.
-    times: BTreeMap<&'static str, f64>,
+    times: BTreeMap<Line, f64>,
+    /// How many lines of each name have been passed.
+    counts: BTreeMap<&'static str, usize>,
     switched: Option<&'static str>,
     change: Option<(Vec<usize>, Change)>,
 }
@@ -57,13 +63,22 @@ impl Editor {
         // Lines must not come and go under the cursor.
         if !ui.rect_contains_pointer(ui.max_rect()) || times.is_empty() {
             let least = CHEAP * times.values().sum::<f64>();
-            let is_cheap = |name: &&str| times.get(name).copied().unwrap_or(0.0) < least;
-            self.cheap = simulation.schedule().names().filter(is_cheap).collect();
+            let is_cheap = |line: &Line| times.get(line).copied().unwrap_or(0.0) < least;
+            let mut counts = BTreeMap::new();
+            let lines = simulation.schedule().names().map(|name| next_line(name, &mut counts));
+            self.cheap = lines.filter(is_cheap).collect();
         }
         let mut draft = Draft::of(simulation.schedule());
-        let mut list =
-            List { editor: self, simulation, registry, times, switched: None, change: None };
-        ScrollArea::vertical().id_salt("schedule").auto_shrink(false).show(ui, |ui| {
+        let mut list = List {
+            editor: self,
+            simulation,
+            registry,
+            times,
+            counts: BTreeMap::new(),
+            switched: None,
+            change: None,
+        };
+        style::scrolling().id_salt("schedule").auto_shrink(false).show(ui, |ui| {
             ui.spacing_mut().item_spacing.y = 0.0;
             list.nodes(ui, &draft.0, &[]);
         });
@@ -79,7 +94,7 @@ impl Editor {
             }
         }
         if let Some(name) = switched {
-            session.change(|simulation| simulation.switch(name, !simulation.is_on(name)));
+            session.toggle_system(name);
         }
     }
 }
@@ -112,8 +127,9 @@ impl List<'_> {
 
     fn line(&mut self, ui: &mut Ui, node: &Node, path: &[usize]) {
         let is_chosen = self.editor.chosen.as_deref() == Some(path);
-        let (is_on, time) = (self.simulation.is_on(node.name), self.times.get(node.name));
-        let is_cheap = is_on && self.editor.cheap.contains(node.name);
+        let line = next_line(node.name, &mut self.counts);
+        let (is_on, time) = (self.simulation.is_on(node.name), self.times.get(&line));
+        let is_cheap = is_on && self.editor.cheap.contains(&line);
         if is_cheap && !is_chosen && !self.editor.shows_all {
             return;
         }
@@ -174,7 +190,7 @@ impl List<'_> {
             }
             ui.menu_button("Add", |ui| {
                 ui.set_min_width(190.0);
-                ScrollArea::vertical().max_height(360.0).show(ui, |ui| {
+                style::scrolling().max_height(360.0).show(ui, |ui| {
                     for system in self.registry.systems() {
                         if ui.button(system.name).on_hover_text(&system.summary).clicked() {
                             ask(Change::Add(system.name));

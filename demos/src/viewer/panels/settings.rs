@@ -4,7 +4,7 @@ use egui::{DragValue, Grid, Ui};
 use pbd2d::{Value, settings::Physics};
 
 use super::style::{faint, switch_row, tame};
-use crate::viewer::session::Session;
+use crate::{draft::unplaced, viewer::session::Session};
 
 pub fn show(ui: &mut Ui, session: &mut Session) {
     let world = session.player.simulation().world();
@@ -47,6 +47,6 @@ pub fn show(ui: &mut Ui, session: &mut Session) {
     }
     for warning in session.player.simulation().warnings() {
         ui.separator();
-        ui.label(tame(format_args!("Warning: {warning}")));
+        ui.label(tame(format_args!("Warning: {}", unplaced(warning))));
     }
 }

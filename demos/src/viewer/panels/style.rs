@@ -4,7 +4,7 @@ use std::{fmt::Display, sync::Arc};
 
 use egui::{
     Align2, Color32, Context, FontData, FontDefinitions, FontFamily, FontId, Frame, Margin, Rect,
-    Response, RichText, Sense, Stroke, TextStyle, Ui, Visuals, vec2,
+    Response, RichText, ScrollArea, Sense, Stroke, TextStyle, Ui, Visuals, vec2,
 };
 
 use crate::{
@@ -87,6 +87,11 @@ fn visuals() -> Visuals {
 
 pub fn panel(fill: Color32, x: i8, y: i8) -> Frame {
     Frame::new().fill(fill).inner_margin(Margin::symmetric(x, y))
+}
+
+/// Dragging does not scroll it, or a click on the move would shift the lines under the cursor.
+pub fn scrolling() -> ScrollArea {
+    ScrollArea::vertical().drag_to_scroll(false)
 }
 
 /// Any text from a scene, made short and plain.
