@@ -19,10 +19,9 @@ export DISPLAY
 viewer=$!
 window=$(timeout 60 xdotool search --sync --name '^pbd2d$')
 xdotool windowmove "$window" 0 0 windowsize --sync "$window" 1440 860 mousemove 600 20 sleep 2
-# Single steps, with the profiler on, reach the same frame on any machine.
-xdotool key m key --repeat 490 --delay 25 s
-# Edges by strain, then back to the schedule, with a body to inspect and the arrows of one system.
-xdotool mousemove 1250 25 click 1 sleep 1 mousemove 1240 132 click 1 mousemove 1180 25 click 1
-xdotool mousemove 480 470 click 1 sleep 1 key y y y mousemove 300 20 sleep 1 key c sleep 2 key q
+# Start the profiler, and pick the cube to inspect while its place is still known.
+xdotool key m sleep 1 mousemove 324 261 click 1 sleep 1 mousemove 300 20
+# Single steps reach the same frame on any machine. Then come the arrows of one system.
+xdotool key --repeat 385 --delay 25 s sleep 1 key y sleep 1 key c sleep 2 key q
 wait $viewer
 mv pbd2d-1.png "$picture"
