@@ -4,6 +4,7 @@
 //! Depend on the `pbd2d` crate. Only what that crate re-exports is a stable interface.
 
 mod actions;
+mod alike;
 mod body;
 pub mod bonds;
 mod camera;

@@ -7,7 +7,7 @@ use pbd2d_core::{Error, Id, Remap, Result, State, Watched, World, check};
 use serde::{Deserialize, Serialize};
 
 use super::RestMesh;
-use crate::topology::Anatomy;
+use crate::{alike::unify, topology::Anatomy};
 
 /// The positions, velocities and masses of a body's points, as flat arrays in the order of its shape.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -174,6 +174,14 @@ impl Points {
         move |position| linear + (position - center).perp() * spin
     }
 
+    /// Whether it has the same masses and locked points.
+    #[doc(hidden)]
+    #[inline]
+    pub fn weighs_as(&mut self, other: &Self) -> bool {
+        unify(&mut self.inverse_masses, &other.inverse_masses)
+            && unify(&mut self.masses, &other.masses)
+    }
+
     /// Whether it has a velocity, or a force for the coming frame.
     #[doc(hidden)]
     pub fn is_driven(&self) -> bool {
@@ -187,7 +195,7 @@ impl Points {
         for (velocity, push) in self.velocities.iter_mut().zip(&self.pushes) {
             *velocity += *push * dt;
         }
-        if last {
+        if last && !self.pushes.is_empty() {
             self.pushes.clear();
         }
     }
@@ -215,7 +223,9 @@ impl Points {
     #[doc(hidden)]
     #[inline]
     pub fn expire_pins(&mut self) {
-        if !std::mem::take(&mut self.pins_renewed) && !self.pinned.is_empty() {
+        if self.pins_renewed {
+            self.pins_renewed = false;
+        } else if !self.pinned.is_empty() {
             self.replace_pins(std::iter::empty());
         }
     }

@@ -1,6 +1,6 @@
 //! Padded boxes that hold a body's points for some time to come.
 
-use glam::{DVec2, Vec2};
+use glam::{DVec2, Vec2, Vec4, Vec4Swizzles};
 use parry2d::bounding_volume::Aabb;
 use pbd2d_core::{Id, Remap, Result, State, World, check};
 use serde::{Deserialize, Serialize};
@@ -13,15 +13,18 @@ const FARTHEST: f32 = 1e18;
 /// The `f32` box around two corners, rounded outwards.
 #[inline]
 pub fn enclose(min: DVec2, max: DVec2) -> Aabb {
-    let outward = |corner: DVec2, sign: f32| {
-        let corner = corner.as_vec2();
-        let rounded = corner + corner.abs() * (sign * f32::EPSILON);
-        // Written with comparisons so that NaN becomes a limit too, and never enters a tree.
-        let limit = Vec2::splat(FARTHEST);
-        let rounded = Vec2::select(rounded.cmpgt(-limit), rounded, -limit);
-        Vec2::select(rounded.cmplt(limit), rounded, limit)
-    };
-    Aabb::new(outward(min, -1.0), outward(max, 1.0))
+    round_outwards(Vec4::from((-min.as_vec2(), max.as_vec2())))
+}
+
+/// The box that reaches a little further than so far towards −x, −y, x and y.
+#[inline]
+fn round_outwards(reach: Vec4) -> Aabb {
+    let rounded = reach + reach.abs() * f32::EPSILON;
+    // Written with comparisons so that NaN becomes a limit too, and never enters a tree.
+    let limit = Vec4::splat(FARTHEST);
+    let rounded = Vec4::select(rounded.cmpgt(-limit), rounded, -limit);
+    let rounded = Vec4::select(rounded.cmplt(limit), rounded, limit);
+    Aabb::new(-rounded.xy(), rounded.zw())
 }
 
 /// For each point of a collider, a box in which it may move without meeting anything but its known
@@ -46,12 +49,13 @@ impl Bounds {
     #[inline]
     pub fn around(&self, points: impl IntoIterator<Item = u32>) -> Aabb {
         let ranges = points.into_iter().map(|point| self.ranges[point as usize]);
-        let [min, max] = ranges
-            .fold([Vec2::MAX, Vec2::MIN], |[min, max], [low, high]| [min.min(low), max.max(high)]);
-        enclose(min.as_dvec2() - self.reach, max.as_dvec2() + self.reach)
+        let outwards = Vec4::new(-1.0, -1.0, 1.0, 1.0);
+        let reaches = ranges.map(|[min, max]| Vec4::from((min, max)) * outwards);
+        round_outwards(reaches.fold(Vec4::MIN, Vec4::max) + (self.reach as f32).next_up())
     }
 
     /// The box of the whole body.
+    #[inline]
     pub fn whole(&self) -> Aabb {
         self.around(0..self.ranges.len() as u32)
     }

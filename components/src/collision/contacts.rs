@@ -31,6 +31,8 @@ pub struct Contact {
 
 /// The points of one body against the other body.
 #[derive(Debug, Default, Serialize, Deserialize)]
+// What every substep reads comes first, in few cache lines.
+#[repr(C)]
 pub struct Side {
     /// Contacts with external edges, by point.
     pub solid: Vec<Contact>,
@@ -80,6 +82,50 @@ pub struct Escape {
     pub depth: f64,
 }
 
+/// A run of blocks that comes of halving all of them again and again. Runs sort as they are solved:
+/// each after its two halves.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Blocks {
+    /// The last of them.
+    pub last: u32,
+    /// How many there are.
+    pub count: u32,
+}
+
+impl Blocks {
+    /// The smallest run that holds these two.
+    #[inline]
+    pub fn around(first: u32, second: u32) -> Self {
+        let count = ((first ^ second) + 1).next_power_of_two();
+        Self { last: first | (count - 1), count }
+    }
+}
+
+/// How far two bodies may have moved against each other since their contacts were found. Every frame
+/// begins by finding them, so no snapshot need hold this.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Age {
+    /// The frame and the substep up to which the motion is known.
+    known: Option<(u64, u32)>,
+    travel: f64,
+}
+
+impl Age {
+    /// Adds the `travel` of the substep `now`. Returns whether the contacts must be found anew, as the
+    /// sum has reached `allowed` or is not known, and then counts from there.
+    #[inline]
+    pub fn expires(&mut self, now: (u64, u32), travel: f64, allowed: f64) -> bool {
+        let known = self.known.replace(now);
+        let is_known = known.is_some_and(|known| known == now || (known.0, known.1 + 1) == now);
+        self.travel += travel;
+        let is_fresh = is_known && self.travel < allowed;
+        if !is_fresh {
+            self.travel = 0.0;
+        }
+        !is_fresh
+    }
+}
+
 /// Two colliders whose boxes meet, or one that collides with itself.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct BodyPair {
@@ -97,9 +143,12 @@ pub struct BodyPair {
     /// The [`Slot`](super::Slot) of each.
     #[serde(skip)]
     pub slots: [u32; 2],
-    /// The block that holds both, or [`NONE`](super::NONE) if they lie in different ones.
+    /// The smallest run of blocks that holds both.
     #[serde(skip)]
-    pub block: u32,
+    pub blocks: Blocks,
+    /// How old its contacts with solids are, and those with bare edges.
+    #[serde(skip)]
+    pub ages: [Age; 2],
     /// Whether either is a sensor.
     #[serde(skip)]
     pub is_sensor: bool,
@@ -134,7 +183,7 @@ impl BodyPair {
 /// so threads can take a block each.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Contacts {
-    /// By block, and then by ids.
+    /// By [`Blocks`], and then by ids.
     pub pairs: Vec<BodyPair>,
     /// The bodies, touch and `is_sensor` of the pairs that touched in this frame and have parted since.
     #[serde(skip)]
@@ -145,6 +194,9 @@ pub struct Contacts {
     /// The bodies in each block but the last.
     #[serde(skip)]
     pub block_size: usize,
+    /// How many blocks there are: a power of two.
+    #[serde(skip)]
+    pub block_count: usize,
     /// The frame and the substep in which contacts with solids were last resolved.
     #[serde(skip)]
     pub solids_resolved: Option<(u64, u32)>,

@@ -13,12 +13,14 @@ mod tri_field;
 pub use boundary::{Boundary, NONE, Segment};
 pub use bounds::{Bounds, enclose};
 pub use collider::{Collider, Slot, Surface};
-pub use contacts::{BodyPair, Contact, Contacts, Escape, Side};
+pub use contacts::{Age, Blocks, BodyPair, Contact, Contacts, Escape, Side};
 pub use filter::Filter;
 pub(crate) use filter::check_layers;
 pub use ground::{Ground, HalfPlane};
 pub use touch::{Bounce, Bounces, ContactBegan, ContactEnded, Grounding, Touch, Touching};
-pub use tree::{ExternalEdgeLeaves, Leaves, PointLeaves, Tree, TriangleLeaves};
+pub use tree::{
+    Branches, EightBoxes, ExternalEdgeLeaves, Leaves, PointLeaves, Tree, TriangleLeaves,
+};
 pub use tri_field::TriField;
 
 use pbd2d_core::Registry;

@@ -131,6 +131,8 @@ pub struct Grounding {
     pub touches: Vec<(Id, Touch)>,
     /// Its rebounds from grounds.
     pub bounces: Bounces,
+    /// Whether the first pass of this substep found it far from all of them.
+    pub is_far: bool,
 }
 
 impl Grounding {

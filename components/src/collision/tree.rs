@@ -21,6 +21,7 @@ pub trait Leaves: Clone + Default + Send + Sync + 'static {
 pub struct PointLeaves;
 
 impl Leaves for PointLeaves {
+    #[inline]
     fn boxes(mesh: &RestMesh, bounds: &Bounds) -> impl ExactSizeIterator<Item = Aabb> {
         (0..mesh.positions().len() as u32).map(|point| bounds.around([point]))
     }
@@ -31,6 +32,7 @@ impl Leaves for PointLeaves {
 pub struct ExternalEdgeLeaves;
 
 impl Leaves for ExternalEdgeLeaves {
+    #[inline]
     fn boxes(mesh: &RestMesh, bounds: &Bounds) -> impl ExactSizeIterator<Item = Aabb> {
         mesh.boundary().segments.iter().map(|segment| bounds.around(segment.ends))
     }
@@ -41,16 +43,34 @@ impl Leaves for ExternalEdgeLeaves {
 pub struct TriangleLeaves;
 
 impl Leaves for TriangleLeaves {
+    #[inline]
     fn boxes(mesh: &RestMesh, bounds: &Bounds) -> impl ExactSizeIterator<Item = Aabb> {
         mesh.triangles().iter().map(|corners| bounds.around(*corners))
     }
+}
+
+/// Up to this many leaves, testing them all, eight at a time, is quicker than refitting and
+/// descending a hierarchy.
+const FEW_LEAVES: usize = 64;
+
+/// The lowest x and y and the highest x and y of eight boxes. Spare ones meet nothing.
+pub type EightBoxes = [[f32; 8]; 4];
+
+/// The leaves of a [`Tree`].
+#[derive(Clone, Copy)]
+pub enum Branches<'a> {
+    /// At most 64, in their order.
+    Few(&'a [EightBoxes]),
+    /// A hierarchy.
+    Many(&'a Bvh),
 }
 
 /// A tree over one body. It is built once and then only refitted: a mesh's neighbours stay
 /// neighbours however it deforms.
 #[derive(Default)]
 pub struct Tree<L> {
-    bvh: Bvh,
+    few: Vec<EightBoxes>,
+    many: Option<Box<Bvh>>,
     /// The fit of the bounds that it matches.
     fit: Option<u64>,
     leaves: PhantomData<L>,
@@ -64,21 +84,38 @@ impl<L: Leaves> Tree<L> {
             return;
         }
         let boxes = L::boxes(mesh, bounds);
-        if boxes.len() == self.bvh.leaf_count() as usize {
-            for (leaf, aabb) in (0..).zip(boxes) {
-                self.bvh.insert_or_update_partially(aabb, leaf, 0.0);
+        self.few.clear();
+        match &mut self.many {
+            _ if boxes.len() <= FEW_LEAVES => {
+                self.many = None;
+                let empty = [f32::MAX, f32::MAX, f32::MIN, f32::MIN].map(|side| [side; 8]);
+                self.few.reserve_exact(boxes.len().div_ceil(8));
+                self.few.resize(boxes.len().div_ceil(8), empty);
+                for (leaf, Aabb { mins, maxs }) in boxes.enumerate() {
+                    let sides = self.few[leaf / 8].iter_mut().zip([mins.x, mins.y, maxs.x, maxs.y]);
+                    sides.for_each(|(sides, side)| sides[leaf % 8] = side);
+                }
             }
-            self.bvh.refit_without_opt();
-        } else {
-            self.bvh = Bvh::from_iter(BvhBuildStrategy::Binned, boxes.enumerate());
+            Some(bvh) if boxes.len() == bvh.leaf_count() as usize => {
+                for (leaf, aabb) in (0..).zip(boxes) {
+                    bvh.insert_or_update_partially(aabb, leaf, 0.0);
+                }
+                bvh.refit_without_opt();
+            }
+            _ => {
+                self.many =
+                    Some(Box::new(Bvh::from_iter(BvhBuildStrategy::Binned, boxes.enumerate())))
+            }
         }
         self.fit = Some(bounds.fits);
     }
 
-    /// The tree, if it matches `bounds` and has any leaves.
+    /// Its leaves, if it matches `bounds` and has any.
     #[inline]
-    pub fn current(&self, bounds: &Bounds) -> Option<&Bvh> {
-        (self.fit == Some(bounds.fits) && !self.bvh.is_empty()).then_some(&self.bvh)
+    pub fn current(&self, bounds: &Bounds) -> Option<Branches<'_>> {
+        let branches = self.many.as_deref().map_or(Branches::Few(&self.few), Branches::Many);
+        let has_leaves = self.many.is_some() || !self.few.is_empty();
+        (self.fit == Some(bounds.fits) && has_leaves).then_some(branches)
     }
 
     pub(super) fn invalidate(&mut self) {

@@ -33,6 +33,8 @@ pub struct Batches<const N: usize, R> {
     pub batches: Vec<Batch<N, R>>,
     /// For each batch, the index of the constraint in each lane.
     pub members: Vec<[u32; LANES]>,
+    /// For each batch, how many of its lanes are not spare.
+    pub filled: Vec<u8>,
     /// How many batches each part has.
     pub part_lengths: Vec<usize>,
     /// Whether any two constraints share a point, so that their order matters.
@@ -51,6 +53,7 @@ impl<const N: usize, R: Copy> Batches<N, R> {
         }
 
         let (mut batches, mut all_members, mut part_lengths) = (Vec::new(), Vec::new(), Vec::new());
+        let mut filled = Vec::new();
         for (group, members) in groups.iter().enumerate() {
             let (first, size) = if group < part_count {
                 (group * PART_POINTS, PART_POINTS.min(count))
@@ -68,6 +71,7 @@ impl<const N: usize, R: Copy> Batches<N, R> {
                 coloured.chunk_by(|a, b| a.0 == b.0).flat_map(|colour| colour.chunks(LANES))
             {
                 let index = |lane: usize| lanes[lane.min(lanes.len() - 1)].1;
+                filled.push(lanes.len() as u8);
                 all_members.push(array::from_fn(|lane| index(lane) as u32));
                 batches.push(Batch {
                     points: array::from_fn(|corner| {
@@ -82,7 +86,7 @@ impl<const N: usize, R: Copy> Batches<N, R> {
         let mut seen = vec![false; count];
         let mut corners = points.iter().flatten();
         let share_points = corners.any(|point| std::mem::replace(&mut seen[*point as usize], true));
-        Self { batches, members: all_members, part_lengths, share_points }
+        Self { batches, members: all_members, filled, part_lengths, share_points }
     }
 }
 

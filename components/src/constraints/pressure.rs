@@ -97,7 +97,7 @@ impl Component for Pressure {
 }
 
 /// One closed outline.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Chamber {
     /// Its points, counter-clockwise at rest.
     pub outline: Vec<u32>,
@@ -134,6 +134,13 @@ impl Chambers {
     /// Pumps them up or lets them down.
     pub fn set_ratio(&mut self, ratio: f64) -> Result<()> {
         check::field("ratio", &ratio, check::positive).map(|()| self.ratio = ratio)
+    }
+
+    /// Whether they have the same outlines at rest.
+    #[doc(hidden)]
+    #[inline]
+    pub fn is_shaped_as(&mut self, other: &Self) -> bool {
+        crate::alike::unify(&mut self.chambers, &other.chambers)
     }
 
     /// The points of each outline that is still closed, counter-clockwise at rest.

@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use super::{Batches, LANES, follow::Follow};
 use crate::{
     RestMesh,
+    alike::unify,
     body::{check_corners, verify_indices},
     topology::Anatomy,
 };
@@ -36,7 +37,14 @@ struct Layout<const N: usize, R> {
     batches: Batches<N, R>,
 }
 
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+impl<const N: usize, R: PartialEq> PartialEq for Layout<N, R> {
+    /// The batches follow from the rest.
+    fn eq(&self, other: &Self) -> bool {
+        self.rest == other.rest && self.points == other.points
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 struct Settings {
     stiffness: f64,
     compliance: f64,
@@ -143,6 +151,23 @@ impl<Kind, const N: usize, R: Rest> Constraints<Kind, N, R> {
     pub fn loads(&self) -> impl Iterator<Item = (u32, f64)> {
         let members = self.layout.batches.members.as_flattened().iter();
         members.zip(self.scratch.multipliers.as_flattened()).map(|(index, total)| (*index, -total))
+    }
+
+    /// Whether they are the same constraints, with the same settings.
+    #[doc(hidden)]
+    #[inline]
+    pub fn acts_as(&mut self, other: &Self) -> bool
+    where
+        R: PartialEq,
+    {
+        self.settings == other.settings && unify(&mut self.layout, &other.layout)
+    }
+
+    /// The batches.
+    #[doc(hidden)]
+    #[inline]
+    pub fn layout(&self) -> &Batches<N, R> {
+        &self.layout.batches
     }
 
     /// The batches, and the solver's room beside them.

@@ -67,7 +67,7 @@ fn check_group(points: &[u32], count: usize) -> Result<()> {
 }
 
 /// Some points with their rest shape.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct ShapeGroup {
     /// Each point, with its offset at rest from the group's centre of mass.
     pub members: Vec<(u32, DVec2)>,
@@ -108,6 +108,15 @@ pub struct ShapeGroups {
     /// How far each member has been moved in this substep. Used only if there are several passes.
     #[serde(skip)]
     pub moved: Vec<DVec2>,
+}
+
+impl ShapeGroups {
+    /// Whether they are the same groups, with the same settings.
+    #[inline]
+    pub fn acts_as(&mut self, other: &Self) -> bool {
+        let settings = |of: &Self| (of.stiffness, of.compliance, of.beta, of.preserve_area);
+        settings(self) == settings(other) && crate::alike::unify(&mut self.groups, &other.groups)
+    }
 }
 
 impl State for ShapeGroups {

@@ -2,11 +2,12 @@
 
 use std::{cmp::Reverse, collections::BinaryHeap, sync::Arc};
 
+use glam::DVec2;
 use pbd2d_core::{Build, Component, Remap, Result, State, check, params};
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    BuildBody, RestMesh,
+    BuildBody, PointsMut, RestMesh,
     body::chains,
     geometry::{length, pick},
 };
@@ -24,7 +25,7 @@ params! {
 impl Component for Tether {
     fn build(&self, entity: &mut Build<'_>) -> Result<()> {
         entity.mesh()?;
-        entity.insert(Tethers { settings: self.clone(), cache: None });
+        entity.insert(Tethers::new(self.clone()));
         Ok(())
     }
 }
@@ -34,7 +35,7 @@ impl Component for Tether {
 pub struct Leash {
     /// The point that is held.
     pub point: u32,
-    /// The locked point.
+    /// The locked point, by its place among the locked ones.
     pub anchor: u32,
     /// The greatest distance between them, in metres.
     pub length: f64,
@@ -47,15 +48,25 @@ pub struct Tethers {
     /// The locked points that the leashes were made for, and the leashes.
     #[serde(skip)]
     cache: Option<Arc<(Vec<u32>, Vec<Leash>)>>,
+    #[serde(skip)]
+    anchors: Vec<DVec2>,
 }
 
 impl Tethers {
-    /// The leashes to these locked points. They are found anew when those change.
+    fn new(settings: Tether) -> Self {
+        Self { settings, cache: None, anchors: Vec::new() }
+    }
+
+    /// The leashes in the order of their points, and where the locked points are. The leashes are found
+    /// anew when other points are locked.
     #[inline]
-    pub fn leashes(&mut self, mesh: &RestMesh, pinned: &[u32]) -> &[Leash] {
+    pub fn leashes(&mut self, mesh: &RestMesh, points: &PointsMut<'_>) -> (&[Leash], &[DVec2]) {
+        let pinned = points.pinned;
+        self.anchors.clear();
+        self.anchors.extend(pinned.iter().map(|point| points.positions[*point as usize]));
         self.cache.take_if(|cache| cache.0 != pinned);
         let find = || Arc::new((pinned.to_vec(), self.settings.leashes(mesh, pinned)));
-        &self.cache.get_or_insert_with(find).1
+        (&self.cache.get_or_insert_with(find).1, &self.anchors)
     }
 }
 
@@ -70,7 +81,7 @@ impl Tether {
         };
         // The bits of numbers that are not negative sort as the numbers do.
         let mut queue: BinaryHeap<_> =
-            pinned.iter().map(|point| Reverse((0, *point, *point))).collect();
+            (0..).zip(pinned).map(|(anchor, point)| Reverse((0, anchor, *point))).collect();
         while let Some(Reverse((bits, anchor, point))) = queue.pop() {
             if !is_wanted(&found[point as usize], anchor) {
                 continue;
@@ -99,6 +110,6 @@ impl State for Tethers {
     const NAME: &'static str = "Tether";
 
     fn remap(&self, _: &Remap) -> Result<Option<Self>> {
-        Ok(Some(Self { settings: self.settings.clone(), cache: None }))
+        Ok(Some(Self::new(self.settings.clone())))
     }
 }

@@ -10,26 +10,18 @@
 
 use std::{any::TypeId, marker::PhantomData, ops::Range, ptr::NonNull};
 
-use hecs::{Archetype, Component, Ref};
+use hecs::{Archetype, Component};
 use rayon::prelude::*;
-use serde::{Deserialize, Serialize};
 
-use crate::{Asleep, Remap, Result, State, World, world::Resources};
+use super::Workload;
+use crate::{Asleep, World, world::Resources};
 
 /// Points in a chunk: few enough to stay in the first-level cache from one system to the next.
 const CHUNK_WORKLOAD: u64 = 400;
-
-/// How much work an entity is for the runner, in points. Without it an entity counts as one.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub struct Workload(pub u32);
-
-impl State for Workload {
-    const NAME: &'static str = "Workload";
-
-    fn remap(&self, piece: &Remap) -> Result<Option<Self>> {
-        Ok(Some(Self(piece.sources().len() as u32)))
-    }
-}
+/// A chunk has a multiple of this many bodies, so that systems can fill their SIMD lanes with them.
+const CHUNK_BODIES: usize = 8;
+/// Unless it has this many points, and would leave too little for other threads.
+const LARGE_CHUNK_WORKLOAD: u64 = 2048;
 
 /// A component type that some [`Parts`] borrow.
 #[derive(Clone, Copy)]
@@ -242,8 +234,11 @@ pub struct Bodies<'a, P: Parts> {
 
 impl<'a, P: Parts> Bodies<'a, P> {
     /// Reads a resource of the world, if there is one of this type.
-    pub fn resource<T: Component>(&self) -> Option<Ref<'a, T>> {
-        self.resources.get()
+    pub fn resource<T: Component>(&self) -> Option<&'a T> {
+        let (store, holder) = self.resources.holder();
+        // SAFETY: nothing can borrow a resource mutably while the pass holds the world. Counting the
+        // borrow would have all threads fight over one cache line.
+        unsafe { store.get_unchecked::<&T>(holder) }.ok()
     }
 }
 
@@ -305,7 +300,9 @@ impl Pass {
         let (mut first_row, mut load) = (0, 0);
         for row in 0..rows {
             load += workloads.as_ref().map_or(1, |workloads| u64::from(workloads[row].0));
-            if load >= CHUNK_WORKLOAD || row + 1 == rows {
+            let fills_lanes = (row + 1 - first_row).is_multiple_of(CHUNK_BODIES);
+            let enough = if fills_lanes { CHUNK_WORKLOAD } else { LARGE_CHUNK_WORKLOAD };
+            if load >= enough || row + 1 == rows {
                 self.chunks.push((first_base..self.bases.len(), first_row..row + 1));
                 (first_row, load) = (row + 1, 0);
             }

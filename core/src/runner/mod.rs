@@ -2,13 +2,15 @@
 
 mod columns;
 mod watch;
+mod workload;
 
 use std::{collections::BTreeSet, sync::Arc, time::Instant};
 
-pub use columns::{Bodies, Chunk, Column, Parts, Without, Workload};
+pub use columns::{Bodies, Chunk, Column, Parts, Without};
 pub(crate) use columns::{Pass, aliased};
 pub use watch::Watched;
 pub(crate) use watch::{AnyWatch, Watch};
+pub use workload::Workload;
 
 use crate::{
     Error, ErrorKind, Id, Profile, Result, Schedule, Stage, Step, Stride, World, schedule::Order,

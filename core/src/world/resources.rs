@@ -25,6 +25,10 @@ impl Resources {
         self.store.get::<&mut T>(self.holder).ok()
     }
 
+    pub fn holder(&self) -> (&hecs::World, Entity) {
+        (&self.store, self.holder)
+    }
+
     pub fn insert<T: Component>(&mut self, value: T) {
         self.store.insert_one(self.holder, value).expect("the holder is never despawned");
     }

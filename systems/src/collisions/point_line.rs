@@ -13,14 +13,20 @@ use pbd2d_components::{
     Dynamics, Material, Points, PointsMut,
     collision::{Bounce, Bounces, Filter, Grounding, HalfPlane, Surface, Touch},
     direct::Bars,
-    geometry::{Pose, extent},
+    geometry::Pose,
 };
 use pbd2d_core::{Bodies, BodySystem, Id, Role, Sketch, Stage, Step, Without, World, params};
 
 use crate::shared::{
     self,
+    boxes::extent,
     contact::{Blend, Margins, slip},
+    simd,
 };
+
+/// Later passes in a substep leave out a body that is further from every ground than its own size and than
+/// so many shallow depths, unless a contact has since moved it far.
+const FAR: f64 = 25.0;
 
 params! {
     /// Keeps the points of every collider out of the grounds.
@@ -81,17 +87,24 @@ impl BodySystem for PointLineCollision {
 
     fn run(&self, bodies: Bodies<'_, Self::Parts>, step: &Step) {
         let Some(planes) = bodies.resource::<Planes>() else { return };
+        let planes = &planes.0[slot(step)];
         let margins = Margins::new(&shared::physics(&bodies), step);
+        let level = simd::level(&bodies);
         for (points, surface, grounding, dynamics, ()) in bodies {
+            if step.pass() > 0 && grounding.is_far && !surface.jolted {
+                continue;
+            }
             let (mut points, radius) = (points.arrays_mut(), surface.radius());
-            let was_sunk = step.pass() == 0 && std::mem::take(&mut surface.sunk);
-            let mut bounds = extent(points.positions.iter().copied());
-            for plane in &planes.0[slot(step)] {
+            let was_sunk = step.pass() == 0 && surface.sunk && std::mem::take(&mut surface.sunk);
+            let mut bounds = extent(level, points.positions);
+            let far = (bounds.1 - bounds.0).max_element().max(FAR * margins.shallow);
+            grounding.is_far = true;
+            for plane in planes {
                 let lowest =
                     DVec2::select(plane.now.heading.cmpgt(DVec2::ZERO), bounds.0, bounds.1);
-                if depth(plane.now, lowest, radius) <= -margins.skin
-                    || !plane.filter.meets(surface.filter)
-                {
+                let gap = -depth(plane.now, lowest, radius);
+                grounding.is_far &= gap > far;
+                if gap >= margins.skin || !plane.filter.meets(surface.filter) {
                     continue;
                 }
                 let meeting = Meeting {
@@ -105,7 +118,7 @@ impl BodySystem for PointLineCollision {
                     meeting.push_out(&mut points, surface.sunk, &mut grounding.bounces)
                 {
                     grounding.touch_with(plane.id).absorb(&touch, 1.0, margins.now.0);
-                    bounds = extent(points.positions.iter().copied());
+                    bounds = extent(level, points.positions);
                 }
             }
         }

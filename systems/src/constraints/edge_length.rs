@@ -12,7 +12,7 @@ use pbd2d_core::{Bodies, BodySystem, Mark, Role, Sketch, Step, Without, World, p
 use crate::shared::{
     distance::Distance,
     inspect::{Errors, heat, strain},
-    simd, xpbd,
+    simd, squad, xpbd,
 };
 
 /// The strain at which an edge is revealed in full colour.
@@ -32,12 +32,11 @@ impl BodySystem for EdgeLength {
 
     fn run(&self, bodies: Bodies<'_, Self::Parts>, step: &Step) {
         let level = simd::level(&bodies);
-        for (points, edges, ()) in bodies {
-            match edges.compression() {
-                None => xpbd::solve::<Distance<false>, _, 2>(level, points, edges, step),
-                Some(_) => xpbd::solve::<Distance<true>, _, 2>(level, points, edges, step),
-            }
-        }
+        let bodies = bodies.map(|(points, edges, ())| (points, edges));
+        squad::for_each(bodies, Edges::acts_as, |squad| match squad[0].1.compression() {
+            None => xpbd::solve_squad::<Distance<false>, _, 2>(level, squad, step),
+            Some(_) => xpbd::solve_squad::<Distance<true>, _, 2>(level, squad, step),
+        });
     }
 
     fn reveal(&self, world: &World, _: Option<u32>, sketch: &mut Sketch) {

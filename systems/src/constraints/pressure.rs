@@ -8,15 +8,20 @@
 //! A gas with the pressure P at A* keeps (λ/h² + P)·A = P·A* instead, which is a quadratic in Δλ.
 //! Reads `Chambers` and writes `Points`, in the substep.
 
+use fearless_simd::{Simd, dispatch, prelude::*};
 use glam::DVec2;
 use pbd2d_components::{
     Points, PointsMut,
-    constraints::{Chamber, Chambers},
+    constraints::{Chamber, Chambers, LANES},
     geometry::double_area_within,
 };
 use pbd2d_core::{Bodies, BodySystem, Role, Step, World, params};
 
-use crate::shared::inspect::{Errors, strain};
+use crate::shared::{
+    inspect::{Errors, strain},
+    simd::{self, Lanes},
+    squad::{self, Abreast, Member, Places},
+};
 
 /// The most that one pass changes the area, as a share of the area at rest. The correction is linear,
 /// and an outline that has collapsed or cannot reach its target would be flung about.
@@ -37,20 +42,22 @@ impl BodySystem for Pressure {
     const ROLE: Role = Role::solver().serves(&["Pressure"]).keeps_finite();
 
     fn run(&self, bodies: Bodies<'_, Self::Parts>, step: &Step) {
-        for (points, all) in bodies {
-            let law = Law {
-                ratio: all.ratio(),
-                softness: all.compliance * step.inverse_dt_squared(),
-                gas: all.gas.map(|pressure| pressure / step.inverse_dt_squared()),
-            };
-            if step.pass() == 0 {
-                all.multipliers.clear();
+        let level = simd::level(&bodies);
+        squad::for_each(bodies, Chambers::is_shaped_as, |squad| {
+            for (_, all) in squad.iter_mut() {
+                all.multipliers.resize(all.chambers.len(), 0.0);
             }
-            all.multipliers.resize(all.chambers.len(), 0.0);
-            for (chamber, total) in all.chambers.iter().zip(&mut all.multipliers) {
-                inflate(points.arrays_mut(), chamber, &law, total);
+            if Abreast::pays(squad) {
+                Abreast::with_room(
+                    squad[0].0.positions().len(),
+                    |room| dispatch!(level, simd => inflate_abreast(simd, room, squad, step)),
+                );
+            } else {
+                for (points, all) in squad {
+                    dispatch!(level, simd => inflate_alone(simd, points, all, step));
+                }
             }
-        }
+        });
     }
 
     /// A share of the area aimed at.
@@ -74,7 +81,17 @@ struct Law {
 }
 
 impl Law {
+    #[inline]
+    fn of(all: &Chambers, step: &Step) -> Self {
+        Self {
+            ratio: all.ratio(),
+            softness: all.compliance * step.inverse_dt_squared(),
+            gas: all.gas.map(|pressure| pressure / step.inverse_dt_squared()),
+        }
+    }
+
     /// Δλ.
+    #[inline]
     fn step(&self, area: f64, target: f64, weight: f64, total: f64) -> f64 {
         let Some(outside) = self.gas else {
             return (target - area - self.softness * total) / (weight + self.softness);
@@ -91,46 +108,133 @@ impl Law {
     }
 }
 
-fn inflate(points: PointsMut<'_>, chamber: &Chamber, law: &Law, total: &mut f64) {
-    let outline = &chamber.outline[..];
-    let area = double_area_within(points.positions, outline) / 2.0;
-    let is_free = || outline.len() == points.positions.len() && points.pinned.is_empty();
-    if area < INVERTED * chamber.area && is_free() {
-        return mirror(points);
+#[inline(always)]
+fn inflate_alone<S: Simd>(simd: S, points: &mut Points, all: &mut Chambers, step: &Step) {
+    for index in 0..all.chambers.len() {
+        let outline = &all.chambers[index].outline;
+        let measures = Measures::of(simd, points.positions(), outline, points.inverse_masses());
+        let Some(change) = measures.change(0, points, all, index, step) else {
+            return mirror(points.arrays_mut());
+        };
+        let PointsMut { positions, inverse_masses, .. } = points.arrays_mut();
+        shift(positions, Lanes::splat(simd, change), &all.chambers[index].outline, inverse_masses);
     }
-    let PointsMut { positions, inverse_masses, .. } = points;
-    let (mut weight, mut mobility) = (0.0, 0.0);
-    around(positions, outline, |point, _, gradient| {
-        weight += inverse_masses[point] * gradient.length_squared();
-        mobility += inverse_masses[point];
-    });
-    if mobility == 0.0 {
-        return;
-    }
-    let squared_side = 4.0 * std::f64::consts::PI * chamber.area / (outline.len() as f64).powi(2);
-    let weight = weight.max(LEAST_WEIGHT * mobility * squared_side);
-    let most = LARGEST_CHANGE * chamber.area / weight;
-    let change = law.step(area, law.ratio * chamber.area, weight, *total).max(-most).min(most);
-    *total += change;
-    around(positions, outline, |point, position, gradient| {
-        *position += gradient * (change * inverse_masses[point]);
-    });
 }
 
-/// Visits each point of an outline with the gradient that it had before any was moved.
 #[inline(always)]
-fn around(
-    positions: &mut [DVec2],
-    outline: &[u32],
-    mut visit: impl FnMut(usize, &mut DVec2, DVec2),
+fn inflate_abreast<S: Simd>(
+    simd: S,
+    mut positions: Abreast<'_>,
+    squad: &mut [Member<'_, Chambers>],
+    step: &Step,
 ) {
-    let first = positions[outline[0] as usize];
-    let mut before = positions[outline[outline.len() - 1] as usize];
-    for (index, point) in outline.iter().map(|point| *point as usize).enumerate() {
-        let after = outline.get(index + 1).map_or(first, |next| positions[*next as usize]);
-        let gradient = (before - after).perp() / 2.0;
-        before = positions[point];
-        visit(point, &mut positions[point], gradient);
+    positions.load(simd, squad);
+    let mut inverted = [false; LANES];
+    for index in 0..squad[0].1.chambers.len() {
+        let (outline, inverse_masses) =
+            (&squad[0].1.chambers[index].outline, squad[0].0.inverse_masses());
+        let measures = Measures::of(simd, &positions, outline, inverse_masses);
+        let mut changes = [0.0; LANES];
+        for (lane, (points, all)) in squad.iter_mut().enumerate() {
+            if !inverted[lane] {
+                let change = measures.change(lane, points, all, index, step);
+                (changes[lane], inverted[lane]) = (change.unwrap_or(0.0), change.is_none());
+            }
+        }
+        let (outline, inverse_masses) =
+            (&squad[0].1.chambers[index].outline, squad[0].0.inverse_masses());
+        shift(&mut positions, Lanes::load_array(simd, changes), outline, inverse_masses);
+    }
+    positions.store(simd, squad);
+    for ((points, _), _) in squad.iter_mut().zip(inverted).filter(|(_, inverted)| *inverted) {
+        mirror(points.arrays_mut());
+    }
+}
+
+/// A and Σ wᵢ|∇ᵢC|² in each lane, and Σ wᵢ.
+struct Measures {
+    areas: [f64; LANES],
+    weights: [f64; LANES],
+    mobility: f64,
+}
+
+impl Measures {
+    #[inline(always)]
+    fn of<S: Simd>(
+        simd: S,
+        positions: &(impl Places + ?Sized),
+        outline: &[u32],
+        inverse_masses: &[f64],
+    ) -> Self {
+        let first = positions.get(simd, outline[0]);
+        let (mut before, mut here) = (positions.get(simd, outline[outline.len() - 1]), first);
+        let (mut areas, mut weights, mut mobility) =
+            (Lanes::splat(simd, 0.0), Lanes::splat(simd, 0.0), 0.0);
+        for (index, point) in outline.iter().enumerate() {
+            let after = positions.get(simd, *outline.get(index + 1).unwrap_or(&outline[0]));
+            let (across, w) = (before - after, inverse_masses[*point as usize]);
+            areas += (here - first).cross(after - first);
+            weights += across.dot(across) * w;
+            mobility += w;
+            (before, here) = (here, after);
+        }
+        Self { areas: (areas * 0.5).to_array(), weights: (weights * 0.25).to_array(), mobility }
+    }
+
+    /// Δλ for the chamber `index` of the body in this lane, which is added to its λ. `None` if the body
+    /// is a free ring that is inside out.
+    #[inline(always)]
+    fn change(
+        &self,
+        lane: usize,
+        points: &mut Points,
+        all: &mut Chambers,
+        index: usize,
+        step: &Step,
+    ) -> Option<f64> {
+        let (Chamber { outline, area: rest }, area) = (&all.chambers[index], self.areas[lane]);
+        if area < INVERTED * rest
+            && outline.len() == points.masses().len()
+            && points.arrays_mut().pinned.is_empty()
+        {
+            all.multipliers[index] = 0.0;
+            return None;
+        }
+        if self.mobility == 0.0 {
+            return Some(0.0);
+        }
+        let squared_side = 4.0 * std::f64::consts::PI * rest / (outline.len() as f64).powi(2);
+        let weight = self.weights[lane].max(LEAST_WEIGHT * self.mobility * squared_side);
+        let most = LARGEST_CHANGE * rest / weight;
+        let (law, total) =
+            (Law::of(all, step), if step.pass() == 0 { 0.0 } else { all.multipliers[index] });
+        let change = law.step(area, law.ratio * rest, weight, total).max(-most).min(most);
+        all.multipliers[index] = total + change;
+        Some(change)
+    }
+}
+
+/// Moves each point by wᵢ·∇ᵢC·Δλ, with the gradient that it had before any was moved.
+#[inline(always)]
+fn shift<S: Simd>(
+    positions: &mut (impl Places + ?Sized),
+    changes: Lanes<S>,
+    outline: &[u32],
+    inverse_masses: &[f64],
+) {
+    let (simd, halves) = (changes.simd, changes * 0.5);
+    let first = positions.get(simd, outline[0]);
+    let (mut before, mut here) = (positions.get(simd, outline[outline.len() - 1]), first);
+    for (index, point) in outline.iter().enumerate() {
+        let after = match outline.get(index + 1) {
+            Some(next) => positions.get(simd, *next),
+            None => first,
+        };
+        positions.set(
+            *point,
+            here + (before - after).perp() * (halves * inverse_masses[*point as usize]),
+        );
+        (before, here) = (here, after);
     }
 }
 

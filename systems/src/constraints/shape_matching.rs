@@ -9,13 +9,19 @@
 //! points weigh in with their real mass and stay where they are. Reads `ShapeGroups` and writes
 //! `Points`, in the substep.
 
+use fearless_simd::{Simd, dispatch};
 use glam::{DMat2, DVec2};
-use pbd2d_components::{Points, PointsMut, constraints::ShapeGroups};
+use pbd2d_components::{
+    Points, PointsMut,
+    constraints::{LANES, ShapeGroups},
+};
 use pbd2d_core::{Bodies, BodySystem, Mark, Role, Sketch, Step, World, params};
 
 use crate::shared::{
-    fit::Fit,
+    fit::{Fit, heading},
     inspect::{Errors, INKS},
+    simd::{self, Vectors},
+    squad::{self, Abreast, Member, Places},
 };
 
 params! {
@@ -29,9 +35,18 @@ impl BodySystem for ShapeMatching {
     const ROLE: Role = Role::solver().serves(&["ShapeMatching"]).keeps_finite();
 
     fn run(&self, bodies: Bodies<'_, Self::Parts>, step: &Step) {
-        for (points, shape) in bodies {
-            pull(points.arrays_mut(), shape, step);
-        }
+        let level = simd::level(&bodies);
+        squad::for_each(bodies, ShapeGroups::acts_as, |squad| {
+            let (points, shape) = &squad[0];
+            if Abreast::pays(squad) && shape.beta == 0.0 && shape.compliance == 0.0 {
+                Abreast::with_room(
+                    points.positions().len(),
+                    |room| dispatch!(level, simd => pull_abreast(simd, room, squad)),
+                );
+            } else {
+                squad.iter_mut().for_each(|(points, shape)| pull(points.arrays_mut(), shape, step));
+            }
+        });
     }
 
     /// The axes of each fit, and the goal of each point.
@@ -92,6 +107,42 @@ fn pull(points: PointsMut<'_>, shape: &mut ShapeGroups, step: &Step) {
             }
         }
     }
+}
+
+/// The same for a squad whose groups have neither β nor compliance, so that T = R.
+#[inline(always)]
+fn pull_abreast<S: Simd>(
+    simd: S,
+    mut positions: Abreast<'_>,
+    squad: &mut [Member<'_, ShapeGroups>],
+) {
+    positions.load(simd, squad);
+    let (points, shape) = &squad[0];
+    for group in shape.groups.iter() {
+        let origin = positions.get(simd, group.members[0].0);
+        let zero = Vectors::from_lanes(simd, [DVec2::ZERO; LANES]);
+        let (mut mass, mut sum, mut moment) = (0.0, zero, [zero; 2]);
+        for &(point, offset) in &group.members {
+            let weighted = (positions.get(simd, point) - origin) * points.masses()[point as usize];
+            mass += points.masses()[point as usize];
+            sum = sum + weighted;
+            moment = [moment[0] + weighted * offset.x, moment[1] + weighted * offset.y];
+        }
+        let center = origin + Vectors { x: sum.x / mass, y: sum.y / mass };
+        let (mut headings, second) = (moment[0].to_lanes(), moment[1].to_lanes());
+        for (first, second) in headings.iter_mut().zip(second) {
+            *first = heading(DMat2::from_cols(*first, second));
+        }
+        let heading = Vectors::from_lanes(simd, headings);
+        for &(point, offset) in &group.members {
+            if points.inverse_masses()[point as usize] > 0.0 {
+                let position = positions.get(simd, point);
+                let turned = heading * offset.x + heading.perp() * offset.y;
+                positions.set(point, position + (center - position + turned) * shape.stiffness);
+            }
+        }
+    }
+    positions.store(simd, squad);
 }
 
 /// The members, c and T of each group.

@@ -45,7 +45,7 @@ impl BodySystem for StencilBending {
     fn run(&self, bodies: Bodies<'_, Self::Parts>, step: &Step) {
         let level = simd::level(&bodies);
         for (points, stencils) in bodies {
-            if stencils.batches().0.share_points {
+            if stencils.layout().share_points {
                 let sweep =
                     |run: Run<'_, 3, f64>| dispatch!(level, simd => there_and_back(simd, run));
                 for_each_run(points, stencils, step, Sweep { visits: 2, rows: 1 }, sweep);

@@ -14,6 +14,7 @@ use crate::shared::{
     area,
     inspect::{Errors, strain},
     simd::{self, Lanes, Vectors},
+    squad,
     xpbd::{self, Kernel, Multiplier},
 };
 
@@ -29,9 +30,9 @@ impl BodySystem for TriangleArea {
 
     fn run(&self, bodies: Bodies<'_, Self::Parts>, step: &Step) {
         let level = simd::level(&bodies);
-        for (points, triangles) in bodies {
-            xpbd::solve::<Self, _, 3>(level, points, triangles, step);
-        }
+        squad::for_each(bodies, Constraints::acts_as, |squad| {
+            xpbd::solve_squad::<Self, _, 3>(level, squad, step);
+        });
     }
 
     /// A share of the area.

@@ -52,8 +52,7 @@ impl Fit {
     /// T. A group that is collinear at rest, or flattened or inverted now, has only R.
     #[inline]
     pub fn transform(&self, beta: f64, preserve_area: bool) -> DMat2 {
-        let DMat2 { x_axis, y_axis } = self.moment;
-        let heading = DVec2::new(x_axis.x + y_axis.y, x_axis.y - y_axis.x).normalize_or(DVec2::X);
+        let heading = heading(self.moment);
         let rotation = DMat2::from_cols(heading, heading.perp());
         if !is_upright(self.spread) {
             return rotation;
@@ -65,6 +64,12 @@ impl Fit {
         let scale = if preserve_area { area_keeping_scale(linear) } else { 1.0 };
         linear * (beta * scale) + rotation * (1.0 - beta)
     }
+}
+
+/// Where R takes the x axis, given P.
+#[inline]
+pub fn heading(DMat2 { x_axis, y_axis }: DMat2) -> DVec2 {
+    DVec2::new(x_axis.x + y_axis.y, x_axis.y - y_axis.x).normalize_or(DVec2::X)
 }
 
 fn area_keeping_scale(linear: DMat2) -> f64 {

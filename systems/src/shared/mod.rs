@@ -1,6 +1,7 @@
 //! Maths and plumbing that several systems use.
 
 pub mod area;
+pub mod boxes;
 pub mod contact;
 pub mod direct;
 pub mod distance;
@@ -10,6 +11,7 @@ pub mod inspect;
 pub mod runs;
 pub mod simd;
 pub mod sparse;
+pub mod squad;
 pub mod xpbd;
 
 use pbd2d_components::{Dynamics, Physics};
@@ -27,7 +29,7 @@ pub const GRAB_COLOR: Color = Color::hex(0xd62839);
 /// The world's settings, as a body system sees them.
 #[inline]
 pub fn physics<P: Parts>(bodies: &Bodies<'_, P>) -> Physics {
-    bodies.resource::<Physics>().map(|physics| Physics::clone(&physics)).unwrap_or_default()
+    bodies.resource::<Physics>().cloned().unwrap_or_default()
 }
 
 /// The share of its velocity that a body keeps in a substep of `h` seconds. Damping may stop a point

@@ -14,6 +14,31 @@ pub struct Response {
     pub softness: f64,
 }
 
+impl Response {
+    /// Where the error is positive, and where it is negative.
+    #[inline]
+    pub fn of<Kind, const N: usize, R: Rest>(
+        constraints: &Constraints<Kind, N, R>,
+        step: &Step,
+    ) -> [Self; 2] {
+        let settings = (constraints.stiffness(), constraints.compliance());
+        [settings, constraints.compression().unwrap_or(settings)].map(|(stiffness, compliance)| {
+            Self { stiffness, softness: compliance * step.inverse_dt_squared() }
+        })
+    }
+}
+
+/// Whether λ must be kept from one visit to the next.
+#[inline]
+pub fn accumulates<Kind, const N: usize, R: Rest>(
+    constraints: &Constraints<Kind, N, R>,
+    step: &Step,
+    visits: u32,
+) -> bool {
+    let is_soft = Response::of(constraints, step).iter().any(|response| response.softness > 0.0);
+    constraints.keeps_loads() || step.passes() * visits > 1 && is_soft
+}
+
 /// What a kernel does in one pass.
 #[derive(Clone, Copy)]
 pub struct Sweep {
@@ -83,14 +108,8 @@ pub fn for_each_run<Kind, const N: usize, R: Rest>(
     Sweep { visits, rows }: Sweep,
     solve: impl Fn(Run<'_, N, R>) + Sync,
 ) {
-    let respond = |(stiffness, compliance): (f64, f64)| Response {
-        stiffness,
-        softness: compliance * step.inverse_dt_squared(),
-    };
-    let response = respond((constraints.stiffness(), constraints.compliance()));
-    let compression = constraints.compression().map_or(response, respond);
-    let accumulates = constraints.keeps_loads()
-        || step.passes() * visits > 1 && response.softness + compression.softness > 0.0;
+    let [response, compression] = Response::of(constraints, step);
+    let accumulates = accumulates(constraints, step, visits);
     let (layout, Scratch { multipliers, order }) = constraints.batches();
     if step.pass() == 0 || !accumulates {
         multipliers.clear();

@@ -8,7 +8,7 @@ use std::ops::{Add, Mul, Sub};
 use fearless_simd::{Level, Simd, f64x2, f64x4, f64x8, prelude::*};
 use glam::DVec2;
 use pbd2d_components::constraints::LANES;
-use pbd2d_core::{Bodies, Parts};
+use pbd2d_core::{Bodies, Parts, World};
 
 /// A set of SIMD instructions. As a resource it overrides the choice made at run time, which
 /// changes the speed and never the result.
@@ -38,6 +38,12 @@ pub fn level<P: Parts>(bodies: &Bodies<'_, P>) -> Level {
     bodies.resource::<SimdLevel>().map_or_else(Level::new, |chosen| chosen.0)
 }
 
+/// The same, for a system that has the whole world.
+#[inline]
+pub fn level_of(world: &World) -> Level {
+    world.resource::<SimdLevel>().map_or_else(Level::new, |chosen| chosen.0)
+}
+
 /// Points as vectors of two points each, and the odd one out if there is one.
 #[inline(always)]
 pub fn in_pairs(points: &mut [DVec2]) -> (&mut [[f64; 4]], Option<&mut DVec2>) {
@@ -58,10 +64,23 @@ pub struct Vectors<S: Simd> {
 // These are spelled out lane by lane: `array::map` would not be inlined into the SIMD function.
 impl<S: Simd> Vectors<S> {
     #[inline(always)]
-    pub fn gather(simd: S, points: &[DVec2], [a, b, c, d, e, f, g, h]: &[u32; LANES]) -> Self {
-        let (low_x, low_y) = gather_four(simd, points, [*a, *b, *c, *d]);
-        let (high_x, high_y) = gather_four(simd, points, [*e, *f, *g, *h]);
+    pub fn from_lanes(simd: S, [a, b, c, d, e, f, g, h]: [DVec2; LANES]) -> Self {
+        let ((low_x, low_y), (high_x, high_y)) =
+            (zip_four(simd, [a, b, c, d]), zip_four(simd, [e, f, g, h]));
         Self { x: low_x.combine(high_x), y: low_y.combine(high_y) }
+    }
+
+    #[inline(always)]
+    pub fn to_lanes(self) -> [DVec2; LANES] {
+        let mut lanes = [DVec2::ZERO; LANES];
+        self.scatter(&mut lanes, &[0, 1, 2, 3, 4, 5, 6, 7]);
+        lanes
+    }
+
+    #[inline(always)]
+    pub fn gather(simd: S, points: &[DVec2], [a, b, c, d, e, f, g, h]: &[u32; LANES]) -> Self {
+        let at = |point: &u32| points[*point as usize];
+        Self::from_lanes(simd, [at(a), at(b), at(c), at(d), at(e), at(f), at(g), at(h)])
     }
 
     #[inline(always)]
@@ -95,9 +114,8 @@ impl<S: Simd> Vectors<S> {
 }
 
 #[inline(always)]
-fn gather_four<S: Simd>(simd: S, points: &[DVec2], [a, b, c, d]: [u32; 4]) -> (f64x4<S>, f64x4<S>) {
-    let (a, b) = (load(simd, points[a as usize]), load(simd, points[b as usize]));
-    let (c, d) = (load(simd, points[c as usize]), load(simd, points[d as usize]));
+fn zip_four<S: Simd>(simd: S, [a, b, c, d]: [DVec2; 4]) -> (f64x4<S>, f64x4<S>) {
+    let (a, b, c, d) = (load(simd, a), load(simd, b), load(simd, c), load(simd, d));
     (a.zip_low(b).combine(c.zip_low(d)), a.zip_high(b).combine(c.zip_high(d)))
 }
 
@@ -147,6 +165,15 @@ impl<S: Simd> Mul<Lanes<S>> for Vectors<S> {
 
     #[inline(always)]
     fn mul(self, factor: Lanes<S>) -> Self {
+        Self { x: self.x * factor, y: self.y * factor }
+    }
+}
+
+impl<S: Simd> Mul<f64> for Vectors<S> {
+    type Output = Self;
+
+    #[inline(always)]
+    fn mul(self, factor: f64) -> Self {
         Self { x: self.x * factor, y: self.y * factor }
     }
 }

@@ -16,8 +16,9 @@ use pbd2d_components::{
 use pbd2d_core::Step;
 
 use super::{
-    runs::{Response, Run, Sweep, for_each_run},
+    runs::{Response, Run, Sweep, accumulates, for_each_run},
     simd::{Lanes, Vectors, gather_numbers},
+    squad::{Abreast, Member, Places},
 };
 
 /// Works out Δλ for the lanes of one batch.
@@ -103,6 +104,55 @@ pub trait Kernel<const N: usize> {
         rest: Lanes<S>,
         multiplier: Multiplier<'_, S>,
     );
+}
+
+/// One pass of the kernel `K` over bodies that are built alike.
+#[inline]
+pub fn solve_squad<K: Kernel<N>, Kind, const N: usize>(
+    level: Level,
+    squad: &mut [Member<'_, Constraints<Kind, N>>],
+    step: &Step,
+) {
+    if Abreast::pays(squad) && step.shuffle().is_none() && !accumulates(squad[0].1, step, 1) {
+        return Abreast::with_room(
+            squad[0].0.positions().len(),
+            |room| dispatch!(level, simd => solve_abreast::<K, _, _, N>(simd, room, squad, step)),
+        );
+    }
+    for (points, constraints) in squad {
+        solve::<K, _, N>(level, points, constraints, step);
+    }
+}
+
+#[inline(always)]
+fn solve_abreast<K: Kernel<N>, S: Simd, Kind, const N: usize>(
+    simd: S,
+    mut positions: Abreast<'_>,
+    squad: &mut [Member<'_, Constraints<Kind, N>>],
+    step: &Step,
+) {
+    positions.load(simd, squad);
+    let (inverse_masses, layout) = (squad[0].0.inverse_masses(), squad[0].1.layout());
+    let [response, compression] = Response::of(squad[0].1, step);
+    let (stiffness, softness) =
+        (Lanes::splat(simd, response.stiffness), Lanes::splat(simd, response.softness));
+    let zero = Lanes::splat(simd, 0.0);
+    for (Batch { points, rest }, filled) in layout.batches.iter().zip(&layout.filled) {
+        for member in 0..LANES.min(usize::from(*filled)) {
+            let (mut p, mut w) = ([Vectors { x: zero, y: zero }; N], [zero; N]);
+            for corner in 0..N {
+                let point = points[corner][member];
+                p[corner] = positions.get(simd, point);
+                w[corner] = Lanes::splat(simd, inverse_masses[point as usize]);
+            }
+            let multiplier = Multiplier { stiffness, softness, compression, total: None };
+            K::project(&mut p, w, Lanes::splat(simd, rest[member]), multiplier);
+            for corner in 0..N {
+                positions.set(points[corner][member], p[corner]);
+            }
+        }
+    }
+    positions.store(simd, squad);
 }
 
 /// One pass of the kernel `K` over one body.

@@ -7,7 +7,7 @@
 //! The boxes stay as they are, over many frames if need be, until a point is about to leave its own.
 //! Reads `Points` and writes `Bounds`, after the constraints and before the trees.
 
-use glam::{DVec2, Vec2};
+use glam::DVec2;
 use pbd2d_components::{
     Dynamics, Kinematic, Points, RestMesh,
     collision::{self, Surface, enclose},
@@ -16,8 +16,9 @@ use pbd2d_components::{
 use pbd2d_core::{Bodies, BodySystem, Role, Sketch, Stage, Step, World, params};
 
 use crate::shared::{
-    self,
+    self, boxes,
     inspect::{INKS, add_box},
+    simd,
 };
 
 /// Padding as a share of the mean edge length, which keeps the candidates for each point few.
@@ -43,13 +44,15 @@ impl BodySystem for Bounds {
     const ROLE: Role = super::ROLE;
 
     fn run(&self, bodies: Bodies<'_, Self::Parts>, step: &Step) {
-        let physics = shared::physics(&bodies);
+        let (physics, level) = (shared::physics(&bodies), simd::level(&bodies));
         let in_substep = step.stage() == Stage::Substep;
         let time_left = f64::from(step.substeps_left() - u32::from(in_substep)) * step.dt();
         let begins_frame = step.substep() == 0 && step.pass() == 0;
         for (points, obstacle, bounds, mesh, surface, dynamics) in bodies {
             // A second call in the substep is for the bodies that contacts have moved far since.
-            if !std::mem::take(&mut surface.jolted) && step.pass() > 0 {
+            if surface.jolted {
+                surface.jolted = false;
+            } else if step.pass() > 0 {
                 continue;
             }
             let (arrays, gravity) = match (points, obstacle) {
@@ -62,11 +65,11 @@ impl BodySystem for Bounds {
                 _ => continue,
             };
             let (positions, velocities) = (&*arrays.positions, &*arrays.velocities);
-            let ahead = positions.iter().zip(velocities).map(|(p, v)| *p + *v * time_left);
+            let holds = |ahead| boxes::hold(level, &bounds.ranges, positions, ahead);
             // Looking ahead gathers most fits into the first substep, where they share one search.
             let stale = bounds.ranges.is_empty()
-                || !holds(&bounds.ranges, positions.iter().copied())
-                || (begins_frame && (bounds.stretched || !holds(&bounds.ranges, ahead.clone())));
+                || !holds(None)
+                || (begins_frame && (bounds.stretched || !holds(Some((velocities, time_left)))));
             if !stale {
                 continue;
             }
@@ -78,6 +81,7 @@ impl BodySystem for Bounds {
                 .min(most * scale);
             let fall = (gravity + dynamics.acceleration).length() * time_left * time_left / 2.0;
             let starts = if in_substep { &*arrays.previous } else { positions };
+            let ahead = positions.iter().zip(velocities).map(|(p, v)| *p + *v * time_left);
             let mut farthest = 0.0_f64;
             bounds.ranges.clear();
             bounds.ranges.extend(starts.iter().zip(positions).zip(ahead).map(
@@ -101,13 +105,4 @@ impl BodySystem for Bounds {
         let fitted = all.iter().filter(|bounds| !bounds.ranges.is_empty());
         fitted.for_each(|bounds| add_box(sketch, &bounds.whole(), INKS[2]));
     }
-}
-
-#[inline]
-fn holds(ranges: &[[Vec2; 2]], places: impl Iterator<Item = DVec2>) -> bool {
-    // No early exit: nearly always all of them hold, and this way the loop has no branch.
-    ranges.iter().zip(places).fold(true, |all, ([min, max], place)| {
-        let place = place.as_vec2();
-        all & (place.cmpge(*min) & place.cmple(*max)).all()
-    })
 }

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use glam::Vec2;
 use parry2d::{
     bounding_volume::Aabb,
     partitioning::{Bvh, BvhWorkspace},
@@ -9,13 +10,12 @@ use parry2d::{
 use pbd2d_components::{
     Kinematic,
     bonds::Bonds,
-    collision::{BodyPair, Contacts, NONE, Side, Slot, Surface, Touch},
+    collision::{Blocks, BodyPair, Contacts, NONE, Side, Slot, Surface, Touch},
     constraints::Links,
 };
 use pbd2d_core::{Id, World};
 
-/// The fewest bodies in a block. Smaller blocks leave more pairs between them to one thread.
-const LEAST_BLOCK_SIZE: usize = 96;
+use super::blocks::deal;
 
 /// One collider, at the index of its slot.
 pub struct Member {
@@ -25,7 +25,7 @@ pub struct Member {
     /// The body that stands for its assembly, or else itself.
     assembly: Id,
     /// `None` until its bounds have been fitted.
-    aabb: Option<Aabb>,
+    pub aabb: Option<Aabb>,
     /// The fit of its bounds, and which of its trees matched it, when it was last looked at.
     pub seen: Option<(u64, [bool; 3])>,
     pub changed: bool,
@@ -165,13 +165,19 @@ impl BroadPhase {
                 was_crossed: false,
                 since: frame,
                 slots,
-                block: 0,
+                blocks: Blocks::default(),
+                ages: Default::default(),
                 is_sensor,
                 has_obstacle,
                 touch,
             });
         }
-        self.deal_into_blocks(contacts);
+        let extents =
+            if self.tree.is_empty() { Vec2::ZERO } else { self.tree.root_aabb().extents() };
+        let axis = extents.max_position();
+        let along =
+            |slot: u32| self.members[slot as usize].aabb.map_or(0.0, |aabb| aabb.mins[axis]);
+        deal(contacts, self.members.len(), along, &mut self.order);
     }
 
     fn find_pairs(&mut self) {
@@ -199,29 +205,5 @@ impl BroadPhase {
         }
         self.found.sort_unstable();
         self.tree.optimize_incremental(&mut self.workspace);
-    }
-
-    /// Cuts the bodies into strips across the scene's longer side, and orders the pairs by strip.
-    fn deal_into_blocks(&mut self, contacts: &mut Contacts) {
-        let count = self.members.len();
-        let blocks = 1_usize << (count / LEAST_BLOCK_SIZE).max(1).ilog2();
-        self.order.clear();
-        self.order.extend(0..count as u32);
-        if blocks > 1 && !self.tree.is_empty() {
-            let axis = self.tree.root_aabb().extents().max_position();
-            let key =
-                |slot: &u32| self.members[*slot as usize].aabb.map_or(0.0, |aabb| aabb.mins[axis]);
-            self.order.sort_unstable_by(|a, b| key(a).total_cmp(&key(b)).then(a.cmp(b)));
-        }
-        contacts.places.resize(count, 0);
-        (0..).zip(&self.order).for_each(|(place, slot)| contacts.places[*slot as usize] = place);
-        contacts.block_size = count.div_ceil(blocks).max(1);
-
-        for pair in &mut contacts.pairs {
-            let [first, second] =
-                pair.slots.map(|slot| contacts.places[slot as usize] / contacts.block_size as u32);
-            pair.block = if first == second { first } else { NONE };
-        }
-        contacts.pairs.sort_unstable_by_key(|pair| (pair.block, pair.slots));
     }
 }

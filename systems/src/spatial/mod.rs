@@ -1,7 +1,9 @@
 //! Systems that find out what may touch what.
 
+mod blocks;
 mod bounds;
 mod broad_phase;
+mod leaf_pairs;
 mod tree;
 mod tree_intersections;
 

@@ -2,15 +2,30 @@
 
 use parry2d::{
     bounding_volume::Aabb,
-    partitioning::{Bvh, TraversalAction},
+    partitioning::{Bvh, BvhBuildStrategy, TraversalAction},
 };
 use pbd2d_components::{
     RestMesh,
-    collision::{Bounds, ExternalEdgeLeaves, PointLeaves, Tree, TriangleLeaves},
+    collision::{Bounds, Branches, ExternalEdgeLeaves, Leaves, PointLeaves, Tree, TriangleLeaves},
 };
 use pbd2d_core::{Bodies, BodySystem, Role, Sketch, Step, World, params};
 
 use crate::shared::inspect::{INKS, add_box};
+
+/// A small body's leaves are searched without a hierarchy, so they are shown in one made for the purpose.
+fn reveal_trees<L: Leaves>(world: &World, level: Option<u32>, sketch: &mut Sketch) {
+    for (tree, mesh, bounds) in &mut world.ecs().query::<(&Tree<L>, &RestMesh, &Bounds)>() {
+        match tree.current(bounds) {
+            Some(Branches::Many(tree)) => reveal_levels(tree, level, sketch),
+            Some(Branches::Few(_)) => {
+                let tree =
+                    Bvh::from_iter(BvhBuildStrategy::Binned, L::boxes(mesh, bounds).enumerate());
+                reveal_levels(&tree, level, sketch);
+            }
+            None => {}
+        }
+    }
+}
 
 /// The boxes of one level, with the leaves above it, or of all levels. The root is level 0.
 fn reveal_levels(tree: &Bvh, level: Option<u32>, sketch: &mut Sketch) {
@@ -54,9 +69,7 @@ macro_rules! tree_system {
             }
 
             fn reveal(&self, world: &World, level: Option<u32>, sketch: &mut Sketch) {
-                for (tree, bounds) in &mut world.ecs().query::<(&Tree<$leaves>, &Bounds)>() {
-                    tree.current(bounds).inspect(|tree| reveal_levels(tree, level, sketch));
-                }
+                reveal_trees::<$leaves>(world, level, sketch);
             }
         }
     )*};

@@ -4,11 +4,12 @@
 //! The lists are sorted, so they do not depend on the shape of any tree. Reads `Bounds` and the
 //! trees, writes `Contacts`, after the trees and before the collisions.
 
-use parry2d::partitioning::Bvh;
+use fearless_simd::Level;
+use parry2d::bounding_volume::Aabb;
 use pbd2d_components::{
     RestMesh,
     collision::{
-        BodyPair, Bounds, Contacts, ExternalEdgeLeaves, PointLeaves, Side, Slot, Tree,
+        BodyPair, Bounds, Branches, Contacts, ExternalEdgeLeaves, PointLeaves, Side, Slot, Tree,
         TriangleLeaves,
     },
     geometry::{pick, segment_distance},
@@ -16,8 +17,8 @@ use pbd2d_components::{
 use pbd2d_core::{Mark, Role, Sketch, Step, System, World, params};
 use rayon::prelude::*;
 
-use super::broad_phase::BroadPhase;
-use crate::shared::{contact::is_anything_stirring, inspect::INKS, recycle};
+use super::{broad_phase::BroadPhase, leaf_pairs::intersect};
+use crate::shared::{contact::is_anything_stirring, inspect::INKS, recycle, simd};
 
 params! {
     /// Finds the pairs of colliders, and within each the points, edges and triangles, that may touch.
@@ -27,10 +28,11 @@ params! {
 /// A collider's trees, where they are up to date.
 #[derive(Clone, Copy)]
 struct Trees<'a> {
-    points: Option<&'a Bvh>,
-    segments: Option<&'a Bvh>,
-    triangles: Option<&'a Bvh>,
+    points: Option<Branches<'a>>,
+    segments: Option<Branches<'a>>,
+    triangles: Option<Branches<'a>>,
     mesh: &'a RestMesh,
+    whole: Aabb,
     reach: f64,
 }
 
@@ -87,53 +89,63 @@ impl System for TreeIntersections {
 }
 
 fn update(world: &mut World, contacts: &mut Contacts, scratch: &mut Scratch, threaded: bool) {
-    let (broad_phase, frame) = (&mut scratch.broad_phase, world.frame());
-    let is_enrolled_anew = broad_phase.enrol(world, contacts);
-    let mut all: Vec<Option<Trees<'_>>> = recycle(std::mem::take(&mut scratch.trees));
-    all.resize(broad_phase.members.len(), None);
-
-    for (slot, bounds, mesh, points, segments, triangles) in world.ecs_mut().query_mut::<Collider>()
-    {
+    let (broad_phase, frame, level) =
+        (&mut scratch.broad_phase, world.frame(), simd::level_of(world));
+    let mut any_changed = broad_phase.enrol(world, contacts);
+    for (slot, bounds, _, points, segments, triangles) in world.ecs_mut().query_mut::<Collider>() {
         let Some(member) = broad_phase.members.get_mut(slot.0 as usize) else { continue };
         let current = [points.current(bounds), segments.current(bounds), triangles.current(bounds)];
         let seen = Some((bounds.fits, current.map(|tree| tree.is_some())));
-        member.changed = std::mem::replace(&mut member.seen, seen) != seen;
-        if member.changed && !bounds.ranges.is_empty() {
-            broad_phase.place(slot.0, bounds.whole());
-        }
-        let [points, segments, triangles] = current;
-        all[slot.0 as usize] =
-            Some(Trees { points, segments, triangles, mesh, reach: bounds.reach });
-    }
-
-    if is_enrolled_anew || broad_phase.members.iter().any(|member| member.changed) {
-        broad_phase.update_pairs(contacts, frame);
-        let search = |pair: &mut BodyPair| {
-            let changed = pair.slots.iter().any(|slot| broad_phase.members[*slot as usize].changed);
-            if changed
-                && let [Some(first), Some(second)] = pair.slots.map(|slot| all[slot as usize])
-            {
-                find_candidates(pair, first, second);
+        member.changed = member.seen != seen;
+        if member.changed {
+            (member.seen, any_changed) = (seen, true);
+            if !bounds.ranges.is_empty() {
+                broad_phase.place(slot.0, bounds.whole());
             }
-        };
-        if threaded {
-            contacts.pairs.par_iter_mut().with_min_len(32).for_each(search);
-        } else {
-            contacts.pairs.iter_mut().for_each(search);
         }
+    }
+    if !any_changed {
+        return;
+    }
+    broad_phase.update_pairs(contacts, frame);
+
+    let mut all: Vec<Option<Trees<'_>>> = recycle(std::mem::take(&mut scratch.trees));
+    all.resize(broad_phase.members.len(), None);
+    for (slot, bounds, mesh, points, segments, triangles) in world.ecs_mut().query_mut::<Collider>()
+    {
+        let Some(member) = broad_phase.members.get(slot.0 as usize) else { continue };
+        all[slot.0 as usize] = member.aabb.map(|whole| Trees {
+            points: points.current(bounds),
+            segments: segments.current(bounds),
+            triangles: triangles.current(bounds),
+            mesh,
+            whole,
+            reach: bounds.reach,
+        });
+    }
+    let search = |pair: &mut BodyPair| {
+        let changed = pair.slots.iter().any(|slot| broad_phase.members[*slot as usize].changed);
+        if changed && let [Some(first), Some(second)] = pair.slots.map(|slot| &all[slot as usize]) {
+            find_candidates(level, pair, first, second);
+        }
+    };
+    if threaded {
+        contacts.pairs.par_iter_mut().with_min_len(128).for_each(search);
+    } else {
+        contacts.pairs.iter_mut().for_each(search);
     }
     scratch.trees = recycle(all);
 }
 
-fn find_candidates(pair: &mut BodyPair, first: Trees<'_>, second: Trees<'_>) {
+fn find_candidates(level: Level, pair: &mut BodyPair, first: &Trees<'_>, second: &Trees<'_>) {
     let [forward, backward] = &mut *pair.sides;
     if pair.slots[0] != pair.slots[1] {
-        fill(forward, first, second);
-        fill(backward, second, first);
+        fill(level, forward, first, second);
+        fill(level, backward, second, first);
         return;
     }
-    fill(forward, first, Trees { triangles: None, ..first });
-    fill(backward, Trees { points: None, ..first }, first);
+    fill(level, forward, first, &Trees { triangles: None, ..*first });
+    fill(level, backward, &Trees { points: None, ..*first }, first);
 
     // What lies within reach at rest would push a body out of its own shape.
     let (boundary, rest) = (first.mesh.boundary(), first.mesh.positions());
@@ -146,64 +158,19 @@ fn find_candidates(pair: &mut BodyPair, first: Trees<'_>, second: Trees<'_>) {
     forward.bare_candidates.retain(apart);
 }
 
-fn fill(side: &mut Side, own: Trees<'_>, other: Trees<'_>) {
-    intersect(own.points, other.triangles, &mut side.triangle_candidates);
-    intersect(own.points, other.segments, &mut side.solid_candidates);
-    let solid_count = other.mesh.boundary().solid_count;
+fn fill(level: Level, side: &mut Side, own: &Trees<'_>, other: &Trees<'_>) {
+    intersect(level, own.points, other.triangles, &other.whole, &mut side.triangle_candidates);
+    let boundary = other.mesh.boundary();
+    side.solid_candidates.clear();
     side.bare_candidates.clear();
-    side.bare_candidates
-        .extend(side.solid_candidates.extract_if(.., |[_, segment]| *segment >= solid_count));
-}
-
-/// The sorted pairs of a leaf of `first` and a leaf of `second` whose boxes meet.
-fn intersect(first: Option<&Bvh>, second: Option<&Bvh>, pairs: &mut Vec<[u32; 2]>) {
-    pairs.clear();
-    let (Some(first), Some(second)) = (first, second) else { return };
-    for own in first.intersect_aabb(&second.root_aabb()) {
-        let Some(leaf) = first.leaf_node(own) else { continue };
-        pairs.extend(second.leaves(|node| node.intersects(leaf)).map(|other| [own, other]));
-    }
-    pairs.sort_unstable_by_key(|[own, other]| u64::from(*own) << 32 | u64::from(*other));
-}
-
-#[cfg(test)]
-mod tests {
-    use glam::Vec2;
-    use parry2d::{
-        bounding_volume::{Aabb, BoundingVolume},
-        partitioning::BvhBuildStrategy,
+    let all = if boundary.solid_count > 0 {
+        &mut side.solid_candidates
+    } else {
+        &mut side.bare_candidates
     };
-
-    use super::*;
-
-    fn random_boxes(random: &mut fastrand::Rng, count: usize) -> Vec<Aabb> {
-        let mut corner = || Vec2::new(random.f32(), random.f32());
-        (0..count).map(|_| Aabb::from_half_extents(corner(), corner() / 8.0)).collect()
-    }
-
-    #[test]
-    fn refitted_trees_give_the_pairs_of_brute_force() {
-        let mut random = fastrand::Rng::with_seed(1);
-        let (mut found, mut total) = (Vec::new(), 0);
-        for counts in (0..300).map(|case| [1 + case % 3 + case / 100 * 20, 1 + case % 37]) {
-            let [(first, a), (second, b)] = counts.map(|count| {
-                let mut tree =
-                    Bvh::from_leaves(BvhBuildStrategy::Binned, &random_boxes(&mut random, count));
-                let moved = random_boxes(&mut random, count);
-                for (leaf, aabb) in (0..).zip(&moved) {
-                    tree.insert_or_update_partially(*aabb, leaf, 0.0);
-                }
-                tree.refit_without_opt();
-                (tree, moved)
-            });
-            intersect(Some(&first), Some(&second), &mut found);
-
-            let all = (0..a.len() as u32).flat_map(|i| (0..b.len() as u32).map(move |j| [i, j]));
-            let expected: Vec<_> =
-                all.filter(|[i, j]| a[*i as usize].intersects(&b[*j as usize])).collect();
-            assert_eq!(found, expected, "{counts:?}");
-            total += expected.len();
-        }
-        assert!(total > 1000);
+    intersect(level, own.points, other.segments, &other.whole, all);
+    if boundary.segments.len() > boundary.solid_count as usize {
+        let is_bare = |[_, segment]: &mut [u32; 2]| *segment >= boundary.solid_count;
+        side.bare_candidates.extend(side.solid_candidates.extract_if(.., is_bare));
     }
 }

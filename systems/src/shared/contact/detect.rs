@@ -267,6 +267,13 @@ impl Detector<'_> {
             0.0 => self.tie,
             rise => rise.signum(),
         };
+        // This spares the neighbours of the segment that a point rests on all that follows.
+        if !self.is_sharp(segment)
+            && let Some(end) = now.beyond(0.0).filter(|end| before.beyond(0.0) == Some(*end))
+            && !self.is_hollow_at(segment, end, before.edge, side)
+        {
+            return self.against_end(point, index, end);
+        }
         let [start, end] = [before, now].map(|sight| sight.place() * DVec2::new(1.0, side));
 
         // Where along the segment the point is when it comes down to the radius, or else at the end.
@@ -284,10 +291,9 @@ impl Detector<'_> {
         let nearer_end = usize::from(along > 0.5);
         // A point that dives into a hollow corner is stopped by both of its sides.
         let is_cornered = || {
-            let turn = self.turn_at(segment, nearer_end, before.edge);
             start.y >= self.radius / 2.0 - overhang
                 && end.y < self.radius
-                && turn.is_some_and(|turn| turn.y * side < 0.0)
+                && self.is_hollow_at(segment, nearer_end, before.edge, side)
                 && self.dives_at(point, segment.neighbours[nearer_end], side)
         };
         if inset < -overhang && !is_cornered() {
@@ -338,18 +344,21 @@ impl Detector<'_> {
         })
     }
 
-    /// The cosine and sine of the left turn that the outline takes at one end of a segment that runs
-    /// along `edge`, if it goes on there.
-    #[inline(never)]
+    /// The left turn that the outline takes at one end of a segment that runs along `edge`, if it goes on
+    /// there, as a multiple of its cosine and sine.
+    #[inline(always)]
     fn turn_at(&self, segment: &Segment, end: usize, edge: DVec2) -> Option<DVec2> {
         let next = Some(segment.neighbours[end]).filter(|next| *next != NONE)?;
         let [from, to] = self.segment(next).ends;
-        let (edge, next) = (
-            edge.normalize_or_zero(),
-            (self.other.before(to) - self.other.before(from)).normalize_or_zero(),
-        );
+        let next = self.other.before(to) - self.other.before(from);
         let sine = edge.perp_dot(next);
         Some(DVec2::new(edge.dot(next), if end == 1 { sine } else { -sine }))
+    }
+
+    /// Whether the outline turns towards `side` there.
+    #[inline(always)]
+    fn is_hollow_at(&self, segment: &Segment, end: usize, edge: DVec2, side: f64) -> bool {
+        self.turn_at(segment, end, edge).is_some_and(|turn| turn.y * side < 0.0)
     }
 
     /// Whether the point began in front of the line of a segment, and is now within the radius of it.
@@ -425,7 +434,7 @@ impl Detector<'_> {
         } else {
             start + path * time_to_circle(start, path, radius)?
         };
-        let normal = touch.try_normalize().unwrap_or(DVec2::Y * self.tie);
+        let outward = if touch.length_squared() > 0.0 { touch } else { DVec2::Y * self.tie };
 
         // The cap is only what neither this segment nor the next one covers.
         let away = |far: u32| self.other.now(far) - self.other.now(tip);
@@ -433,16 +442,17 @@ impl Detector<'_> {
         if let Some(next) = Some(segment.neighbours[end]).filter(|next| *next != NONE) {
             let ahead = away(self.segment(next).ends[end]);
             let is_hollow = segment.is_solid() && (behind.perp_dot(ahead) > 0.0) == (end == 1);
-            if is_hollow || normal.dot(ahead) > 0.0 {
+            if is_hollow || outward.dot(ahead) > 0.0 {
                 return None;
             }
         }
-        let inherited = self.is_new && start.length() < radius;
+        let (inherited, normal) =
+            (self.is_new && start.length() < radius, outward.normalize_or(DVec2::Y));
         Some(Contact { point, segment: index, side: 0, inherited, along: end as f64, normal })
     }
 }
 
 /// Whether a solid's outline that takes this turn has a corner of more than 30°.
 fn is_sharp_corner(turn: DVec2) -> bool {
-    turn.y > 0.0 && turn.x < 0.75_f64.sqrt()
+    turn.y > 0.0 && turn.x < 3.0_f64.sqrt() * turn.y
 }

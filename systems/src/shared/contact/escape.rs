@@ -23,8 +23,8 @@ const PERSISTENCE: f64 = 0.8;
 /// The share of the skin that is left of an overlap once it counts as gone.
 const GONE: f64 = 0.01;
 
-/// Frames from one search for crossed outlines to the next.
-const CROSSING_INTERVAL: u64 = 8;
+/// Frames from one search to the next, for crossed outlines and between bodies that lie still.
+pub const SEARCH_INTERVAL: u64 = 8;
 
 /// The way out for one point.
 struct Exit {
@@ -79,7 +79,7 @@ pub fn find_overlap(meeting: &mut Meeting<'_>) {
         }
     }
     let mut is_deep = deepest > tolerated;
-    let is_due = margins.now.0.is_multiple_of(CROSSING_INTERVAL) || pair.escape.is_some();
+    let is_due = margins.now.0.is_multiple_of(SEARCH_INTERVAL) || pair.escape.is_some();
     if is_due && !is_deep && !pair.is_sensor && pair.slots[0] != pair.slots[1] {
         // Two tips can be through each other with no point of one inside the other. Contacts undo most
         // crossings by themselves, so only one that is found twice counts.

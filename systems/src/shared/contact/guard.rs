@@ -36,6 +36,7 @@ pub fn note_crossings(meeting: &mut Meeting<'_>) {
         let (own, other) = (&meeting.bodies[index], &meeting.bodies[1 - index]);
         for &candidate in &side.bare_candidates {
             if let Some(contact) = crossing(own, other, candidate, &side.bare) {
+                meeting.pair.ages = Default::default();
                 side.bare.retain(|held| [held.point, held.segment] != candidate);
                 side.bare
                     .insert(side.bare.partition_point(|held| held.point < contact.point), contact);

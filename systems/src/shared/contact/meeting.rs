@@ -8,6 +8,10 @@ use super::{Body, Margins, detect::Detector, escape, resolve, untangle};
 /// The gap between two solids without a radius, as a share of the skin.
 const GAP: f64 = 0.25;
 
+/// Contacts with bare edges are found anew once the bodies have moved against each other by this share
+/// of the radii, as the normal at a round end then turns by 7°.
+const TRAVEL_PER_RADIUS: f64 = 0.125;
+
 /// Which segments of the other body the points are tested against.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Target {
@@ -24,8 +28,8 @@ pub struct Meeting<'a> {
     pub(super) buffer: &'a mut Vec<Contact>,
     /// Whether this is the first visit in this call of the system.
     pub(super) is_first_round: bool,
-    /// Whether two solids move so alike that the contacts last found between them still hold.
-    pub(super) is_calm: bool,
+    /// The most that a point gains on the other body in this substep, or infinity if that is unknown.
+    pub(super) travel: f64,
     /// Whether a push was so large that it may have carried a point through something else.
     pub(super) moved_far: bool,
 }
@@ -44,24 +48,35 @@ impl Meeting<'_> {
         self.radius().max(if needs_gap { self.margins.skin * GAP } else { 0.0 })
     }
 
-    /// Looks once a frame for points that are inside without having been seen to enter, and moves
+    /// Whether to look for what contacts have missed: at the start of every frame, but less often while
+    /// two old neighbours lie still.
+    #[inline]
+    fn is_due_for_search(&self, step: &Step) -> bool {
+        let lie_still = || self.travel * f64::from(step.substeps_left()) < self.margins.skin;
+        step.substep() == 0
+            && (step.frame().is_multiple_of(escape::SEARCH_INTERVAL)
+                || self.pair.since == step.frame()
+                || !lie_still())
+    }
+
+    /// Looks for points that are inside without having been seen to enter, and moves
     /// bodies apart that overlap deeply.
     #[inline]
     pub fn recover(&mut self, step: &Step) {
         if self.is_first_round && step.pass() == 0 {
-            if step.substep() == 0 {
+            if self.is_due_for_search(step) {
                 escape::find_overlap(self);
             }
             escape::move_apart(self, step.frame_dt());
         }
     }
 
-    /// Looks once a frame for points that are through a bare edge without having been seen to cross.
+    /// Looks for points that are through a bare edge without having been seen to cross.
     #[inline]
     pub fn untangle(&mut self, step: &Step) {
         if self.is_first_round
             && step.pass() == 0
-            && step.substep() == 0
+            && self.is_due_for_search(step)
             && self.pair.escape.is_none()
         {
             untangle::find_tangles(self);
@@ -75,7 +90,13 @@ impl Meeting<'_> {
             return;
         }
         let (radius, margins) = (self.separation(), self.margins);
-        let BodyPair { sides, escape, touch, is_sensor, since, .. } = &mut *self.pair;
+        let BodyPair { sides, escape, touch, is_sensor, since, ages, .. } = &mut *self.pair;
+        // Finding contacts costs twice as much as resolving them, and those within the skin are known.
+        let allowed = match target {
+            Target::Solid => margins.skin,
+            Target::Bare => margins.skin.min(radius * TRAVEL_PER_RADIUS),
+        };
+        let are_stale = ages[target as usize].expires(margins.now, self.travel, allowed);
         for (index, side) in sides.iter_mut().enumerate() {
             let (contacts, candidates, harmless) = match target {
                 Target::Solid => {
@@ -91,7 +112,7 @@ impl Meeting<'_> {
             let (own, other) = (&self.bodies[index], &self.bodies[1 - index]);
             let sign = if index == 0 { 1.0 } else { -1.0 };
             let escape = escape.map(|escape| escape.direction * sign);
-            if !self.is_calm || target == Target::Bare {
+            if are_stale {
                 let is_new = (*since, 0) == margins.now || escape.is_some();
                 let triangles = &side.triangle_candidates;
                 let detector =

@@ -4,6 +4,7 @@
 //! is one of a point with a segment, found in both directions: whole edges collide, and two that
 //! lie along each other get a contact at each end of their overlap.
 
+mod collider;
 mod detect;
 mod escape;
 mod guard;

@@ -1,81 +1,22 @@
 //! Visits every pair of colliders, in an order that does not depend on the threads.
 
-use std::cell::Cell;
-
-use glam::DVec2;
-use hecs::{Or, Satisfies};
+use fearless_simd::Level;
 use pbd2d_components::{
-    Dynamics, Kinematic, Physics, Points, RestMesh,
-    collision::{BodyPair, Contact, Contacts, NONE, Slot, Surface},
-    direct::Bars,
-    geometry::extent,
+    Kinematic, Physics, Points, RestMesh,
+    collision::{Blocks, BodyPair, Contact, Contacts, Side, Surface},
 };
-use pbd2d_core::{Asleep, Step, World};
-use rayon::prelude::*;
+use pbd2d_core::{Step, World};
+use prefetch_index::prefetch_index;
 
-use super::{Body, Margins, Meeting};
-use crate::shared::recycle;
+use super::{Margins, Meeting, collider::Collider};
+use crate::shared::{recycle, simd};
 
 /// How often a substep comes back to bodies whose contacts moved them far. Such a move may have
 /// carried a point through something that it was not near before.
 pub const ROUNDS: u32 = 8;
 
-/// How often in a frame contacts are found anew between solids that move alike. Finding them costs
-/// twice as much as resolving them. The first substep is always one, so no snapshot need hold them.
-const DETECTIONS_WHEN_CALM: u32 = 2;
-
-type Places<'a> = Or<&'a mut Points, &'a mut Kinematic>;
-
-struct Collider<'a> {
-    places: Places<'a>,
-    mesh: &'a RestMesh,
-    surface: &'a mut Surface,
-    dynamics: &'a Dynamics,
-    is_direct: bool,
-    /// How many rounds it calls for: none if it sleeps or is an obstacle, as its partner decides.
-    /// Only a moving sensor has to look at partners that sleep on.
-    rounds: u32,
-    /// The answer of [`Collider::steady_velocities`], once it has been asked.
-    steady: Option<Option<(DVec2, DVec2)>>,
-}
-
-impl Collider<'_> {
-    /// The box around its points' velocities, if it is a solid body whose constraints have not just
-    /// moved any of them by a quarter of an edge.
-    #[inline]
-    fn steady_velocities(&mut self, margins: &Margins) -> Option<(DVec2, DVec2)> {
-        *self.steady.get_or_insert_with(|| {
-            let Or::Left(points) = &self.places else { return None };
-            let each = points.velocities().iter().zip(points.positions()).zip(points.previous());
-            let (low, high) = extent(each.map(|((v, p), q)| *p - *q - *v * margins.dt));
-            let is_steady = self.mesh.boundary().solid_count > 0
-                && high.max(-low).max_element() < self.mesh.boundary().mean_length / 4.0;
-            is_steady.then(|| extent(points.velocities().iter().copied()))
-        })
-    }
-
-    #[inline(always)]
-    fn body(&mut self) -> Body<'_> {
-        let (arrays, is_obstacle) = match &mut self.places {
-            Or::Left(points) | Or::Both(points, _) => (points.arrays_mut(), false),
-            Or::Right(obstacle) => (obstacle.arrays_mut(), true),
-        };
-        Body {
-            positions: Cell::from_mut(arrays.positions).as_slice_of_cells(),
-            previous: Cell::from_mut(arrays.previous).as_slice_of_cells(),
-            velocities: Cell::from_mut(arrays.velocities).as_slice_of_cells(),
-            masses: arrays.masses,
-            inverse_masses: arrays.inverse_masses,
-            is_anchored: is_obstacle || !arrays.pinned.is_empty(),
-            is_direct: self.is_direct,
-            mesh: self.mesh,
-            boundary: self.mesh.boundary(),
-            radius: self.surface.radius(),
-            belt: self.surface.belt(),
-            material: &self.dynamics.material,
-        }
-    }
-}
+/// How many pairs ahead their contacts are fetched into the cache, and twice that the lists of those.
+const FETCH_AHEAD: usize = 3;
 
 #[derive(Default)]
 struct Scratch {
@@ -116,8 +57,7 @@ pub fn for_each_pair(
         return;
     }
     let margins = Margins::new(&Physics::of(world), step);
-    let stride = (step.substep() + step.substeps_left()).div_ceil(DETECTIONS_WHEN_CALM);
-    let interval = (!step.substep().is_multiple_of(stride)).then(|| f64::from(stride) * step.dt());
+    let level = simd::level_of(world);
     world.with_resource(|world, contacts: &mut Contacts| {
         // Without places, the pairs come from a snapshot and have not been searched since.
         if contacts.places.is_empty() || !contacts.pairs.iter().any(&wanted) {
@@ -125,50 +65,21 @@ pub fn for_each_pair(
         }
         world.with_resource(|world, scratch: &mut Scratch| {
             let mut colliders = recycle(std::mem::take(&mut scratch.colliders));
-            colliders.resize_with(contacts.places.len(), || None);
-            let query = world.ecs_mut().query_mut::<(
-                &Slot,
-                Places,
-                &RestMesh,
-                &mut Surface,
-                &Dynamics,
-                Option<&Asleep>,
-                Satisfies<&Bars>,
-            )>();
-            for (slot, places, mesh, surface, dynamics, asleep, has_bars) in query {
-                let stirs = match &places {
-                    Or::Right(obstacle) => surface.is_sensor() && obstacle.is_moving(),
-                    _ => asleep.is_none(),
-                };
-                if let Some(place) = contacts.places.get(slot.0 as usize) {
-                    colliders[*place as usize] = Some(Collider {
-                        places,
-                        mesh,
-                        surface,
-                        dynamics,
-                        is_direct: has_bars && asleep.is_none(),
-                        rounds: stirs.into(),
-                        steady: None,
-                    });
-                }
-            }
+            Collider::list(world, &contacts.places, &mut colliders);
+            scratch.buffers.resize_with(contacts.block_count, Vec::new);
             for round in 0..rounds {
                 let sweep = Sweep {
                     places: &contacts.places,
+                    block_size: contacts.block_size,
                     margins,
+                    level,
                     round,
-                    interval: interval.filter(|_| round == 0),
+                    threaded: step.threaded(),
                     wanted: &wanted,
                     visit: &visit,
                 };
-                sweep.run(
-                    &mut contacts.pairs,
-                    &mut colliders,
-                    contacts.block_size,
-                    &mut scratch.buffers,
-                    step.threaded(),
-                );
-                if colliders.iter().flatten().all(|collider| collider.rounds <= round + 1) {
+                let (pairs, buffers) = (&mut contacts.pairs[..], &mut scratch.buffers[..]);
+                if !sweep.run(Share { pairs, colliders: &mut colliders, first_block: 0, buffers }) {
                     break;
                 }
             }
@@ -180,113 +91,96 @@ pub fn for_each_pair(
 /// One round over all pairs.
 struct Sweep<'a, W, V> {
     places: &'a [u32],
+    block_size: usize,
     margins: Margins,
+    level: Level,
     round: u32,
-    /// The seconds between detections for calm pairs, unless one is due now.
-    interval: Option<f64>,
+    threaded: bool,
     wanted: &'a W,
     visit: &'a V,
 }
 
-/// Some pairs, and the colliders from `first_place` on, among which are all of theirs.
-struct Block<'a, 'world> {
+/// A run of blocks: their colliders, the pairs among those, and a buffer for each block.
+struct Share<'a, 'world> {
     pairs: &'a mut [BodyPair],
     colliders: &'a mut [Option<Collider<'world>>],
-    first_place: usize,
-    buffer: &'a mut Vec<Contact>,
+    first_block: usize,
+    buffers: &'a mut [Vec<Contact>],
 }
 
 impl<W: Fn(&BodyPair) -> bool + Sync, V: Fn(&mut Meeting<'_>) + Sync> Sweep<'_, W, V> {
-    fn run(
-        &self,
-        pairs: &mut [BodyPair],
-        colliders: &mut [Option<Collider<'_>>],
-        block_size: usize,
-        buffers: &mut Vec<Vec<Contact>>,
-        threaded: bool,
-    ) {
-        buffers.resize_with(colliders.len().div_ceil(block_size), Vec::new);
-        let (within, between) =
-            pairs.split_at_mut(pairs.partition_point(|pair| pair.block != NONE));
-        self.run_blocks(within, colliders, buffers, 0, block_size, threaded);
-        self.run_block(Block {
-            pairs: between,
-            colliders,
-            first_place: 0,
-            buffer: &mut buffers[0],
-        });
-    }
-
-    /// Runs the blocks from `first` on, one for each of `buffers`.
-    fn run_blocks(
-        &self,
-        pairs: &mut [BodyPair],
-        colliders: &mut [Option<Collider<'_>>],
-        buffers: &mut [Vec<Contact>],
-        first: usize,
-        block_size: usize,
-        threaded: bool,
-    ) {
-        if let [buffer] = buffers {
-            return self.run_block(Block {
-                pairs,
-                colliders,
-                first_place: first * block_size,
-                buffer,
-            });
-        }
+    /// Runs each half of the blocks, and then the pairs between the halves. Returns whether any body
+    /// was moved far.
+    fn run(&self, share: Share<'_, '_>) -> bool {
+        let Share { pairs, colliders, first_block, buffers } = share;
         let half = buffers.len() / 2;
-        let pairs =
-            pairs.split_at_mut(pairs.partition_point(|pair| (pair.block as usize) < first + half));
-        let (colliders, buffers) =
-            (colliders.split_at_mut(half * block_size), buffers.split_at_mut(half));
-        let halves = [
-            (pairs.0, colliders.0, buffers.0, first),
-            (pairs.1, colliders.1, buffers.1, first + half),
-        ];
-        let run = |(pairs, colliders, buffers, first)| {
-            self.run_blocks(pairs, colliders, buffers, first, block_size, threaded)
-        };
-        if threaded {
-            halves.into_par_iter().for_each(run)
-        } else {
-            halves.into_iter().for_each(run)
+        if half == 0 {
+            return self.run_pairs(Share { pairs, colliders, first_block, buffers });
         }
+        let whole = Blocks { last: (first_block + 2 * half - 1) as u32, count: 2 * half as u32 };
+        let (within, between) =
+            pairs.split_at_mut(pairs.partition_point(|pair| pair.blocks < whole));
+        let early = within.partition_point(|pair| (pair.blocks.last as usize) < first_block + half);
+        let pairs = within.split_at_mut(early);
+        let members = colliders.split_at_mut((half * self.block_size).min(colliders.len()));
+        let rooms = buffers.split_at_mut(half);
+        let first = Share { pairs: pairs.0, colliders: members.0, first_block, buffers: rooms.0 };
+        let second = Share {
+            pairs: pairs.1,
+            colliders: members.1,
+            first_block: first_block + half,
+            buffers: rooms.1,
+        };
+        let moved_far = if self.threaded {
+            rayon::join(|| self.run(first), || self.run(second))
+        } else {
+            (self.run(first), self.run(second))
+        };
+        moved_far.0
+            | moved_far.1
+            | self.run_pairs(Share { pairs: between, colliders, first_block, buffers })
     }
 
-    /// Whether no point of the pair gains on the other body by more than the skin before the next
-    /// detection is due.
+    /// The most that a point of the pair gains on the other body in this substep, or infinity if its
+    /// contacts are to be found anew in any case.
     #[inline]
-    fn is_calm(
+    fn travel(
         &self,
         pair: &BodyPair,
         places: [usize; 2],
         colliders: &mut [Option<Collider<'_>>],
-    ) -> bool {
+    ) -> f64 {
+        let dt = self.margins.dt;
         let mut velocities =
-            |place: usize| colliders[place].as_mut()?.steady_velocities(&self.margins);
-        if let Some(interval) = self.interval
-            && !pair.has_obstacle
+            |place: usize| Some(colliders[place].as_mut()?.steady_velocities(self.level, dt));
+        if self.round == 0
             && !pair.is_sensor
             && pair.escape.is_none()
+            && !pair.has_obstacle
             && let (Some(first), Some(second)) = (velocities(places[0]), velocities(places[1]))
         {
-            return (first.1 - second.0).max(second.1 - first.0).max_element() * interval
-                < self.margins.skin;
+            return (first.1 - second.0).max(second.1 - first.0).max_element() * dt;
         }
-        false
+        f64::INFINITY
     }
 
-    fn run_block(&self, Block { pairs, colliders, first_place, buffer }: Block<'_, '_>) {
-        for pair in pairs.iter_mut().filter(|pair| (self.wanted)(pair)) {
+    fn run_pairs(&self, Share { pairs, colliders, first_block, buffers }: Share<'_, '_>) -> bool {
+        let (first_place, mut moved_far) = (first_block * self.block_size, false);
+        // Threads would share the cache line that holds the buffers' lengths.
+        let mut buffer = std::mem::take(&mut buffers[0]);
+        for index in 0..pairs.len() {
+            if self.round == 0 {
+                fetch_ahead(&pairs[index..], self.margins.now.1 == 0);
+            }
+            let pair = &mut pairs[index];
             let places = pair.slots.map(|slot| self.places[slot as usize] as usize - first_place);
             let takes_part = |place: &usize| {
                 colliders[*place].as_ref().is_some_and(|collider| collider.rounds > self.round)
             };
-            if !places.iter().any(takes_part) {
+            if !places.iter().any(takes_part) || !(self.wanted)(pair) {
                 continue;
             }
-            let is_calm = self.is_calm(pair, places, colliders);
+            let travel = self.travel(pair, places, colliders);
             let bodies = if places[0] == places[1] {
                 colliders[places[0]].as_mut().map(|only| [only.body(); 2])
             } else {
@@ -296,25 +190,48 @@ impl<W: Fn(&BodyPair) -> bool + Sync, V: Fn(&mut Meeting<'_>) + Sync> Sweep<'_, 
                 }
             };
             let Some(bodies) = bodies else { continue };
-            let is_first_round = self.round == 0;
             let mut meeting = Meeting {
                 pair,
                 bodies,
                 margins: &self.margins,
-                buffer,
-                is_first_round,
-                is_calm,
+                buffer: &mut buffer,
+                is_first_round: self.round == 0,
+                travel,
                 moved_far: false,
             };
             (self.visit)(&mut meeting);
             if meeting.moved_far {
+                moved_far = true;
                 for place in places {
-                    let moved = colliders[place]
-                        .iter_mut()
-                        .filter(|collider| matches!(collider.places, Or::Left(_)));
-                    moved.for_each(|collider| {
-                        (collider.rounds, collider.surface.jolted) = (self.round + 2, true)
-                    });
+                    colliders[place].iter_mut().for_each(|collider| collider.jolt(self.round));
+                }
+            }
+        }
+        buffers[0] = buffer;
+        moved_far
+    }
+}
+
+/// The lists of a pair lie all over the heap, and waiting for them would take as long as solving them.
+#[inline(always)]
+fn fetch_ahead(pairs: &[BodyPair], with_candidates: bool) {
+    if let Some(pair) = pairs.get(2 * FETCH_AHEAD) {
+        for side in pair.sides.iter() {
+            prefetch_index(std::slice::from_ref(&side.solid), 0);
+            prefetch_index(std::slice::from_ref(&side.bare_candidates), 0);
+        }
+    }
+    let Some(pair) = pairs.get(FETCH_AHEAD) else { return };
+    for Side { solid, bare, solid_candidates, bare_candidates, triangle_candidates, .. } in
+        pair.sides.iter()
+    {
+        let contacts = if bare.is_empty() { solid } else { bare };
+        (0..4).for_each(|contact| prefetch_index(contacts, contact));
+        if with_candidates {
+            for candidates in [solid_candidates, bare_candidates, triangle_candidates] {
+                if !candidates.is_empty() {
+                    prefetch_index(candidates, 0);
+                    prefetch_index(candidates, candidates.len() - 1);
                 }
             }
         }
