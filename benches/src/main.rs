@@ -13,7 +13,7 @@ use pbd2d_benches::{race, report};
 /// Races pbd2d against rapier2d at equal quality. Exits with 1 if an engine misses a quality limit.
 #[derive(Parser)]
 struct Arguments {
-    /// Scenes to run [default: all that pbd2d has built in]
+    /// Scenes to run [default: all]
     #[arg(value_name = "SCENE")]
     scenes: Vec<SceneName>,
     /// Threads that each engine may use
@@ -37,14 +37,14 @@ struct Arguments {
 fn engines(scene: &Scene, arguments: &Arguments) -> Vec<Box<dyn Engine>> {
     let peer_settings = arguments.peer.apply(peer::Settings::cheapest(scene.name));
     let peer = (!arguments.alone).then(|| Box::new(Peer::new(scene, peer_settings)) as _);
-    let ours = Ours::new(scene.name, arguments.substeps).map(|ours| Box::new(ours) as _);
-    peer.into_iter().chain(ours).collect()
+    let ours = Box::new(Ours::new(scene.name, arguments.substeps)) as _;
+    peer.into_iter().chain([ours]).collect()
 }
 
 /// Races and prints each scene, and returns whether every engine met every quality limit.
 fn race_scenes(arguments: &Arguments) -> bool {
     let names = match arguments.scenes.as_slice() {
-        [] => SceneName::value_variants().iter().copied().filter(|name| Ours::has(*name)).collect(),
+        [] => SceneName::value_variants().to_vec(),
         chosen => chosen.to_vec(),
     };
     println!("threads: {}, repeats: {}", rayon::current_num_threads(), arguments.repeats);

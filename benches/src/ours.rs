@@ -1,7 +1,5 @@
 //! pbd2d in the race. It runs the same RON files that are its built-in scenes.
 
-use std::path::PathBuf;
-
 use glam::DVec2;
 use pbd2d::{Scene, Simulation, state::Points, state::Surface};
 
@@ -10,30 +8,38 @@ use crate::{engine::Engine, scenes::SceneName};
 /// A pbd2d simulation. It uses the threads of the rayon pool that steps it.
 pub struct Ours(Simulation);
 
-fn path(scene: SceneName) -> PathBuf {
-    PathBuf::from(env!("CARGO_MANIFEST_DIR")).join(format!("../demos/scenes/{scene}.ron"))
-}
-
 /// Starts the built-in scene of this name.
 pub fn start(scene: SceneName) -> pbd2d::Result<Simulation> {
+    start_edited(scene, &[])
+}
+
+/// The same, with each of these texts in its file replaced. Panics if one is not there.
+pub fn start_edited(scene: SceneName, edits: &[(&str, &str)]) -> pbd2d::Result<Simulation> {
+    let mut text = String::from(match scene {
+        SceneName::Swarm => include_str!("../../demos/scenes/swarm.ron"),
+        SceneName::Sheet => include_str!("../../demos/scenes/sheet.ron"),
+        SceneName::Ropes => include_str!("../../demos/scenes/ropes.ron"),
+        SceneName::Pile => include_str!("../../demos/scenes/pile.ron"),
+        SceneName::Blobs => include_str!("../../demos/scenes/blobs.ron"),
+        SceneName::Chain => include_str!("../../demos/scenes/chain.ron"),
+    });
+    for (old, new) in edits {
+        assert!(text.contains(old), "{scene} has no {old}");
+        text = text.replace(old, new);
+    }
     let registry = pbd2d::registry();
-    Simulation::new(&Scene::load(path(scene), &registry)?, &registry)
+    Simulation::new(&Scene::from_ron(&format!("{scene}.ron"), &text, &registry)?, &registry)
 }
 
 impl Ours {
-    /// Whether pbd2d has this scene built in.
-    pub fn has(scene: SceneName) -> bool {
-        path(scene).is_file()
-    }
-
-    /// Loads the scene, if pbd2d has it. Panics if its file is broken.
-    pub fn new(scene: SceneName, substeps: Option<u32>) -> Option<Self> {
+    /// Loads the scene. Panics if its file is broken.
+    pub fn new(scene: SceneName, substeps: Option<u32>) -> Self {
         let load = || {
             let mut simulation = start(scene)?;
             substeps.map_or(Ok(()), |substeps| simulation.set_substeps(substeps))?;
             Ok::<_, pbd2d::Error>(Self(simulation))
         };
-        Self::has(scene).then(|| load().unwrap_or_else(|error| panic!("{error}")))
+        load().unwrap_or_else(|error| panic!("{error}"))
     }
 
     fn gather<T: Copy>(&self, values: impl Fn(&Points) -> &[T]) -> Vec<T> {
@@ -87,8 +93,7 @@ mod tests {
             edges.sort_unstable();
             edges
         };
-        assert!(Ours::has(SceneName::Swarm));
-        for &name in SceneName::value_variants().iter().filter(|name| Ours::has(**name)) {
+        for &name in SceneName::value_variants() {
             let (expected, simulation) = (scenes::Scene::new(name), start(name).unwrap());
             let world = simulation.world();
             let ids: Vec<_> = world.ids().filter(|id| world.get::<Points>(*id).is_some()).collect();
