@@ -280,6 +280,9 @@ fn look_up<'a, T: ?Sized>(
     if name.is_empty() {
         return Err(Error::input(format!("the {what}'s name is missing before these brackets")));
     }
+    if keywords.contains(&name) {
+        return Err(Error::input(format!("{name} is not a {what} of its own")));
+    }
     let unknown = || Error::unknown(what, name, table.keys().chain(keywords).copied());
     table.get(name).map(|entry| &**entry).ok_or_else(unknown)
 }

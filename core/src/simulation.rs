@@ -4,11 +4,15 @@ use std::{collections::BTreeSet, fmt, sync::Arc};
 
 use crate::{
     Error, ErrorKind, Profile, Registry, Result, Scene, Schedule, Sketch, Snapshot, Step, Stride,
-    Value, Warning, World, action::Timed, check, limits, runner::Runner, system::AnySystem,
+    Value, Warning, World,
+    action::Timed,
+    check, limits,
+    runner::{Runner, with_helpers},
+    system::AnySystem,
 };
 
-/// Below this many points, waking other threads costs more than they save.
-const LEAST_THREADED_WORKLOAD: u64 = 2000;
+/// Each further thread costs more than it saves, unless there are this many points for it.
+const WORKLOAD_PER_HELPER: u64 = 2000;
 
 enum Threads {
     /// Whichever rayon pool the caller is in, which is usually the global one.
@@ -86,21 +90,22 @@ impl Simulation {
         }
 
         let Self { world, runner, profile, edited, threads, .. } = self;
-        let threaded =
-            !matches!(threads, Threads::One) && world.workload() >= LEAST_THREADED_WORKLOAD;
+        let wanted = (world.workload() / WORKLOAD_PER_HELPER) as usize;
+        let helpers = match threads {
+            Threads::Own(pool) => wanted.min(pool.current_num_threads() - 1),
+            Threads::Ambient if wanted > 0 => wanted.min(rayon::current_num_threads() - 1),
+            _ => 0,
+        };
         let mut frame = |threaded| {
             if *edited {
                 runner.inspect(world, threaded)?;
             }
             runner.advance(world, stride, threaded, profile.as_mut())
         };
-        // Entering the pool once keeps its threads awake from one system to the next.
         let outcome = match threads {
-            Threads::Own(pool) if threaded => pool.install(|| frame(true)),
-            Threads::Ambient if threaded && rayon::current_num_threads() > 1 => {
-                rayon::scope(|_| frame(true))
-            }
-            _ => frame(false),
+            _ if helpers == 0 => frame(false),
+            Threads::Own(pool) => pool.install(|| with_helpers(helpers, || frame(true))),
+            _ => with_helpers(helpers, || frame(true)),
         };
         self.edited = outcome.is_err();
         let last = outcome?;

@@ -1,6 +1,6 @@
 //! Time: how a scene divides it, and where in a frame a system call stands.
 
-use crate::{Stage, check, limits, params};
+use crate::{Stage, check, limits, params, runner};
 
 params! {
     /// How time is divided. A scene gives these fields under `settings`.
@@ -134,5 +134,16 @@ impl Step {
     #[inline]
     pub fn threaded(&self) -> bool {
         self.threaded
+    }
+
+    /// Runs both, on two threads if the call is [`threaded`](Step::threaded). For jobs of some microseconds
+    /// it is quicker than `rayon::join`, as no thread falls asleep while it waits.
+    #[inline]
+    pub fn join<A: Send, B: Send>(
+        &self,
+        first: impl FnOnce() -> A + Send,
+        second: impl FnOnce() -> B + Send,
+    ) -> (A, B) {
+        if self.threaded { runner::join(first, second) } else { (first(), second()) }
     }
 }

@@ -42,6 +42,16 @@ pub fn is_asleep(simulation: &Simulation, name: &str) -> bool {
     simulation.world().get::<Asleep>(id(simulation, name)).is_some()
 }
 
+/// The kinetic and potential energy of all bodies, in J.
+pub fn energy(simulation: &Simulation) -> f64 {
+    let gravity = Physics::of(simulation.world()).effective_gravity();
+    let mut bodies = simulation.world().ecs().query::<&Points>();
+    let each = bodies
+        .iter()
+        .flat_map(|body| body.masses().iter().zip(body.positions()).zip(body.velocities()));
+    each.map(|((m, p), v)| m * (v.length_squared() / 2.0 - gravity.dot(*p))).sum()
+}
+
 /// The signed area of each triangle of the named body.
 pub fn triangle_areas(simulation: &Simulation, name: &str) -> Vec<f64> {
     let mesh = simulation.world().get::<RestMesh>(id(simulation, name)).expect("it is a body");

@@ -30,16 +30,6 @@ pub fn top_speed(points: &Points) -> f64 {
     points.velocities().iter().map(|velocity| velocity.length()).fold(0.0, f64::max)
 }
 
-/// Kinetic plus potential energy, in J.
-pub fn energy(simulation: &Simulation) -> f64 {
-    let of = |points: &Points| -> f64 {
-        let each = points.masses().iter().zip(points.positions()).zip(points.velocities());
-        each.map(|((mass, at), velocity)| mass * (velocity.length_squared() / 2.0 + GRAVITY * at.y))
-            .sum()
-    };
-    bodies(simulation).iter().map(|(points, _)| of(points)).sum()
-}
-
 fn outline(points: &Points, mesh: &RestMesh) -> Vec<[DVec2; 2]> {
     let edges = mesh.external_edges().chain(mesh.bare_edges().iter().copied());
     edges.map(|edge| edge.map(|end| points.positions()[end as usize])).collect()

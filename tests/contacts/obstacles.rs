@@ -57,6 +57,34 @@ fn a_point_lands_on_the_bottom_of_a_hollow_shape() {
 }
 
 #[test]
+fn a_body_gains_no_energy_on_an_obstacle_far_rounder_than_its_edges_are_long() {
+    for shape in [
+        "Circle(radius: 1.3)",
+        "Circle(radius: 5), at: (0, -3.7)",
+        "Capsule(from: (-0.2, 0), to: (0.2, 0), radius: 1.3)",
+    ] {
+        for (x, substeps, compliance) in
+            [(0.05, 8, 0.0), (0.3, 8, 0.1), (0.05, 24, 0.0), (0.6, 24, 0.1)]
+        {
+            let mut simulation = start(&format!(
+                r#"settings: (substeps: {substeps}), entities: {{
+                    "obstacle": [Obstacle(shape: {shape})],
+                    "jelly": [
+                        Body(shape: Rectangle(size: (0.6, 0.6), points: (6, 6)), at: ({x}, 2.5)),
+                        EdgeLength(compliance: {compliance}), TriangleArea(), Collider(),
+                    ],
+                }}"#
+            ));
+            let given = energy(&simulation);
+            for _ in 0..120 {
+                run(&mut simulation, 1);
+                assert!(energy(&simulation) <= given, "{shape}, from {x} in {substeps} substeps");
+            }
+        }
+    }
+}
+
+#[test]
 fn parry_shapes_become_obstacles() {
     let hill = shape::HeightField::new(vec![0.0, 1.0, 0.0], Vec2::new(4.0, 1.0));
     let cases = [

@@ -56,16 +56,6 @@ pub fn strain(simulation: &Simulation) -> f64 {
     strains.fold(0.0, f64::max)
 }
 
-/// The kinetic and potential energy of all bodies.
-pub fn energy(simulation: &Simulation) -> f64 {
-    let gravity = Physics::of(simulation.world()).effective_gravity();
-    let mut bodies = simulation.world().ecs().query::<&Points>();
-    let each = bodies
-        .iter()
-        .flat_map(|body| body.masses().iter().zip(body.positions()).zip(body.velocities()));
-    each.map(|((m, p), v)| m * (v.length_squared() / 2.0 - gravity.dot(*p))).sum()
-}
-
 /// The worst of a run.
 pub struct Record {
     pub strain: f64,

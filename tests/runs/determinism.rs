@@ -13,7 +13,7 @@ const SCENE: &str = r#"
         "paddle": [Obstacle(shape: Rectangle(size: (3, 0.1)), at: (4, 0.2), spin: 40)],
         "sheet": [
             Body(shape: Rectangle(size: (3, 3), points: (67, 67)), at: (-3, 1.6), spin: 20),
-            EdgeLength(compliance: 1e-5), TriangleArea(), Lock(points: [4488]), Collider(),
+            EdgeLength(compliance: 1e-5), TriangleArea(), Lock(points: [4488]), Tether(), Collider(),
         ],
         "jelly": [
             Body(shape: Rectangle(size: (0.4, 0.4), points: (3, 3)), at: (0, 0.6), velocity: (0, -3)),
@@ -79,6 +79,40 @@ fn the_bits_do_not_depend_on_the_order_in_which_hecs_holds_the_bodies() {
         ids.into_iter().rev().for_each(|id| assert!(simulation.world_mut().insert(id, (Marker,))));
     });
     assert_eq!(shuffled, hash_after(|_| {}));
+}
+
+#[test]
+fn a_body_moves_among_its_copies_exactly_as_it_does_alone() {
+    for body in [
+        "Body(shape: Rectangle(points: (5, 3))), EdgeLength(compliance: 1e-3), TriangleArea()",
+        "Body(shape: Rectangle(points: (3, 3))), EdgeLength(compression_stiffness: 0), ShapeMatching()",
+        "Body(shape: Line(from: (0, 0), to: (1, 1), points: 9)), EdgeLength(), StencilBending()",
+        "Body(shape: Ring(radius: 0.5, points: 13)), EdgeLength(), Pressure(compliance: 1e-4)",
+    ] {
+        // Each copy lands at another time. Eight make a full squad, and three a short one.
+        let scene = format!(
+            r#"entities: {{
+                "slope": [Ground(at: (0, -1), normal: (0.02, 1))],
+                "copy": [{body}, Collider(), Copies(count: (11, 1), pitch: (3, 0))],
+            }}"#
+        );
+        let mut together = start(&scene);
+        run(&mut together, 50);
+        let names = Vec::from_iter((1..=11).map(|copy| format!("copy#{copy}")));
+        for name in &names {
+            let mut alone = start(&scene);
+            for other in names.iter().filter(|other| *other != name) {
+                let other = id(&alone, other);
+                assert!(alone.world_mut().remove(other));
+            }
+            run(&mut alone, 50);
+            assert_eq!(
+                points(&alone, name).positions(),
+                points(&together, name).positions(),
+                "{body}"
+            );
+        }
+    }
 }
 
 #[test]

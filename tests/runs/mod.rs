@@ -1,5 +1,6 @@
 //! What holds for any run: it repeats exactly, fails clearly, and can be edited by a game.
 
+mod allocations;
 mod determinism;
 mod divergence;
 mod embedding;

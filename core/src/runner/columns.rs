@@ -11,9 +11,8 @@
 use std::{any::TypeId, marker::PhantomData, ops::Range, ptr::NonNull};
 
 use hecs::{Archetype, Component};
-use rayon::prelude::*;
 
-use super::Workload;
+use super::{Workload, join};
 use crate::{Asleep, World, world::Resources};
 
 /// Points in a chunk: few enough to stay in the first-level cache from one system to the next.
@@ -285,7 +284,7 @@ impl Pass {
             work(&mut Chunk { bases: &self.bases[bases.clone()], rows: rows.clone(), resources });
         };
         if threaded {
-            self.chunks.par_iter().for_each(visit);
+            in_halves(&self.chunks, &visit);
         } else {
             self.chunks.iter().for_each(visit);
         }
@@ -308,4 +307,13 @@ impl Pass {
             }
         }
     }
+}
+
+/// Halving gives a thread the same chunks in every sweep, as long as all are equally busy.
+fn in_halves<T: Sync>(chunks: &[T], visit: &(impl Fn(&T) + Sync)) {
+    if chunks.len() < 2 {
+        return chunks.iter().for_each(visit);
+    }
+    let (early, late) = chunks.split_at(chunks.len().div_ceil(2));
+    join(|| in_halves(early, visit), || in_halves(late, visit));
 }

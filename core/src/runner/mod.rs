@@ -1,6 +1,7 @@
 //! Runs one frame of a schedule: on which threads, in which sweeps, and how long each call took.
 
 mod columns;
+mod threads;
 mod watch;
 mod workload;
 
@@ -8,6 +9,7 @@ use std::{collections::BTreeSet, sync::Arc, time::Instant};
 
 pub use columns::{Bodies, Chunk, Column, Parts, Without};
 pub(crate) use columns::{Pass, aliased};
+pub(crate) use threads::{join, with_helpers};
 pub use watch::Watched;
 pub(crate) use watch::{AnyWatch, Watch};
 pub use workload::Workload;

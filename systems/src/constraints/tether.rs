@@ -13,9 +13,8 @@ use pbd2d_components::{
     constraints::{Leash, PART_POINTS, Tethers},
 };
 use pbd2d_core::{Bodies, BodySystem, Mark, Role, Sketch, Step, World, params};
-use rayon::prelude::*;
 
-use crate::shared::inspect::INKS;
+use crate::shared::{inspect::INKS, pieces::for_each_piece};
 
 /// A leash is revealed from this share of its length on.
 const TAUT: f64 = 0.999;
@@ -35,15 +34,10 @@ impl BodySystem for Tether {
         for (points, tethers, mesh) in bodies {
             let points = points.arrays_mut();
             let (leashes, anchors) = tethers.leashes(mesh, &points);
-            if !step.threaded() || points.positions.len() <= PART_POINTS {
-                pull(points.positions, 0, leashes, anchors);
-                continue;
-            }
-            points.positions.par_chunks_mut(PART_POINTS).enumerate().for_each(|(part, places)| {
-                let [from, to] = [part, part + 1].map(|part| {
-                    leashes.partition_point(|leash| (leash.point as usize) < part * PART_POINTS)
-                });
-                pull(places, part * PART_POINTS, &leashes[from..to], anchors);
+            for_each_piece([points.positions], PART_POINTS, step, |first, [places]| {
+                let [from, to] = [first, first + places.len()]
+                    .map(|end| leashes.partition_point(|leash| (leash.point as usize) < end));
+                pull(places, first, &leashes[from..to], anchors);
             });
         }
     }

@@ -8,6 +8,7 @@ pub mod distance;
 pub mod fit;
 pub mod goal;
 pub mod inspect;
+pub mod pieces;
 pub mod runs;
 pub mod simd;
 pub mod sparse;

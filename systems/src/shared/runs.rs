@@ -131,7 +131,7 @@ pub fn for_each_run<Kind, const N: usize, R: Rest>(
     }
     let (in_parts, count) = (layout.part_lengths.iter().sum(), all.positions.len());
     let (parts, _) = all.reborrow().split(count, in_parts);
-    for_each_part(parts, &layout.part_lengths, step.threaded(), &solve);
+    for_each_part(parts, &layout.part_lengths, step, &solve);
     solve(all.split(0, in_parts).1);
 }
 
@@ -149,7 +149,7 @@ fn shuffle(order: &mut Vec<u32>, part_lengths: &[usize], total: usize, seed: u64
 fn for_each_part<const N: usize, R: Rest>(
     run: Run<'_, N, R>,
     lengths: &[usize],
-    threaded: bool,
+    step: &Step,
     solve: &(impl Fn(Run<'_, N, R>) + Sync),
 ) {
     if lengths.len() == 1 {
@@ -157,12 +157,8 @@ fn for_each_part<const N: usize, R: Rest>(
     }
     let (early, late) = lengths.split_at(lengths.len() / 2);
     let (first, second) = run.split(early.len() * PART_POINTS, early.iter().sum());
-    let first = || for_each_part(first, early, threaded, solve);
-    let second = || for_each_part(second, late, threaded, solve);
-    if threaded {
-        rayon::join(first, second);
-    } else {
-        first();
-        second();
-    }
+    step.join(
+        || for_each_part(first, early, step, solve),
+        || for_each_part(second, late, step, solve),
+    );
 }

@@ -4,11 +4,15 @@ use pbd2d_components::collision::{Blocks, BodyPair, Contacts};
 
 /// The fewest bodies in a block. Smaller blocks leave more pairs between them.
 const LEAST_BLOCK_SIZE: usize = 48;
+/// The share of the pairs that may lie between blocks that follow the ids.
+const MOST_BETWEEN_BLOCKS: f64 = 0.4;
 /// With more pairs than this out of order, sorting them all is quicker than moving each to its place.
 const MOST_STRAYS: usize = 12;
 
-/// Cuts `count` colliders into strips by where they lie `along` the scene's longer side, and orders the
-/// pairs by strip. `order` is scratch space.
+/// Deals `count` colliders into blocks, and orders the pairs by block. `order` is scratch space.
+///
+/// Blocks follow the ids if they can, as the runner deals the bodies to its threads that way and they then
+/// stay in one core's cache. Otherwise they are strips, by where the bodies lie `along` the scene.
 pub fn deal(
     contacts: &mut Contacts,
     count: usize,
@@ -17,20 +21,27 @@ pub fn deal(
 ) {
     contacts.block_count = 1 << (count / LEAST_BLOCK_SIZE).max(1).ilog2();
     contacts.block_size = count.div_ceil(contacts.block_count).max(1);
-    order.clear();
-    order.extend(0..count as u32);
-    if contacts.block_count > 1 {
+    let Contacts { pairs, places, block_size, .. } = contacts;
+    let blocks = |places: &[u32], pair: &BodyPair| {
+        let [first, second] = pair.slots.map(|slot| places[slot as usize] / *block_size as u32);
+        Blocks::around(first, second)
+    };
+    places.clear();
+    places.extend(0..count as u32);
+    let between = pairs.iter().filter(|pair| blocks(places, pair).count > 1).count();
+    if between as f64 > MOST_BETWEEN_BLOCKS * pairs.len() as f64 {
+        order.clone_from(places);
         order.sort_unstable_by(|a, b| along(*a).total_cmp(&along(*b)).then(a.cmp(b)));
+        (0..).zip(&*order).for_each(|(place, slot)| places[*slot as usize] = place);
     }
-    contacts.places.resize(count, 0);
-    (0..).zip(&*order).for_each(|(place, slot)| contacts.places[*slot as usize] = place);
-
-    for pair in &mut contacts.pairs {
-        let [first, second] =
-            pair.slots.map(|slot| contacts.places[slot as usize] / contacts.block_size as u32);
-        pair.blocks = Blocks::around(first, second);
+    for pair in &mut *pairs {
+        let blocks = blocks(places, pair);
+        // A write would take the pair out of the cache of the core that solves it.
+        if pair.blocks != blocks {
+            pair.blocks = blocks;
+        }
     }
-    sort(&mut contacts.pairs);
+    sort(pairs);
 }
 
 /// From one search to the next, few pairs come or change their block.

@@ -15,10 +15,14 @@ use pbd2d_components::{
     geometry::{pick, segment_distance},
 };
 use pbd2d_core::{Mark, Role, Sketch, Step, System, World, params};
-use rayon::prelude::*;
 
 use super::{broad_phase::BroadPhase, leaf_pairs::intersect};
-use crate::shared::{contact::is_anything_stirring, inspect::INKS, recycle, simd};
+use crate::shared::{
+    contact::is_anything_stirring, inspect::INKS, pieces::for_each_piece, recycle, simd,
+};
+
+/// Fewer pairs are not worth handing to another thread.
+const PAIRS_PER_PIECE: usize = 64;
 
 params! {
     /// Finds the pairs of colliders, and within each the points, edges and triangles, that may touch.
@@ -68,8 +72,7 @@ impl System for TreeIntersections {
             return;
         }
         world.with_resource(|world, scratch: &mut Scratch| {
-            world
-                .with_resource(|world, contacts| update(world, contacts, scratch, step.threaded()));
+            world.with_resource(|world, contacts| update(world, contacts, scratch, step));
         });
     }
 
@@ -88,7 +91,7 @@ impl System for TreeIntersections {
     }
 }
 
-fn update(world: &mut World, contacts: &mut Contacts, scratch: &mut Scratch, threaded: bool) {
+fn update(world: &mut World, contacts: &mut Contacts, scratch: &mut Scratch, step: &Step) {
     let (broad_phase, frame, level) =
         (&mut scratch.broad_phase, world.frame(), simd::level_of(world));
     let mut any_changed = broad_phase.enrol(world, contacts);
@@ -129,11 +132,9 @@ fn update(world: &mut World, contacts: &mut Contacts, scratch: &mut Scratch, thr
             find_candidates(level, pair, first, second);
         }
     };
-    if threaded {
-        contacts.pairs.par_iter_mut().with_min_len(128).for_each(search);
-    } else {
-        contacts.pairs.iter_mut().for_each(search);
-    }
+    for_each_piece([&mut contacts.pairs], PAIRS_PER_PIECE, step, |_, [pairs]| {
+        pairs.iter_mut().for_each(search)
+    });
     scratch.trees = recycle(all);
 }
 

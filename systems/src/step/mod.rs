@@ -9,16 +9,15 @@ pub use start::StepStart;
 use glam::DVec2;
 use pbd2d_components::{Points, PointsMut, constraints::PART_POINTS};
 use pbd2d_core::Step;
-use rayon::prelude::*;
+
+use crate::shared::pieces;
 
 /// Calls `work` with a body's positions, previous positions and velocities, or for a large body
 /// with pieces of them on several threads.
 #[inline]
 fn for_each_piece(points: &mut Points, step: &Step, work: impl Fn([&mut [DVec2]; 3]) + Sync) {
     let PointsMut { positions, previous, velocities, .. } = points.arrays_mut();
-    if !step.threaded() || positions.len() <= PART_POINTS {
-        return work([positions, previous, velocities]);
-    }
-    let pieces = [positions, previous, velocities].map(|array| array.par_chunks_mut(PART_POINTS));
-    <(_, _, _)>::from(pieces).into_par_iter().for_each(|piece| work(piece.into()));
+    pieces::for_each_piece([positions, previous, velocities], PART_POINTS, step, |_, piece| {
+        work(piece)
+    });
 }

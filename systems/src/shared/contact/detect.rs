@@ -10,64 +10,12 @@ use pbd2d_components::{
     geometry::{time_to_circle, triangle_contains},
 };
 
-use super::{Body, Margins};
+use super::{Body, Margins, sight::Sight};
 
 /// How many segments a buried point is followed along in one substep.
 const LONGEST_WALK: usize = 8;
 /// While two bodies are moved apart, only contacts this well aligned with the way out count.
 const LEAST_ALIGNMENT: f64 = 0.3;
-
-/// A point as a segment sees it at one moment. `run` and `rise` are in units of the segment's
-/// length times a length, which spares most candidates a square root.
-#[derive(Clone, Copy)]
-struct Sight {
-    edge: DVec2,
-    /// Along the segment, from its first end.
-    run: f64,
-    /// To its right, which for a solid is outside.
-    rise: f64,
-    length_squared: f64,
-}
-
-impl Sight {
-    #[inline(always)]
-    fn new(from: DVec2, to: DVec2, point: DVec2) -> Self {
-        let (edge, offset) = (to - from, point - from);
-        Self {
-            edge,
-            run: edge.dot(offset),
-            rise: offset.perp_dot(edge),
-            length_squared: edge.length_squared(),
-        }
-    }
-
-    /// Whether `scaled`, in the units of `run` and `rise`, is more than `distance`.
-    #[inline(always)]
-    fn exceeds(&self, scaled: f64, distance: f64) -> bool {
-        scaled > 0.0 && scaled * scaled > distance * distance * self.length_squared
-    }
-
-    /// The end, 0 or 1, that the point is more than `distance` beyond.
-    #[inline(always)]
-    fn beyond(&self, distance: f64) -> Option<usize> {
-        if self.exceeds(-self.run, distance) {
-            Some(0)
-        } else {
-            self.exceeds(self.run - self.length_squared, distance).then_some(1)
-        }
-    }
-
-    #[inline(always)]
-    fn outward(&self) -> DVec2 {
-        -self.edge.perp()
-    }
-
-    /// The share of the way along the segment, and the distance to its right.
-    #[inline(always)]
-    fn place(&self) -> DVec2 {
-        DVec2::new(self.run / self.length_squared, self.rise / self.length_squared.sqrt())
-    }
-}
 
 /// Tests the points of `own` against the segments of `other`.
 pub(super) struct Detector<'a> {
@@ -294,7 +242,7 @@ impl Detector<'_> {
             start.y >= self.radius / 2.0 - overhang
                 && end.y < self.radius
                 && self.is_hollow_at(segment, nearer_end, before.edge, side)
-                && self.dives_at(point, segment.neighbours[nearer_end], side)
+                && self.dives_at(point, segment, nearer_end, side)
         };
         if inset < -overhang && !is_cornered() {
             return if self.is_sharp(segment) {
@@ -361,15 +309,17 @@ impl Detector<'_> {
         self.turn_at(segment, end, edge).is_some_and(|turn| turn.y * side < 0.0)
     }
 
-    /// Whether the point began in front of the line of a segment, and is now within the radius of it.
-    fn dives_at(&self, point: u32, index: u32, side: f64) -> bool {
-        let segment = self.segment(index);
+    /// Whether the point began in front of the segment that follows this end of `first`, and is now within
+    /// the radius of it. One that is past its far end is not in their corner, however near their lines are.
+    fn dives_at(&self, point: u32, first: &Segment, end: usize, side: f64) -> bool {
+        let segment = self.segment(first.neighbours[end]);
         let (before, now) = (self.sight_before(point, segment), self.sight_now(point, segment));
         !before.exceeds(-before.rise * side, self.overhang(segment))
             && !now.exceeds(now.rise * side, self.radius)
+            && now.beyond(self.overhang(segment)) != Some(end)
     }
 
-    /// The contact with the segment's line as it is now, unless the point is out of reach.
+    /// The contact with the segment as it is now, unless the point is out of reach.
     #[inline(always)]
     fn against_face(
         &self,
@@ -396,7 +346,19 @@ impl Detector<'_> {
         }
         let inverse_length = 1.0 / now.length_squared.sqrt();
         let along = (now.run * inverse_length * inverse_length).clamp(0.0, 1.0);
-        let normal = now.outward() * (side * inverse_length);
+        let mut normal = now.outward() * (side * inverse_length);
+        // Beyond its ends, a segment's line is nearer than the segment: by far, if the radius is large.
+        if !self.is_sharp(segment)
+            && now.rise * side > 0.0
+            && let Some(end) = now.beyond(0.0)
+        {
+            let offset = self.own.now(point) - self.other.now(segment.ends[end]);
+            let distance = offset.length();
+            if distance > self.radius + self.margins.skin {
+                return None;
+            }
+            normal = offset / distance;
+        }
         Some(Contact { point, segment: index, side: side as i8, inherited: false, along, normal })
     }
 

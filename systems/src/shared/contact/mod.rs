@@ -11,6 +11,7 @@ mod guard;
 mod meeting;
 mod pairs;
 mod resolve;
+mod sight;
 mod survey;
 mod untangle;
 

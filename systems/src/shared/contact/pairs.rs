@@ -74,7 +74,7 @@ pub fn for_each_pair(
                     margins,
                     level,
                     round,
-                    threaded: step.threaded(),
+                    step,
                     wanted: &wanted,
                     visit: &visit,
                 };
@@ -95,7 +95,7 @@ struct Sweep<'a, W, V> {
     margins: Margins,
     level: Level,
     round: u32,
-    threaded: bool,
+    step: &'a Step,
     wanted: &'a W,
     visit: &'a V,
 }
@@ -131,11 +131,7 @@ impl<W: Fn(&BodyPair) -> bool + Sync, V: Fn(&mut Meeting<'_>) + Sync> Sweep<'_, 
             first_block: first_block + half,
             buffers: rooms.1,
         };
-        let moved_far = if self.threaded {
-            rayon::join(|| self.run(first), || self.run(second))
-        } else {
-            (self.run(first), self.run(second))
-        };
+        let moved_far = self.step.join(|| self.run(first), || self.run(second));
         moved_far.0
             | moved_far.1
             | self.run_pairs(Share { pairs: between, colliders, first_block, buffers })
