@@ -10,7 +10,7 @@ use crate::{RestMesh, body::check_index};
 /// A point of one body that touches, or nearly touches, a segment of another.
 ///
 /// Which point, which segment and which side is carried from substep to substep: it is how a point
-/// that was pushed through finds its way back. The rest is found anew each time.
+/// that was pushed through finds its way back. The rest is worked out when contacts are found.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Contact {
     /// The point.
@@ -27,6 +27,14 @@ pub struct Contact {
     /// The unit direction in which the point is pushed.
     #[serde(skip)]
     pub normal: DVec2,
+}
+
+impl Contact {
+    /// One that leads a point back to its `side` of a segment, once contacts have been found again.
+    #[inline]
+    pub fn leading_back(point: u32, segment: u32, side: i8) -> Self {
+        Self { point, segment, side, inherited: false, along: 0.0, normal: DVec2::ZERO }
+    }
 }
 
 /// The points of one body against the other body.
@@ -55,7 +63,7 @@ pub struct Side {
 impl Side {
     /// Whether any point touches or may touch an external edge.
     #[inline]
-    pub fn has_solid(&self) -> bool {
+    fn has_solid(&self) -> bool {
         !self.solid_candidates.is_empty() || !self.solid.is_empty()
     }
 

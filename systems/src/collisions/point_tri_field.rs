@@ -1,8 +1,8 @@
 //! Points against solids.
 //!
-//! A point that crosses an external edge is pushed back out through that edge. Once a frame, points
-//! are also tested against triangles, and one that is inside without having been seen to enter is
-//! sent towards the edge that the body's `TriField` names.
+//! A point that crosses an external edge is pushed back out through that edge. As a frame begins,
+//! points are also tested against triangles, less often while the two bodies lie still. One that is
+//! inside without having been seen to enter is sent towards the edge that the body's `TriField` names.
 //!
 //! Reads and writes `Contacts`, writes `Points`, in the substep and after `TreeIntersections`.
 

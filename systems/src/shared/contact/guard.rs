@@ -63,14 +63,7 @@ fn crossing(
     let side = rise(start).signum() as i8;
     let returns =
         held.iter().any(|held| (held.point, held.segment, held.side) == (point, segment, -side));
-    (!returns).then_some(Contact {
-        point,
-        segment,
-        side,
-        inherited: false,
-        along: 0.0,
-        normal: DVec2::ZERO,
-    })
+    (!returns).then_some(Contact::leading_back(point, segment, side))
 }
 
 /// Positive if the point is to the right of the edge.

@@ -44,14 +44,11 @@ fn way_back(own: &Body<'_>, point: u32, other: &Body<'_>, segment: u32) -> Optio
         near.any(|index| cross([place, own.before(flank)], ends(index)))
     };
     let side = if (place - from).perp_dot(to - from) > 0.0 { -1 } else { 1 };
-    flanks.into_iter().filter(|flank| *flank != NONE).all(is_cut).then_some(Contact {
-        point,
-        segment,
-        side,
-        inherited: false,
-        along: 0.0,
-        normal: DVec2::ZERO,
-    })
+    flanks
+        .into_iter()
+        .filter(|flank| *flank != NONE)
+        .all(is_cut)
+        .then_some(Contact::leading_back(point, segment, side))
 }
 
 /// Whether two segments cross.
