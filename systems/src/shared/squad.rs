@@ -7,7 +7,7 @@
 use std::cell::RefCell;
 
 use arrayvec::ArrayVec;
-use fearless_simd::{Simd, prelude::*};
+use fearless_simd::{Simd, f64x2, prelude::*};
 use glam::DVec2;
 use pbd2d_components::{Points, constraints::LANES};
 
@@ -15,8 +15,6 @@ use super::simd::{Lanes, Vectors};
 
 /// Fewer bodies than this are solved sooner one by one.
 const LEAST_BODIES: usize = 3;
-/// The points of a body that fill one vector.
-const POINTS_PER_VECTOR: usize = LANES / 2;
 /// A larger body fills its own batches, and its squad would not fit the cache.
 const MOST_POINTS: usize = 256;
 
@@ -59,7 +57,7 @@ impl Abreast<'_> {
     /// Whether a squad is worth the copy.
     #[inline]
     pub fn pays<C>(squad: &[Member<'_, C>]) -> bool {
-        squad.len() >= LEAST_BODIES && squad[0].0.positions().len() >= POINTS_PER_VECTOR
+        squad.len() >= LEAST_BODIES
     }
 
     /// Lends `work` room for the positions of bodies with so many points.
@@ -75,19 +73,16 @@ impl Abreast<'_> {
     /// Copies the positions in. Spare lanes repeat the last body.
     #[inline(always)]
     pub fn load<S: Simd, C>(&mut self, simd: S, squad: &[Member<'_, C>]) {
-        let rows = self.0.as_flattened_mut();
-        let mut bodies: [&[f64]; LANES] = [&[]; LANES];
-        for (lane, body) in bodies.iter_mut().enumerate() {
-            let positions = squad[lane.min(squad.len() - 1)].0.positions();
-            *body = &bytemuck::cast_slice(positions)[..rows.len()];
-        }
-        for first in blocks(rows.len()) {
-            let mut block = [Lanes::splat(simd, 0.0); LANES];
-            for lane in 0..LANES {
-                block[lane] = Lanes::from_slice(simd, &bodies[lane][first..first + LANES]);
-            }
-            for (row, vector) in rows[first..first + LANES].iter_mut().zip(transpose(block)) {
-                vector.store_array(&mut row.0);
+        let count = self.0.len();
+        let body = |lane: usize| &squad[lane.min(squad.len() - 1)].0.positions()[..count];
+        let (a, b, c, d) = (body(0), body(1), body(2), body(3));
+        let (e, f, g, h) = (body(4), body(5), body(6), body(7));
+        for (at, [x, y]) in self.0.iter_mut().enumerate() {
+            for (two, bodies) in [(a, b), (c, d), (e, f), (g, h)].into_iter().enumerate() {
+                let first = f64x2::load_array_ref(simd, bodies.0[at].as_ref());
+                let second = f64x2::load_array_ref(simd, bodies.1[at].as_ref());
+                first.zip_low(second).store_array(&mut x.0.as_chunks_mut().0[two]);
+                first.zip_high(second).store_array(&mut y.0.as_chunks_mut().0[two]);
             }
         }
     }
@@ -95,21 +90,19 @@ impl Abreast<'_> {
     /// Copies the positions back.
     #[inline(always)]
     pub fn store<S: Simd, C>(&self, simd: S, squad: &mut [Member<'_, C>]) {
-        let rows = self.0.as_flattened();
-        let mut bodies: [&mut [f64]; LANES] = Default::default();
-        for (body, (points, _)) in bodies.iter_mut().zip(squad) {
-            *body = bytemuck::cast_slice_mut(points.arrays_mut().positions);
-        }
-        for first in blocks(rows.len()) {
-            let mut block = [Lanes::splat(simd, 0.0); LANES];
-            for (vector, row) in block.iter_mut().zip(&rows[first..first + LANES]) {
-                *vector = Lanes::load_array(simd, row.0);
+        let (twos, odd) = squad.as_chunks_mut();
+        for (two, [(first, _), (second, _)]) in (0..LANES / 2).zip(&mut *twos) {
+            let places = first.arrays_mut().positions.iter_mut().zip(second.arrays_mut().positions);
+            for ((first, second), [x, y]) in places.zip(&*self.0) {
+                let x = f64x2::load_array_ref(simd, &x.0.as_chunks().0[two]);
+                let y = f64x2::load_array_ref(simd, &y.0.as_chunks().0[two]);
+                x.zip_low(y).store_array(first.as_mut());
+                x.zip_high(y).store_array(second.as_mut());
             }
-            let block = transpose(block);
-            for lane in 0..LANES {
-                if let Some(place) = bodies[lane].get_mut(first..first + LANES) {
-                    block[lane].store_slice(place);
-                }
+        }
+        if let [(last, _)] = odd {
+            for (place, [x, y]) in last.arrays_mut().positions.iter_mut().zip(&*self.0) {
+                *place = DVec2::new(x.0[2 * twos.len()], y.0[2 * twos.len()]);
             }
         }
     }
@@ -148,22 +141,4 @@ impl Places for [DVec2] {
     fn set<S: Simd>(&mut self, point: u32, place: Vectors<S>) {
         self[point as usize] = DVec2::new(place.x[0], place.y[0]);
     }
-}
-
-/// Where each square block of `rows` begins. The last may overlap the one before.
-#[inline(always)]
-fn blocks(rows: usize) -> impl Iterator<Item = usize> {
-    (0..rows.div_ceil(LANES)).map(move |block| (block * LANES).min(rows - LANES))
-}
-
-/// Three perfect shuffles swap the rows and columns of eight by eight.
-#[inline(always)]
-fn transpose<S: Simd>(block: [Lanes<S>; LANES]) -> [Lanes<S>; LANES] {
-    shuffle(shuffle(shuffle(block)))
-}
-
-#[inline(always)]
-fn shuffle<S: Simd>([a, b, c, d, e, f, g, h]: [Lanes<S>; LANES]) -> [Lanes<S>; LANES] {
-    let (ae, bf, cg, dh) = (a.interleave(e), b.interleave(f), c.interleave(g), d.interleave(h));
-    [ae.0, ae.1, bf.0, bf.1, cg.0, cg.1, dh.0, dh.1]
 }
