@@ -116,7 +116,7 @@ fn memory() -> Result<()> {
 }
 
 fn unused() -> Result<()> {
-    const LOCKED: &[&str] = &["PositionHard"];
+    const LOCKED: &[&str] = &["PositionHard", "EdgeLength"];
     const COLLIDING: &[&str] =
         &["Bounds", "PointTree", "ExternalEdgeTree", "TreeIntersections", "PointLineCollision"];
     println!("\nms a frame with a trimmed schedule and with the scene's own");
@@ -128,9 +128,9 @@ fn unused() -> Result<()> {
             SceneName::Pile => {
                 (COLLIDING, &["ShapeMatching", "TriangleTree", "PointTriFieldCollision"])
             }
-            SceneName::Blobs => (COLLIDING, &["Pressure", "CapsuleCollision"]),
+            SceneName::Blobs => (COLLIDING, &["Pressure", "EdgeLength", "CapsuleCollision"]),
         };
-        let used = [&["StepStart", "EdgeLength", "StepEnd"], common, own].concat();
+        let used = [&["StepStart", "StepEnd"], common, own].concat();
         let mut trimmed = start(name)?;
         trimmed.edit_schedule(|schedule| {
             let unused = schedule.names().filter(|name| !used.contains(name));

@@ -77,12 +77,17 @@ pub struct Tree<L> {
 }
 
 impl<L: Leaves> Tree<L> {
-    /// Brings the tree into line with `bounds`.
+    /// Brings the tree into line with `bounds`. Returns whether that changed it.
     #[inline]
-    pub fn refit(&mut self, mesh: &RestMesh, bounds: &Bounds) {
-        if self.fit == Some(bounds.fits) || bounds.ranges.is_empty() {
-            return;
+    pub fn refit(&mut self, mesh: &RestMesh, bounds: &Bounds) -> bool {
+        let is_stale = self.fit != Some(bounds.fits) && !bounds.ranges.is_empty();
+        if is_stale {
+            self.fit_to(mesh, bounds);
         }
+        is_stale
+    }
+
+    fn fit_to(&mut self, mesh: &RestMesh, bounds: &Bounds) {
         let boxes = L::boxes(mesh, bounds);
         self.few.clear();
         match &mut self.many {

@@ -48,6 +48,7 @@ impl BodySystem for Bounds {
         let in_substep = step.stage() == Stage::Substep;
         let time_left = f64::from(step.substeps_left() - u32::from(in_substep)) * step.dt();
         let begins_frame = step.substep() == 0 && step.pass() == 0;
+        let note_refit = super::refits::noter(&bodies);
         for (points, obstacle, bounds, mesh, surface, dynamics) in bodies {
             // A second call in the substep is for the bodies that contacts have moved far since.
             if surface.jolted {
@@ -97,6 +98,7 @@ impl BodySystem for Bounds {
             bounds.stretched = farthest > padding;
             bounds.reach = surface.radius() + tolerances::SKIN * scale / 2.0;
             bounds.fits += 1;
+            note_refit();
         }
     }
 

@@ -4,6 +4,7 @@ mod blocks;
 mod bounds;
 mod broad_phase;
 mod leaf_pairs;
+mod refits;
 mod tree;
 mod tree_intersections;
 

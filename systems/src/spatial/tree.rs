@@ -65,7 +65,12 @@ macro_rules! tree_system {
             const ROLE: Role = super::ROLE.needs(&["Bounds"]).after(&["Bounds"]);
 
             fn run(&self, bodies: Bodies<'_, Self::Parts>, _: &Step) {
-                bodies.for_each(|(tree, mesh, bounds)| tree.refit(mesh, bounds));
+                let note_refit = super::refits::noter(&bodies);
+                for (tree, mesh, bounds) in bodies {
+                    if tree.refit(mesh, bounds) {
+                        note_refit();
+                    }
+                }
             }
 
             fn reveal(&self, world: &World, level: Option<u32>, sketch: &mut Sketch) {

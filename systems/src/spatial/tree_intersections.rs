@@ -16,7 +16,7 @@ use pbd2d_components::{
 };
 use pbd2d_core::{Mark, Role, Sketch, Step, System, World, params};
 
-use super::{broad_phase::BroadPhase, leaf_pairs::intersect};
+use super::{broad_phase::BroadPhase, leaf_pairs::intersect, refits};
 use crate::shared::{
     contact::is_anything_stirring, inspect::INKS, pieces::for_each_piece, recycle, simd,
 };
@@ -95,6 +95,9 @@ fn update(world: &mut World, contacts: &mut Contacts, scratch: &mut Scratch, ste
     let (broad_phase, frame, level) =
         (&mut scratch.broad_phase, world.frame(), simd::level_of(world));
     let mut any_changed = broad_phase.enrol(world, contacts);
+    if !refits::take(world) && !any_changed {
+        return;
+    }
     for (slot, bounds, _, points, segments, triangles) in world.ecs_mut().query_mut::<Collider>() {
         let Some(member) = broad_phase.members.get_mut(slot.0 as usize) else { continue };
         let current = [points.current(bounds), segments.current(bounds), triangles.current(bounds)];
