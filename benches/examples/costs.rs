@@ -14,8 +14,10 @@ use pbd2d_benches::{
 
 /// Frames in the turn of one of two simulations that are compared.
 const FRAMES_PER_TURN: usize = 10;
-/// The frames at the end of a run that count as steady.
-const STEADY_FRAMES: usize = 100;
+/// Allocations are counted over this many frames.
+const COUNTED_FRAMES: usize = 100;
+/// A scene is run this many times as long as in the race, for a pile to stop creeping.
+const SETTLING_RUNS: usize = 4;
 
 /// Measures what pbd2d's benchmark scenes cost in threads, size, memory and unused features.
 #[derive(Parser)]
@@ -97,7 +99,10 @@ fn million() -> Result<()> {
 }
 
 fn memory() -> Result<()> {
-    println!("\nMB at the peak for rapier2d and pbd2d, and pbd2d's last {STEADY_FRAMES} frames");
+    println!(
+        "\nMB at the peak for rapier2d and pbd2d, and pbd2d's allocations in {COUNTED_FRAMES} frames"
+    );
+    println!("at the end of the run and of {SETTLING_RUNS} times the run");
     for &name in SceneName::value_variants() {
         let scene = Scene::new(name);
         let peer = measure(|| {
@@ -107,10 +112,12 @@ fn memory() -> Result<()> {
         let ours = Cost::of(name, &[], scene.frames)?.megabytes;
 
         let mut simulation = Ours::new(name, None);
-        (STEADY_FRAMES..scene.frames).for_each(|_| simulation.step());
-        let steady = measure(|| (0..STEADY_FRAMES).for_each(|_| simulation.step())).count_total;
+        let [early, late] = [1, SETTLING_RUNS - 1].map(|runs| {
+            (COUNTED_FRAMES..runs * scene.frames).for_each(|_| simulation.step());
+            measure(|| (0..COUNTED_FRAMES).for_each(|_| simulation.step())).count_total
+        });
         let peer = peer.bytes_max as f64 / 1e6;
-        println!("  {name:<6}{peer:>9.1}{ours:>9.1}{steady:>8} allocations");
+        println!("  {name:<6}{peer:>9.1}{ours:>9.1}{early:>8}{late:>8}");
     }
     Ok(())
 }

@@ -122,9 +122,23 @@ impl RenderMesh {
     #[doc(hidden)]
     #[inline]
     pub fn sync(&mut self, positions: &[DVec2]) {
+        Self::narrow(positions, self.turn_over(positions.len()));
+    }
+
+    /// Makes the newest vertices the earlier ones, and returns room for `count` new ones.
+    #[doc(hidden)]
+    #[inline]
+    pub fn turn_over(&mut self, count: usize) -> &mut [Vec2] {
         std::mem::swap(&mut self.vertices, &mut self.earlier);
-        self.vertices.clear();
-        self.vertices.extend(positions.iter().map(|position| position.as_vec2()));
+        self.vertices.resize(count, Vec2::ZERO);
+        &mut self.vertices
+    }
+
+    /// Fills `vertices` with the first of `positions`.
+    #[doc(hidden)]
+    #[inline(always)]
+    pub fn narrow(positions: &[DVec2], vertices: &mut [Vec2]) {
+        vertices.iter_mut().zip(positions).for_each(|(vertex, place)| *vertex = place.as_vec2());
     }
 
     /// Moves the newest vertices this share of the way back to the earlier ones.

@@ -7,7 +7,7 @@ use pbd2d_core::{Error, Id, Remap, Result, State, Watched, World, check};
 use serde::{Deserialize, Serialize};
 
 use super::RestMesh;
-use crate::{alike::unify, topology::Anatomy};
+use crate::{alike::unify, constraints::PART_POINTS, topology::Anatomy};
 
 /// The positions, velocities and masses of a body's points, as flat arrays in the order of its shape.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -268,9 +268,18 @@ pub(crate) fn verify_indices(
 
 impl Watched for Points {
     fn magnitude(&self) -> f64 {
+        (0..self.pieces()).map(|piece| self.magnitude_of(piece)).sum()
+    }
+
+    fn pieces(&self) -> usize {
+        self.positions.len().div_ceil(PART_POINTS)
+    }
+
+    fn magnitude_of(&self, piece: usize) -> f64 {
         // Several running sums keep the additions from waiting for each other.
         let mut sums = [DVec2::ZERO; 4];
         for values in [&self.positions, &self.velocities, &self.pushes] {
+            let values = values.chunks(PART_POINTS).nth(piece).unwrap_or_default();
             let (groups, rest) = values.as_chunks::<4>();
             for group in groups {
                 sums = std::array::from_fn(|lane| sums[lane] + group[lane].abs());

@@ -250,7 +250,9 @@ impl Runner {
                         slots[*slot].system.body_work().inspect(|work| work.run(chunk, step));
                     }
                     Task::Check { .. } => {
-                        registry.watches().for_each(|watch| watch.check(chunk, index, findings));
+                        registry
+                            .watches()
+                            .for_each(|watch| watch.check(chunk, index, threaded, findings));
                     }
                 }
             }

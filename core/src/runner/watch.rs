@@ -2,13 +2,14 @@
 
 use std::{
     marker::PhantomData,
+    ops::Range,
     sync::{
         Mutex, PoisonError,
         atomic::{AtomicBool, Ordering},
     },
 };
 
-use super::{Chunk, Column};
+use super::{Chunk, Column, join};
 use crate::{Id, Parts};
 
 /// From this size on, a system that promises to keep numbers finite is no longer taken at its word.
@@ -18,6 +19,29 @@ const HUGE: f64 = 1e12;
 pub trait Watched: hecs::Component {
     /// The sum of the absolute values of its numbers.
     fn magnitude(&self) -> f64;
+
+    /// How many threads could share that sum.
+    #[doc(hidden)]
+    fn pieces(&self) -> usize {
+        1
+    }
+
+    /// What one of those pieces adds to it.
+    #[doc(hidden)]
+    fn magnitude_of(&self, _piece: usize) -> f64 {
+        self.magnitude()
+    }
+}
+
+/// One thread that read all of a large body would take it out of the caches of the others.
+fn share_out<T: Watched>(watched: &T, Range { start, end }: Range<usize>) -> f64 {
+    if end - start == 1 {
+        return watched.magnitude_of(start);
+    }
+    let middle = start.midpoint(end);
+    let (early, late) =
+        join(|| share_out(watched, start..middle), || share_out(watched, middle..end));
+    early + late
 }
 
 /// What the checks of one frame found.
@@ -40,7 +64,7 @@ impl Findings {
 
 pub(crate) trait AnyWatch: Send + Sync {
     fn columns(&self, visit: &mut dyn FnMut(Column));
-    fn check(&self, chunk: &mut Chunk<'_>, check: usize, findings: &Findings);
+    fn check(&self, chunk: &mut Chunk<'_>, check: usize, threaded: bool, findings: &Findings);
 }
 
 pub(crate) struct Watch<T>(pub PhantomData<T>);
@@ -50,9 +74,12 @@ impl<T: Watched> AnyWatch for Watch<T> {
         <(&Id, &T)>::columns(visit);
     }
 
-    fn check(&self, chunk: &mut Chunk<'_>, check: usize, findings: &Findings) {
+    fn check(&self, chunk: &mut Chunk<'_>, check: usize, threaded: bool, findings: &Findings) {
         for (id, watched) in chunk.bodies::<(&Id, &T)>().into_iter().flatten() {
-            let magnitude = watched.magnitude();
+            let magnitude = match watched.pieces() {
+                pieces @ 2.. if threaded => share_out(watched, 0..pieces),
+                _ => watched.magnitude(),
+            };
             if !magnitude.is_finite() {
                 let mut fault = findings.fault.lock().unwrap_or_else(PoisonError::into_inner);
                 *fault = Some(fault.map_or((check, *id), |known| known.min((check, *id))));

@@ -3,8 +3,11 @@
 
 mod smoothing;
 
-use pbd2d_components::{Points, RenderMesh, Solid};
+use fearless_simd::{Level, dispatch};
+use pbd2d_components::{Points, RenderMesh, Solid, constraints::PART_POINTS};
 use pbd2d_core::{Bodies, BodySystem, Role, Stage, Step, Without, params};
+
+use crate::shared::{pieces::for_each_piece, simd};
 
 pub use smoothing::MeshSmoothing;
 
@@ -20,8 +23,9 @@ impl BodySystem for TriMeshSync {
 
     const ROLE: Role = ROLE;
 
-    fn run(&self, bodies: Bodies<'_, Self::Parts>, _: &Step) {
-        bodies.for_each(|(points, render, _)| render.sync(points.positions()));
+    fn run(&self, bodies: Bodies<'_, Self::Parts>, step: &Step) {
+        let level = simd::level(&bodies);
+        bodies.for_each(|(points, render, _)| sync(level, points, render, step));
     }
 }
 
@@ -35,7 +39,16 @@ impl BodySystem for EdgeMeshSync {
 
     const ROLE: Role = ROLE;
 
-    fn run(&self, bodies: Bodies<'_, Self::Parts>, _: &Step) {
-        bodies.for_each(|(points, render, ())| render.sync(points.positions()));
+    fn run(&self, bodies: Bodies<'_, Self::Parts>, step: &Step) {
+        let level = simd::level(&bodies);
+        bodies.for_each(|(points, render, ())| sync(level, points, render, step));
     }
+}
+
+#[inline]
+fn sync(level: Level, points: &Points, render: &mut RenderMesh, step: &Step) {
+    let positions = points.positions();
+    for_each_piece([render.turn_over(positions.len())], PART_POINTS, step, |first, [vertices]| {
+        dispatch!(level, _ => RenderMesh::narrow(&positions[first..], vertices));
+    });
 }

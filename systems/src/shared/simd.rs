@@ -44,6 +44,17 @@ pub fn level_of(world: &World) -> Level {
     world.resource::<SimdLevel>().map_or_else(Level::new, |chosen| chosen.0)
 }
 
+/// Makes the kernel that calls it align its stack frame. Otherwise a vector that it spills may straddle
+/// two pages, which at some depths of the stack slows it by a third.
+#[inline(always)]
+pub fn align_stack() {
+    #[repr(align(64))]
+    struct Aligned {
+        _byte: u8,
+    }
+    std::hint::black_box(&mut Aligned { _byte: 0 });
+}
+
 /// Points as vectors of two points each, and the odd one out if there is one.
 #[inline(always)]
 pub fn in_pairs(points: &mut [DVec2]) -> (&mut [[f64; 4]], Option<&mut DVec2>) {

@@ -11,7 +11,7 @@ use fearless_simd::{Simd, f64x2, prelude::*};
 use glam::DVec2;
 use pbd2d_components::{Points, constraints::LANES};
 
-use super::simd::{Lanes, Vectors};
+use super::simd::{Lanes, Vectors, align_stack};
 
 /// Fewer bodies than this are solved sooner one by one.
 const LEAST_BODIES: usize = 3;
@@ -73,6 +73,7 @@ impl Abreast<'_> {
     /// Copies the positions in. Spare lanes repeat the last body.
     #[inline(always)]
     pub fn load<S: Simd, C>(&mut self, simd: S, squad: &[Member<'_, C>]) {
+        align_stack();
         let count = self.0.len();
         let body = |lane: usize| &squad[lane.min(squad.len() - 1)].0.positions()[..count];
         let (a, b, c, d) = (body(0), body(1), body(2), body(3));

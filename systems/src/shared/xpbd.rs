@@ -17,7 +17,7 @@ use pbd2d_core::Step;
 
 use super::{
     runs::{Response, Run, Sweep, accumulates, for_each_run},
-    simd::{Lanes, Vectors, gather_numbers},
+    simd::{Lanes, Vectors, align_stack, gather_numbers},
     squad::{Abreast, Member, Places},
 };
 
@@ -174,6 +174,7 @@ pub fn solve<K: Kernel<N>, Kind, const N: usize>(
 
 #[inline(always)]
 fn solve_run<K: Kernel<N>, S: Simd, const N: usize>(simd: S, run: Run<'_, N, f64>) {
+    align_stack();
     let order = run.order();
     let Run { positions, inverse_masses, batches, multipliers, response, compression, .. } = run;
     let (stiffness, softness) =
