@@ -150,7 +150,7 @@ pub mod actions {
 /// What a schedule can list.
 pub mod systems {
     pub use pbd2d_systems::{
-        body::{StepEnd, StepStart},
+        body::{KeepSpin, Overdamping, StepEnd, StepStart},
         bonds::{BondBreaking, BondParting, RigidAssembly},
         constraints::{
             EdgeLength, Elastic, Plastic, Pressure, ShapeMatching, SheetBending, Solve,

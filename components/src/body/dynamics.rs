@@ -25,6 +25,12 @@ impl Dynamics {
         (1.0 - (physics.damping + self.damping) * h).max(0.0)
     }
 
+    /// How many times over the damping would stop a point in a substep of `h` seconds, or 1 if it would not.
+    #[inline]
+    pub fn overdamping(&self, physics: &Physics, h: f64) -> f64 {
+        ((physics.damping + self.damping) * h).max(1.0)
+    }
+
     /// The seconds for which a force must act before `StepStart`, so that `h` of it are left after the
     /// damping. A body at rest would otherwise feel less of the force the more it is damped.
     #[inline]

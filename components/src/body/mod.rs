@@ -6,6 +6,7 @@ mod dynamics;
 mod frame;
 mod kinematic;
 mod mesh;
+mod movers;
 mod piece;
 mod points;
 mod tri_field;
@@ -17,7 +18,7 @@ pub use frame::{Frame, Key, Motion, frame_pose, is_carried, lineage};
 pub use kinematic::{Kinematic, Places, positions};
 pub use mesh::RestMesh;
 pub use piece::Piece;
-pub use points::{PARTITION_POINTS, Points, PointsMut, find_body, state_hash, verify_indices};
+pub use points::{PARTITION_POINTS, Points, PointsMut, find_body, mark_predicted, own_moves, state_hash, verify_indices};
 
 use pbd2d_core::Registry;
 

@@ -6,6 +6,7 @@ use glam::DVec2;
 use pbd2d_core::{Error, Id, Remap, Result, State, Watched, World, check};
 use serde::{Deserialize, Serialize};
 
+use super::movers::Movers;
 use super::{Piece, RestMesh};
 use crate::geometry::{Fit, check_index};
 use crate::sharing::unify;
@@ -29,6 +30,7 @@ pub struct Points {
     pins_renewed: bool,
     /// Accelerations for the coming frame only. Empty if there are none.
     pushes: Vec<DVec2>,
+    movers: Movers,
 }
 
 /// The arrays of [`Points`], borrowed all at once for a system to work on.
@@ -71,6 +73,7 @@ impl Points {
             pinned: Vec::new(),
             pins_renewed: false,
             pushes: Vec::new(),
+            movers: Movers::default(),
         }
     }
 
@@ -107,6 +110,26 @@ impl Points {
     /// All the arrays, to change positions and velocities.
     #[inline]
     pub fn arrays_mut(&mut self) -> PointsMut<'_> {
+        self.movers.admit_outside();
+        self.arrays()
+    }
+
+    /// The same, for a system whose corrections are the body's own forces, which can neither move nor
+    /// turn it as a whole. `KeepSpin` takes back any turn that they still give it.
+    #[inline]
+    pub fn arrays_for_own_forces(&mut self) -> PointsMut<'_> {
+        self.movers.admit_own(&self.positions, &self.previous, self.pinned.len());
+        self.arrays()
+    }
+
+    /// Moves a hard-locked point to `place`.
+    #[inline]
+    pub fn place_pinned(&mut self, point: u32, place: DVec2) {
+        self.positions[point as usize] = place;
+    }
+
+    #[inline]
+    fn arrays(&mut self) -> PointsMut<'_> {
         PointsMut {
             positions: &mut self.positions,
             previous: &mut self.previous,
@@ -151,12 +174,13 @@ impl Points {
     /// Gives the body an impulse in N·s, spread so that every point gains the same velocity.
     pub fn apply_impulse(&mut self, impulse: DVec2) {
         let gain = impulse / self.mass();
-        self.velocities.iter_mut().for_each(|velocity| *velocity += gain);
+        self.arrays_mut().velocities.iter_mut().for_each(|velocity| *velocity += gain);
     }
 
     /// Gives the body an impulse in N·s at `place`, so that it moves and spins as a rigid one would.
     pub fn apply_impulse_at(&mut self, impulse: DVec2, place: DVec2) {
         let gain = self.rigid_response(impulse, place);
+        self.movers.admit_outside();
         for (velocity, position) in self.velocities.iter_mut().zip(&self.positions) {
             *velocity += gain(*position);
         }
@@ -252,6 +276,21 @@ impl Points {
     pub fn check_index(&self, point: u32) -> Result<()> {
         check_index(point, self.positions.len())
     }
+}
+
+/// Notes that every point has just moved on by its velocity.
+#[inline]
+pub fn mark_predicted(points: &mut Points) {
+    points.movers.restart();
+}
+
+/// If the body's own forces were the last to move its points, and nothing came between them: its arrays,
+/// and how far each point had moved in this substep before they did. That is empty where the velocities say it.
+#[inline]
+pub fn own_moves(points: &mut Points) -> Option<(PointsMut<'_>, &[DVec2])> {
+    let Points { positions, previous, velocities, masses, inverse_masses, pinned, movers, .. } = points;
+    let before = movers.settle()?;
+    Some((PointsMut { positions, previous, velocities, masses, inverse_masses, pinned }, before))
 }
 
 /// The body that an action's field `body` names. The error blames that field.

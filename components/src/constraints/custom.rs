@@ -15,6 +15,10 @@ pub trait Constraint<const N: usize>: Component {
     /// What each constraint remembers of the rest pose, such as a length.
     type Rest: Rest;
 
+    /// Whether C stays the same when its points are moved and turned together. If so it is swept both ways, and
+    /// `KeepSpin` answers for it.
+    const IS_OWN_FORCE: bool = false;
+
     /// The error C, which the solver drives to 0, and its gradient for each point. `None` leaves
     /// the points alone, as an inequality that holds does.
     fn evaluate(points: [DVec2; N], rest: Self::Rest) -> Option<(f64, [DVec2; N])>;

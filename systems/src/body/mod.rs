@@ -1,10 +1,14 @@
-//! Integration: the first and the last system of a substep.
+//! Integration: the first and the last system of a substep, and those that mend its errors.
 
 mod errors;
+mod keep_spin;
+mod overdamping;
 mod step_end;
 mod step_start;
 
 pub use errors::Errors;
+pub use keep_spin::KeepSpin;
+pub use overdamping::Overdamping;
 pub use step_end::StepEnd;
 pub use step_start::StepStart;
 
@@ -15,7 +19,7 @@ use pbd2d_core::{Registry, Step};
 use crate::maths::chunks::for_each_chunk;
 
 pub(crate) fn register(registry: &mut Registry) {
-    add_systems!(registry: StepStart, StepEnd);
+    add_systems!(registry: KeepSpin, Overdamping, StepStart, StepEnd);
 }
 
 /// Calls `work` with a body's positions, previous positions and velocities, or for a large body

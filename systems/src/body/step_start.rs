@@ -9,7 +9,7 @@
 
 use fearless_simd::{Simd, dispatch, f64x4, prelude::*};
 use glam::DVec2;
-use pbd2d_components::body::{Dynamics, Points, PointsMut, SelfIntegrating};
+use pbd2d_components::body::{Dynamics, Points, PointsMut, SelfIntegrating, mark_predicted};
 use pbd2d_components::settings::Physics;
 use pbd2d_core::{Bodies, BodySystem, Mark, Role, Sketch, Stage, Step, Without, World, params};
 
@@ -50,6 +50,7 @@ impl BodySystem for StepStart {
             for point in pinned.iter().map(|point| *point as usize) {
                 (positions[point], velocities[point]) = (previous[point], DVec2::ZERO);
             }
+            mark_predicted(points);
         }
     }
 

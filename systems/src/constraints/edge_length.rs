@@ -8,6 +8,7 @@ use pbd2d_components::geometry::{length, pick};
 use pbd2d_core::{Bodies, BodySystem, Mark, Role, Sketch, Step, Without, World, params};
 
 use super::solver::distance::Distance;
+use super::solver::runs::Sweep;
 use super::solver::{bundle, strain, xpbd};
 use crate::body::Errors;
 use crate::ink::heat;
@@ -20,7 +21,10 @@ type Edges = Constraints<constraints::EdgeLength, 2>;
 
 params! {
     /// Moves the ends of each edge towards its rest length.
-    pub struct EdgeLength {}
+    pub struct EdgeLength {
+        /// Whether a pass comes back through the constraints in reverse, so that their order favours no side.
+        both_ways: bool = false,
+    }
 }
 
 impl BodySystem for EdgeLength {
@@ -31,9 +35,12 @@ impl BodySystem for EdgeLength {
     fn run(&self, bodies: Bodies<'_, Self::Parts>, step: &Step) {
         let level = simd::level(&bodies);
         let bodies = bodies.map(|(points, edges, ())| (points, edges));
-        bundle::for_each(bodies, act_alike, |bundle| match bundle[0].1.compression() {
-            None => xpbd::solve_bundle::<Distance<false>, _, 2>(level, bundle, step),
-            Some(_) => xpbd::solve_bundle::<Distance<true>, _, 2>(level, bundle, step),
+        bundle::for_each(bodies, act_alike, |bundle| {
+            let sweep = Sweep::over(bundle[0].1, self.both_ways);
+            match bundle[0].1.compression() {
+                None => xpbd::solve_bundle::<Distance<false>, _, 2>(level, bundle, step, sweep),
+                Some(_) => xpbd::solve_bundle::<Distance<true>, _, 2>(level, bundle, step, sweep),
+            }
         });
     }
 

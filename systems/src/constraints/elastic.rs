@@ -25,11 +25,15 @@ use super::solver::xpbd::{self, Multiplier};
 use super::solver::{area, constraint_errors};
 use crate::maths::simd::{self, Lanes, Vectors};
 
-const SWEEP: Sweep = Sweep { visits: 1, rows: 3 };
+/// The constraints of a triangle.
+const ROWS: usize = 3;
 
 params! {
     /// Moves the corners of each elastic triangle as its stress would.
-    pub struct Elastic {}
+    pub struct Elastic {
+        /// Whether a pass comes back through the constraints in reverse, so that their order favours no side.
+        both_ways: bool = false,
+    }
 }
 
 impl BodySystem for Elastic {
@@ -42,7 +46,8 @@ impl BodySystem for Elastic {
         let level = simd::level(&bodies);
         for (points, triangles) in bodies {
             let solve = |run: Run<'_, 3, _>| dispatch!(level, simd => solve(simd, run));
-            for_each_run(points, triangles, step, SWEEP, solve);
+            let sweep = Sweep { rows: ROWS, ..Sweep::over(triangles, self.both_ways) };
+            for_each_run(points.arrays_for_own_forces(), triangles, step, sweep, solve);
         }
     }
 
@@ -65,7 +70,7 @@ fn solve<S: Simd>(simd: S, run: Run<'_, 3, ElasticTriangle>) {
         let Batch { points, rest } = &batches[index];
         let (mut p, w) = xpbd::gather(simd, positions, inverse_masses, points);
         let (g, poisson) = unpack(simd, rest);
-        let mut totals = multipliers.iter_mut().skip(index * SWEEP.rows);
+        let mut totals = multipliers.iter_mut().skip(index * ROWS);
 
         // A flat triangle has no gradients, and so moves nothing.
         let inverse_area = g[1].cross(g[2]) * 2.0;

@@ -114,7 +114,7 @@ fn inflate_alone<S: Simd>(simd: S, points: &mut Points, all: &mut Inflation, ste
         let Some(change) = measures.change(0, points, all, index, step) else {
             return mirror(points.arrays_mut());
         };
-        let PointsMut { positions, inverse_masses, .. } = points.arrays_mut();
+        let PointsMut { positions, inverse_masses, .. } = points.arrays_for_own_forces();
         shift(positions, Lanes::splat(simd, change), &all.chambers[index].outline, inverse_masses);
     }
 }

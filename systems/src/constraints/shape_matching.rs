@@ -44,7 +44,7 @@ impl BodySystem for ShapeMatching {
             } else {
                 bundle
                     .iter_mut()
-                    .for_each(|(points, shape)| pull(points.arrays_mut(), shape, step));
+                    .for_each(|(points, shape)| pull(points.arrays_for_own_forces(), shape, step));
             }
         });
     }

@@ -9,12 +9,16 @@ use pbd2d_components::geometry::length;
 use pbd2d_core::{Bodies, BodySystem, Role, Step, World, params};
 
 use super::solver::distance::Distance;
+use super::solver::runs::Sweep;
 use super::solver::{constraint_errors, strain, xpbd};
 use crate::maths::simd;
 
 params! {
     /// Moves the far corners of neighbouring triangles towards their distance at rest.
-    pub struct SheetBending {}
+    pub struct SheetBending {
+        /// Whether a pass comes back through the constraints in reverse, so that their order favours no side.
+        both_ways: bool = false,
+    }
 }
 
 impl BodySystem for SheetBending {
@@ -25,7 +29,8 @@ impl BodySystem for SheetBending {
     fn run(&self, bodies: Bodies<'_, Self::Parts>, step: &Step) {
         let level = simd::level(&bodies);
         for (points, pairs) in bodies {
-            xpbd::solve::<Distance<false>, _, 2>(level, points, pairs, step);
+            let sweep = Sweep::over(pairs, self.both_ways);
+            xpbd::solve::<Distance<false>, _, 2>(level, points, pairs, step, sweep);
         }
     }
 

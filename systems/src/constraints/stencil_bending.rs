@@ -13,14 +13,14 @@
 
 use std::f64::consts::{PI, TAU};
 
-use fearless_simd::{Simd, dispatch, prelude::*};
+use fearless_simd::{Simd, prelude::*};
 use pbd2d_components::body::Points;
-use pbd2d_components::constraints::{self, Batch, Constraints, LANES, batches_of};
+use pbd2d_components::constraints::{self, Constraints};
 use pbd2d_components::geometry::angle_between;
 use pbd2d_core::{Bodies, BodySystem, Role, Step, World, params};
 
 use super::solver::constraint_errors;
-use super::solver::runs::{Response, Run, Sweep, for_each_run};
+use super::solver::runs::Sweep;
 use super::solver::xpbd::{self, Kernel, Multiplier};
 use crate::maths::simd::{self, Lanes, Vectors};
 
@@ -41,12 +41,12 @@ impl BodySystem for StencilBending {
     fn run(&self, bodies: Bodies<'_, Self::Parts>, step: &Step) {
         let level = simd::level(&bodies);
         for (points, stencils) in bodies {
-            if batches_of(stencils).share_points {
-                let sweep =
-                    |run: Run<'_, 3, f64>| dispatch!(level, simd => there_and_back(simd, run));
-                for_each_run(points, stencils, step, Sweep { visits: 2, rows: 1 }, sweep);
+            let sweep = Sweep::over(stencils, true);
+            
+            if sweep.returns {
+                xpbd::solve::<Bend<2>, _, 3>(level, points, stencils, step, sweep);
             } else {
-                xpbd::solve::<Self, _, 3>(level, points, stencils, step);
+                xpbd::solve::<Bend<1>, _, 3>(level, points, stencils, step, sweep);
             }
         }
     }
@@ -60,7 +60,10 @@ impl BodySystem for StencilBending {
     }
 }
 
-impl Kernel<3> for StencilBending {
+/// The kernel for a sweep that comes to each joint so often.
+struct Bend<const VISITS: u8>;
+
+impl<const VISITS: u8> Kernel<3> for Bend<VISITS> {
     #[inline(always)]
     fn project<S: Simd>(
         p: &mut [Vectors<S>; 3],
@@ -69,34 +72,8 @@ impl Kernel<3> for StencilBending {
         multiplier: Multiplier<'_, S>,
     ) {
         let joints = Joints::of(p, w, rest);
-        joints.turn(p, multiplier.limited_step(joints.error, joints.weight, LARGEST_TURN));
-    }
-}
-
-/// One pass as two halves, the second in reverse order. They share λ.
-#[inline(always)]
-fn there_and_back<S: Simd>(simd: S, run: Run<'_, 3, f64>) {
-    let order = run.order().chain(run.order().rev());
-    let Run { positions, inverse_masses, batches, multipliers, .. } = run;
-    let Response { stiffness, softness } = run.response;
-    // Two halves of this stiffness leave as much of an error as one pass of the whole.
-    let stiffness = 1.0 - (1.0 - stiffness).sqrt();
-
-    let zero = Lanes::splat(simd, 0.0);
-    for index in order {
-        let Batch { points, rest } = &batches[index];
-        let (mut p, w) = xpbd::gather(simd, positions, inverse_masses, points);
-        let joints = Joints::of(&p, w, Lanes::load_array(simd, *rest));
-        let mut unused = [0.0; LANES];
-        let total = multipliers.get_mut(index).unwrap_or(&mut unused);
-        let before = Lanes::load_array(simd, *total);
-
-        let wanted = -(joints.error + before * softness) * stiffness / (joints.weight + softness);
-        let most = Lanes::splat(simd, LARGEST_TURN / 2.0) / joints.weight;
-        let change = joints.weight.simd_gt(zero).select(wanted.max(-most).min(most), zero);
-        (before + change).store_array(total);
-        joints.turn(&mut p, change);
-        xpbd::scatter(p, positions, points);
+        let most = LARGEST_TURN / f64::from(VISITS);
+        joints.turn(p, multiplier.limited_step(joints.error, joints.weight, most));
     }
 }
 

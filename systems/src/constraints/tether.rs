@@ -31,7 +31,7 @@ impl BodySystem for Tether {
 
     fn run(&self, bodies: Bodies<'_, Self::Parts>, step: &Step) {
         for (points, tethers, mesh) in bodies {
-            let points = points.arrays_mut();
+            let points = points.arrays_for_own_forces();
             let (reaches, anchors) = reaches_of(tethers, mesh, &points);
             for_each_chunk([points.positions], PARTITION_POINTS, step, |first, [places]| {
                 let [from, to] = [first, first + places.len()]

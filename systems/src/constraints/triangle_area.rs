@@ -8,13 +8,17 @@ use pbd2d_components::constraints::{self, Constraints, act_alike};
 use pbd2d_components::geometry::double_area;
 use pbd2d_core::{Bodies, BodySystem, Role, Step, World, params};
 
+use super::solver::runs::Sweep;
 use super::solver::xpbd::{self, Kernel, Multiplier};
 use super::solver::{area, bundle, constraint_errors, strain};
 use crate::maths::simd::{self, Lanes, Vectors};
 
 params! {
     /// Moves the corners of each triangle towards its signed rest area.
-    pub struct TriangleArea {}
+    pub struct TriangleArea {
+        /// Whether a pass comes back through the constraints in reverse, so that their order favours no side.
+        both_ways: bool = false,
+    }
 }
 
 impl BodySystem for TriangleArea {
@@ -25,7 +29,8 @@ impl BodySystem for TriangleArea {
     fn run(&self, bodies: Bodies<'_, Self::Parts>, step: &Step) {
         let level = simd::level(&bodies);
         bundle::for_each(bodies, act_alike, |bundle| {
-            xpbd::solve_bundle::<Self, _, 3>(level, bundle, step);
+            let sweep = Sweep::over(bundle[0].1, self.both_ways);
+            xpbd::solve_bundle::<Self, _, 3>(level, bundle, step, sweep);
         });
     }
 

@@ -5,7 +5,10 @@
 //! p_A −= u·d        p_B += v·d        λ += d
 //! ```
 //!
-//! At s = 0.5 this is plain XPBD. Reads `Links` and writes the `Points` of two bodies, in the substep.
+//! At s = 0.5 this is plain XPBD. Where pairs share a point they are swept until they agree, so that the
+//! order in which they are listed makes no difference.
+//!
+//! Reads `Links` and writes the `Points` of two bodies, in the substep.
 //! If one of them is `Delegated`, that gets attachments instead.
 
 use glam::DVec2;
@@ -23,11 +26,65 @@ params! {
     pub struct PointConnector {}
 }
 
-/// The entities that have connectors, by id.
+/// The most sweeps of one pass.
+const MOST_SWEEPS: u32 = 32;
+/// Pairs agree once a sweep moves them by less than this share of what the first did.
+const AGREED: f64 = 1e-4;
+
 #[derive(Default)]
 struct Order {
     revision: Option<u64>,
+    /// The entities that have connectors, by id.
     holders: Vec<(Id, Entity)>,
+    /// Whether any point is in two pairs.
+    share_points: bool,
+    /// What this pass has added to the λ of each pair.
+    added: Vec<DVec2>,
+}
+
+impl Order {
+    fn refresh(&mut self, world: &mut World) {
+        if self.revision.replace(world.revision()) == Some(world.revision()) {
+            return;
+        }
+        let mut ends = Vec::new();
+        self.holders.clear();
+        for (id, entity, links) in world.ecs_mut().query_mut::<(&Id, Entity, &Links)>() {
+            self.holders.push((*id, entity));
+            for link in &links.0 {
+                ends.extend(link.pairs.iter().flat_map(|pair| link.bodies.into_iter().zip(*pair)));
+            }
+        }
+        self.holders.sort_unstable();
+        ends.sort_unstable();
+        self.share_points = ends.windows(2).any(|two| two[0] == two[1]);
+    }
+
+    /// Visits every pair, and returns the square of the furthest that it closed one.
+    fn sweep(&mut self, world: &mut World, step: &Step, is_first: bool) -> f64 {
+        let any_delegated = world.has_awake::<&Delegated>();
+        let (mut visited, mut furthest) = (0, 0.0_f64);
+        for (_, holder) in &self.holders {
+            let Ok(links) = world.ecs_mut().query_one_mut::<&mut Links>(*holder) else { continue };
+            let mut links = std::mem::take(links);
+            for link in &mut links.0 {
+                if any_delegated && hand_over(world, link, step, is_first) {
+                    continue;
+                }
+                if is_first {
+                    self.added.resize(visited + link.pairs.len(), DVec2::ZERO);
+                    link.multipliers.truncate(if step.pass() == 0 { 0 } else { usize::MAX });
+                }
+                let added = &mut self.added[visited..][..link.pairs.len()];
+                furthest = furthest.max(solve(world, link, added, step));
+                visited += link.pairs.len();
+            }
+            if let Ok(place) = world.ecs_mut().query_one_mut::<&mut Links>(*holder) {
+                *place = links;
+            }
+        }
+        furthest
+    }
 }
 
 impl System for PointConnector {
@@ -38,25 +95,13 @@ impl System for PointConnector {
     }
 
     fn run(&self, world: &mut World, step: &Step) {
-        let any_delegated = world.has_awake::<&Delegated>();
         world.with_resource(|world, order: &mut Order| {
-            if order.revision.replace(world.revision()) != Some(world.revision()) {
-                let holders = world.ecs_mut().query_mut::<(&Id, Entity)>().with::<&Links>();
-                order.holders = holders.into_iter().map(|(id, entity)| (*id, entity)).collect();
-                order.holders.sort_unstable();
-            }
-            for (_, holder) in &order.holders {
-                let Ok(links) = world.ecs_mut().query_one_mut::<&mut Links>(*holder) else {
-                    continue;
-                };
-                let mut links = std::mem::take(links);
-                for link in &mut links.0 {
-                    if !(any_delegated && hand_over(world, link, step)) {
-                        solve(world, link, step);
-                    }
-                }
-                if let Ok(place) = world.ecs_mut().query_one_mut::<&mut Links>(*holder) {
-                    *place = links;
+            order.refresh(world);
+            order.added.clear();
+            let enough = order.sweep(world, step, true) * AGREED * AGREED;
+            for _ in 1..MOST_SWEEPS {
+                if !order.share_points || order.sweep(world, step, false) <= enough {
+                    break;
                 }
             }
         });
@@ -87,7 +132,7 @@ fn for_each_pair(world: &World, mut visit: impl FnMut(DVec2, DVec2)) {
 }
 
 /// Leaves the link to another solver, and returns true, if it moves a `Delegated` body that is awake.
-fn hand_over(world: &World, link: &Link, step: &Step) -> bool {
+fn hand_over(world: &World, link: &Link, step: &Step, is_first: bool) -> bool {
     let shares = [link.share, 1.0 - link.share];
     let delegate = |end: usize| {
         let body = world.ecs().entity(world.entity(link.bodies[end])?).ok()?;
@@ -99,7 +144,7 @@ fn hand_over(world: &World, link: &Link, step: &Step) -> bool {
     let (other, bodies) = (1 - own, link.bodies.map(|id| world.get::<Points>(id)));
     let [Some(a), Some(b)] = bodies else { return false };
     let bodies = [a, b];
-    for pair in link.pairs.iter().filter(|_| step.pass() == 0 && link.stiffness > 0.0) {
+    for pair in link.pairs.iter().filter(|_| is_first && step.pass() == 0 && link.stiffness > 0.0) {
         let w = |end: usize| 2.0 * shares[end] * bodies[end].inverse_masses()[pair[end] as usize];
         let compliance = softened(link.compliance, link.stiffness, w(0) + w(1), step.dt());
         let kind = if shares[other] > 0.0 {
@@ -115,18 +160,18 @@ fn hand_over(world: &World, link: &Link, step: &Step) -> bool {
     true
 }
 
-fn solve(world: &mut World, link: &mut Link, step: &Step) {
-    let [Some(a), Some(b)] = link.bodies.map(|id| world.entity(id)) else { return };
+fn solve(world: &mut World, link: &mut Link, added: &mut [DVec2], step: &Step) -> f64 {
+    let [Some(a), Some(b)] = link.bodies.map(|id| world.entity(id)) else { return 0.0 };
     if [a, b].iter().all(|body| world.ecs().satisfies::<&Asleep>(*body)) {
-        return;
+        return 0.0;
     }
     if a == b {
-        if let Ok(points) = world.ecs_mut().query_one_mut::<&mut Points>(a) {
-            let body = cells(points);
-            join(link, [body, body], step);
-        }
-    } else if let [Ok(a), Ok(b)] = world.ecs_mut().query_disjoint_mut::<&mut Points, 2>([a, b]) {
-        join(link, [cells(a), cells(b)], step);
+        let body = world.ecs_mut().query_one_mut::<&mut Points>(a).map(cells);
+        return body.map_or(0.0, |body| join(link, added, [body, body], step));
+    }
+    match world.ecs_mut().query_disjoint_mut::<&mut Points, 2>([a, b]) {
+        [Ok(a), Ok(b)] => join(link, added, [cells(a), cells(b)], step),
+        _ => 0.0,
     }
 }
 
@@ -138,21 +183,22 @@ fn cells(points: &mut Points) -> Body<'_> {
     (std::cell::Cell::from_mut(arrays.positions).as_slice_of_cells(), arrays.inverse_masses)
 }
 
-fn join(link: &mut Link, [(p_a, w_a), (p_b, w_b)]: [Body<'_>; 2], step: &Step) {
-    if step.pass() == 0 {
-        link.multipliers.clear();
-    }
+fn join(link: &mut Link, added: &mut [DVec2], [(p_a, w_a), (p_b, w_b)]: [Body<'_>; 2], step: &Step) -> f64 {
     link.multipliers.resize(link.pairs.len(), DVec2::ZERO);
-    let softness = link.compliance * step.inverse_dt_squared() / 2.0;
-    for (pair, total) in link.pairs.iter().zip(&mut link.multipliers) {
+    let (softness, mut furthest) = (link.compliance * step.inverse_dt_squared() / 2.0, 0.0_f64);
+    for ((pair, total), added) in link.pairs.iter().zip(&mut link.multipliers).zip(added) {
         let [a, b] = pair.map(|point| point as usize);
         let (u, v) = (link.share * w_a[a], (1.0 - link.share) * w_b[b]);
         if u + v > 0.0 {
+            // The second term keeps more sweeps from closing more than the stiffness allows one pass.
             let change = (p_a[a].get() - p_b[b].get() - *total * softness)
-                * (link.stiffness / (u + v + softness));
-            *total += change;
+                * (link.stiffness / (u + v + softness))
+                - *added * (1.0 - link.stiffness);
+            (*total, *added) = (*total + change, *added + change);
             p_a[a].update(|position| position - change * u);
             p_b[b].update(|position| position + change * v);
+            furthest = furthest.max((change * (u + v)).length_squared());
         }
     }
+    furthest
 }

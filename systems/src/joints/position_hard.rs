@@ -26,10 +26,10 @@ impl BodySystem for PositionHard {
     fn run(&self, bodies: Bodies<'_, Self::Parts>, step: &Step) {
         for (points, locks) in bodies {
             locks.pin(points);
-            let positions = points.arrays_mut().positions;
+            
             for anchor in &mut locks.hard {
                 anchor.advance(step);
-                positions[anchor.point as usize] = anchor.target;
+                points.place_pinned(anchor.point, anchor.target);
             }
         }
     }

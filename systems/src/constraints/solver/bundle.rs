@@ -94,7 +94,7 @@ impl Transposed<'_> {
     pub fn store<S: Simd, C>(&self, simd: S, bundle: &mut [Member<'_, C>]) {
         let (twos, odd) = bundle.as_chunks_mut();
         for (two, [(first, _), (second, _)]) in (0..LANES / 2).zip(&mut *twos) {
-            let places = first.arrays_mut().positions.iter_mut().zip(second.arrays_mut().positions);
+            let places = first.arrays_for_own_forces().positions.iter_mut().zip(second.arrays_for_own_forces().positions);
             for ((first, second), [x, y]) in places.zip(&*self.0) {
                 let x = f64x2::load_array_ref(simd, &x.0.as_chunks().0[two]);
                 let y = f64x2::load_array_ref(simd, &y.0.as_chunks().0[two]);
@@ -103,7 +103,7 @@ impl Transposed<'_> {
             }
         }
         if let [(last, _)] = odd {
-            for (place, [x, y]) in last.arrays_mut().positions.iter_mut().zip(&*self.0) {
+            for (place, [x, y]) in last.arrays_for_own_forces().positions.iter_mut().zip(&*self.0) {
                 *place = DVec2::new(x.0[2 * twos.len()], y.0[2 * twos.len()]);
             }
         }
@@ -135,8 +135,8 @@ impl Positions for Transposed<'_> {
 impl Positions for [DVec2] {
     #[inline(always)]
     fn get<S: Simd>(&self, simd: S, point: u32) -> Vectors<S> {
-        let place = self[point as usize];
-        Vectors { x: Lanes::splat(simd, place.x), y: Lanes::splat(simd, place.y) }
+        
+        Vectors::splat(simd, self[point as usize])
     }
 
     #[inline(always)]

@@ -1,8 +1,8 @@
 //! Dealing a body's batches of constraints into runs: one for each partition, and one for the seams.
 
 use glam::DVec2;
-use pbd2d_components::body::{PARTITION_POINTS, Points, PointsMut};
-use pbd2d_components::constraints::{Batch, Constraints, LANES, Rest, Scratch, workspace_of};
+use pbd2d_components::body::{PARTITION_POINTS, PointsMut};
+use pbd2d_components::constraints::{Batch, Constraints, LANES, Rest, Scratch, batches_of, workspace_of};
 use pbd2d_core::Step;
 
 /// k and a.
@@ -18,36 +18,38 @@ impl Response {
     pub fn of<Kind, const N: usize, R: Rest>(
         constraints: &Constraints<Kind, N, R>,
         step: &Step,
+        sweep: Sweep,
     ) -> [Self; 2] {
         let settings = (constraints.stiffness(), constraints.compliance());
-        [settings, constraints.compression().unwrap_or(settings)].map(|(stiffness, compliance)| {
-            Self { stiffness, softness: compliance * step.inverse_dt_squared() }
+        [settings, constraints.compression().unwrap_or(settings)].map(|(stiffness, compliance)| Self {
+            // Two visits of this stiffness leave as much of an error as one of the whole.
+            stiffness: if sweep.returns { 1.0 - (1.0 - stiffness).sqrt() } else { stiffness },
+            softness: compliance * step.inverse_dt_squared(),
         })
     }
 }
 
-/// Whether λ must be kept from one visit to the next.
+/// Whether any of the constraints has a compliance.
 #[inline]
-pub fn accumulates<Kind, const N: usize, R: Rest>(
-    constraints: &Constraints<Kind, N, R>,
-    step: &Step,
-    visits: u32,
-) -> bool {
-    let is_soft = Response::of(constraints, step).iter().any(|response| response.softness > 0.0);
-    constraints.keeps_loads() || step.passes() * visits > 1 && is_soft
+pub fn is_soft<Kind, const N: usize, R: Rest>(constraints: &Constraints<Kind, N, R>) -> bool {
+    constraints.compliance() > 0.0 || constraints.compression().is_some_and(|(_, own)| own > 0.0)
 }
 
 /// What a kernel does in one pass.
 #[derive(Clone, Copy)]
 pub struct Sweep {
-    /// How often it comes to each constraint.
-    pub visits: u32,
+    /// Whether it comes back through the constraints in reverse order. The two visits share λ.
+    pub returns: bool,
     /// How many multipliers each constraint has.
     pub rows: usize,
 }
 
 impl Sweep {
-    pub const PLAIN: Self = Self { visits: 1, rows: 1 };
+    /// With one multiplier each. It comes back if it `may`, and the order of the constraints matters.
+    #[inline]
+    pub fn over<Kind, const N: usize, R>(constraints: &Constraints<Kind, N, R>, may: bool) -> Self {
+        Self { returns: may && batches_of(constraints).share_points, rows: 1 }
+    }
 }
 
 /// Batches to solve, with the points that their indices refer to.
@@ -62,15 +64,16 @@ pub struct Run<'a, const N: usize, R> {
     pub compression: Response,
     /// Empty unless the batches are shuffled.
     order: &'a [u32],
-    rows: usize,
+    sweep: Sweep,
 }
 
 impl<'a, const N: usize, R> Run<'a, N, R> {
     /// The indices of the batches, in the order in which to solve them.
     #[inline(always)]
-    pub fn order(&self) -> impl DoubleEndedIterator<Item = usize> + use<'a, N, R> {
+    pub fn order(&self) -> impl Iterator<Item = usize> + use<'a, N, R> {
         let order = self.order;
-        (0..self.batches.len()).map(|turn| order.get(turn).map_or(turn, |batch| *batch as usize))
+        turns(self.batches.len(), self.sweep)
+            .map(|turn| order.get(turn).map_or(turn, |batch| *batch as usize))
     }
 
     /// The run of the first so many batches, whose points end at `points`, and that of the others.
@@ -78,7 +81,7 @@ impl<'a, const N: usize, R> Run<'a, N, R> {
         let (positions, later_positions) = self.positions.split_at_mut(points);
         let (inverse_masses, later_inverses) = self.inverse_masses.split_at(points);
         let (multipliers, later_multipliers) =
-            self.multipliers.split_at_mut((batches * self.rows).min(self.multipliers.len()));
+            self.multipliers.split_at_mut((batches * self.sweep.rows).min(self.multipliers.len()));
         let (order, later_order) = self.order.split_at(batches.min(self.order.len()));
         let (batches, later_batches) = self.batches.split_at(batches);
         let later = Self {
@@ -97,33 +100,40 @@ impl<'a, const N: usize, R> Run<'a, N, R> {
     }
 }
 
+/// The numbers below `count`, and then the same backwards if the sweep returns.
+#[inline(always)]
+pub fn turns(count: usize, sweep: Sweep) -> impl Iterator<Item = usize> {
+    (0..count << usize::from(sweep.returns)).map(move |turn| turn.min(2 * count - 1 - turn))
+}
+
 /// Hands `solve` each partition of a body, on several threads if that pays, and then the seams.
 #[inline]
 pub fn for_each_run<Kind, const N: usize, R: Rest>(
-    points: &mut Points,
+    PointsMut { positions, inverse_masses, .. }: PointsMut<'_>,
     constraints: &mut Constraints<Kind, N, R>,
     step: &Step,
-    Sweep { visits, rows }: Sweep,
+    sweep: Sweep,
     solve: impl Fn(Run<'_, N, R>) + Sync,
 ) {
-    let [response, compression] = Response::of(constraints, step);
-    let accumulates = accumulates(constraints, step, visits);
+    let [response, compression] = Response::of(constraints, step, sweep);
+    let accumulates =
+        constraints.keeps_loads() || (step.passes() > 1 || sweep.returns) && is_soft(constraints);
     let (layout, Scratch { multipliers, order }) = workspace_of(constraints);
     if step.pass() == 0 || !accumulates {
         multipliers.clear();
     }
     if accumulates {
-        multipliers.resize(layout.batches.len() * rows, [0.0; LANES]);
+        multipliers.resize(layout.batches.len() * sweep.rows, [0.0; LANES]);
     }
     order.clear();
     if let Some(seed) = step.shuffle() {
         shuffle(order, &layout.partition_lengths, layout.batches.len(), seed);
     }
 
-    let PointsMut { positions, inverse_masses, .. } = points.arrays_mut();
+    
     let batches = &layout.batches[..];
     let mut all =
-        Run { positions, inverse_masses, batches, multipliers, response, compression, order, rows };
+        Run { positions, inverse_masses, batches, multipliers, response, compression, order, sweep };
     if layout.partition_lengths.len() <= 1 {
         return solve(all);
     }

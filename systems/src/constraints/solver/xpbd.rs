@@ -7,6 +7,8 @@
 //! λ starts each substep at 0 and adds up over its passes, so that a compliance means the same at
 //! any number of them.
 
+use std::cell::RefCell;
+
 use fearless_simd::{Level, Simd, dispatch, prelude::*};
 use glam::DVec2;
 use pbd2d_components::body::Points;
@@ -14,7 +16,7 @@ use pbd2d_components::constraints::{Batch, Constraints, LANES, batches_of};
 use pbd2d_core::Step;
 
 use super::bundle::{Member, Positions, Transposed};
-use super::runs::{Response, Run, Sweep, accumulates, for_each_run};
+use super::runs::{Response, Run, Sweep, for_each_run, is_soft, turns};
 use crate::maths::simd::{Lanes, Vectors, align_stack, gather_numbers};
 
 /// Works out Δλ for the lanes of one batch.
@@ -108,15 +110,24 @@ pub fn solve_bundle<K: Kernel<N>, Kind, const N: usize>(
     level: Level,
     bundle: &mut [Member<'_, Constraints<Kind, N>>],
     step: &Step,
+    sweep: Sweep,
 ) {
-    if Transposed::pays(bundle) && step.shuffle().is_none() && !accumulates(bundle[0].1, step, 1) {
-        return Transposed::with_room(
-            bundle[0].0.positions().len(),
-            |room| dispatch!(level, simd => solve_transposed::<K, _, _, N>(simd, room, bundle, step)),
-        );
+    // Multipliers that outlast the pass must be kept with each body.
+    let lasts = bundle[0].1.keeps_loads() || step.passes() > 1 && is_soft(bundle[0].1);
+    if Transposed::pays(bundle) && step.shuffle().is_none() && !lasts {
+        thread_local!(static TOTALS: RefCell<Vec<[f64; LANES]>> = const { RefCell::new(Vec::new()) });
+        return TOTALS.with_borrow_mut(|totals| {
+            totals.clear();
+            if sweep.returns && is_soft(bundle[0].1) {
+                totals.resize(batches_of(bundle[0].1).batches.len() * LANES, [0.0; LANES]);
+            }
+            Transposed::with_room(bundle[0].0.positions().len(), |room| {
+                dispatch!(level, simd => solve_transposed::<K, _, _, N>(simd, room, totals, bundle, step, sweep));
+            });
+        });
     }
     for (points, constraints) in bundle {
-        solve::<K, _, N>(level, points, constraints, step);
+        solve::<K, _, N>(level, points, constraints, step, sweep);
     }
 }
 
@@ -124,24 +135,28 @@ pub fn solve_bundle<K: Kernel<N>, Kind, const N: usize>(
 fn solve_transposed<K: Kernel<N>, S: Simd, Kind, const N: usize>(
     simd: S,
     mut positions: Transposed<'_>,
+    totals: &mut [[f64; LANES]],
     bundle: &mut [Member<'_, Constraints<Kind, N>>],
     step: &Step,
+    sweep: Sweep,
 ) {
     positions.load(simd, bundle);
     let (inverse_masses, layout) = (bundle[0].0.inverse_masses(), batches_of(bundle[0].1));
-    let [response, compression] = Response::of(bundle[0].1, step);
+    let [response, compression] = Response::of(bundle[0].1, step, sweep);
     let (stiffness, softness) =
         (Lanes::splat(simd, response.stiffness), Lanes::splat(simd, response.softness));
     let zero = Lanes::splat(simd, 0.0);
-    for (Batch { points, rest }, filled) in layout.batches.iter().zip(&layout.filled) {
-        for member in 0..LANES.min(usize::from(*filled)) {
+    for index in turns(layout.batches.len(), sweep) {
+        let Batch { points, rest } = &layout.batches[index];
+        for member in 0..LANES.min(usize::from(layout.filled[index])) {
             let (mut p, mut w) = ([Vectors { x: zero, y: zero }; N], [zero; N]);
             for corner in 0..N {
                 let point = points[corner][member];
                 p[corner] = positions.get(simd, point);
                 w[corner] = Lanes::splat(simd, inverse_masses[point as usize]);
             }
-            let multiplier = Multiplier { stiffness, softness, compression, total: None };
+            let total = totals.get_mut(index * LANES + member);
+            let multiplier = Multiplier { stiffness, softness, compression, total };
             K::project(&mut p, w, Lanes::splat(simd, rest[member]), multiplier);
             for corner in 0..N {
                 positions.set(points[corner][member], p[corner]);
@@ -158,9 +173,10 @@ pub fn solve<K: Kernel<N>, Kind, const N: usize>(
     points: &mut Points,
     constraints: &mut Constraints<Kind, N>,
     step: &Step,
+    sweep: Sweep,
 ) {
     let solve = |run: Run<'_, N, f64>| dispatch!(level, simd => solve_run::<K, _, N>(simd, run));
-    for_each_run(points, constraints, step, Sweep::PLAIN, solve);
+    for_each_run(points.arrays_for_own_forces(), constraints, step, sweep, solve);
 }
 
 #[inline(always)]

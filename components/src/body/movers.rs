@@ -1,0 +1,56 @@
+//! Who has moved a body's points in this substep: its own forces, or something outside it.
+
+use glam::DVec2;
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Movers {
+    latest: Latest,
+    /// How far each point had come when the body's own forces began, if something else had moved it.
+    head_start: Vec<DVec2>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+enum Latest {
+    Velocity,
+    Outside,
+    Own,
+    /// The two cannot be told apart any more.
+    #[default]
+    Mixed,
+}
+
+impl Movers {
+    #[inline]
+    pub fn restart(&mut self) {
+        self.latest = Latest::Velocity;
+        self.head_start.clear();
+    }
+
+    #[inline]
+    pub fn admit_outside(&mut self) {
+        self.latest = match self.latest {
+            Latest::Velocity | Latest::Outside => Latest::Outside,
+            Latest::Own | Latest::Mixed => Latest::Mixed,
+        };
+    }
+
+    #[inline]
+    pub fn admit_own(&mut self, positions: &[DVec2], previous: &[DVec2], pins: usize) {
+        // Two pins can bear any torque.
+        if pins > 1 {
+            self.latest = Latest::Mixed;
+        }
+        if self.latest == Latest::Outside {
+            self.head_start.extend(positions.iter().zip(previous).map(|(to, from)| *to - *from));
+        }
+        if self.latest != Latest::Mixed {
+            self.latest = Latest::Own;
+        }
+    }
+
+    /// Closes the record for this substep. Returns the head start, if the body's own moves are known.
+    #[inline]
+    pub fn settle(&mut self) -> Option<&[DVec2]> {
+        (std::mem::take(&mut self.latest) == Latest::Own).then_some(&self.head_start)
+    }
+}
