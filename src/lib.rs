@@ -93,8 +93,8 @@ pub mod bonds {
 pub mod body {
     pub use pbd2d_components::{
         body::{
-            Boundary, Motion, NONE, PARTITION_POINTS, Piece, Places, Segment, find_body,
-            frame_pose, is_carried, lineage, positions, verify_indices,
+            Boundary, Firmness, Motion, NONE, OwnMoves, PARTITION_POINTS, Piece, Places, Segment,
+            Yielding, find_body, frame_pose, is_carried, lineage, positions, verify_indices,
         },
         sleep::keep_awake,
     };
@@ -153,13 +153,13 @@ pub mod systems {
         body::{KeepSpin, Overdamping, StepEnd, StepStart},
         bonds::{BondBreaking, BondParting, RigidAssembly},
         constraints::{
-            EdgeLength, Elastic, Plastic, Pressure, ShapeMatching, SheetBending, Solve,
-            StencilBending, Tether, TriangleArea,
+            EdgeLength, Elastic, Plastic, Pressure, RopeLength, ShapeMatching, SheetBending, Solve,
+            StencilBending, Tether, TriangleArea, Untangle,
         },
         contacts::{
             Bounds, CapsuleCollision, ContactEvents, ContactSolver, CrossingGuard,
             ExternalEdgeTree, ObstacleCollision, ObstacleMotion, PointLineCollision, PointTree,
-            PointTriFieldCollision, Restitution, TreeIntersections, TriangleTree,
+            PointTriFieldCollision, Restitution, StiffContacts, TreeIntersections, TriangleTree,
         },
         cutting::Tear,
         direct::{BarBreaking, Direct, DirectEnd, DirectStart, EdgeMatrix, EdgeRelaxation},

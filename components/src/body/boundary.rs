@@ -1,5 +1,7 @@
 //! The parts of a mesh that other bodies can touch.
 
+use glam::DVec2;
+
 use crate::geometry::{chains, pick};
 use crate::shapes::Elements;
 
@@ -39,6 +41,9 @@ pub struct Boundary {
     pub exposed: Vec<bool>,
     /// The mean length of its edges at rest, or 0 if it has none.
     pub mean_length: f64,
+    /// Twice its area over the length of its outline at rest: the width of a plank, or the radius of a disc.
+    /// It is 0 unless the body is one solid, without a rope, an island or a neck of no width.
+    pub thickness: f64,
 }
 
 impl Boundary {
@@ -97,6 +102,36 @@ impl Boundary {
             .iter()
             .flat_map(|segment| segment.ends)
             .for_each(|end| exposed[end as usize] = true);
-        Self { segments, solid_count, flanks, exposed, mean_length }
+        let is_all_solid = segments.len() == solid_count as usize;
+        let thickness = if is_all_solid { thickness(&mesh.points, &segments) } else { 0.0 };
+        Self { segments, solid_count, flanks, exposed, mean_length, thickness }
     }
+}
+
+fn thickness(points: &[DVec2], outline: &[Segment]) -> f64 {
+    let mut is_passed = vec![false; points.len()];
+    let (mut double_area, mut length, mut outer_loops) = (0.0, 0.0, 0);
+    for (first, Segment { ends: [start, _], .. }) in (0..).zip(outline) {
+        if is_passed[*start as usize] {
+            continue;
+        }
+        let (mut index, mut within) = (first, 0.0);
+        loop {
+            let Some(Segment { ends, neighbours, .. }) = outline.get(index as usize) else {
+                return 0.0;
+            };
+            if std::mem::replace(&mut is_passed[ends[0] as usize], true) {
+                return 0.0;
+            }
+            let [from, to] = pick(points, *ends).map(|end| end - points[*start as usize]);
+            (index, within, length) =
+                (neighbours[1], within + from.perp_dot(to), length + from.distance(to));
+            if index == first {
+                break;
+            }
+        }
+        (double_area, outer_loops) = (double_area + within, outer_loops + u32::from(within > 0.0));
+    }
+    let has_neck = is_passed.iter().filter(|passed| **passed).count() < outline.len();
+    if outer_loops == 1 && !has_neck { double_area / length } else { 0.0 }
 }

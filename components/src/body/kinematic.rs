@@ -6,7 +6,7 @@ use pbd2d_core::{Id, Result, State, World, check};
 use serde::{Deserialize, Serialize};
 
 use super::{Motion, Points, PointsMut, RestMesh, frame_pose};
-use crate::geometry::Pose;
+use crate::geometry::{Pose, angle_between};
 
 /// A built `Obstacle`: the corners of its mesh as they stand in the world.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -19,6 +19,8 @@ pub struct Kinematic {
     /// Stands in for masses and their inverses.
     zeros: Vec<f64>,
     moving: bool,
+    #[serde(skip)]
+    turn_rate: f64,
 }
 
 impl Kinematic {
@@ -27,7 +29,15 @@ impl Kinematic {
         let pose = frame_pose(world, id, world.time()).nest(motion.pose(world.time()));
         let positions = Vec::from_iter(mesh.positions().iter().map(|rest| pose.apply(*rest)));
         let (velocities, zeros) = (vec![DVec2::ZERO; positions.len()], vec![0.0; positions.len()]);
-        Self { motion, previous: positions.clone(), positions, velocities, zeros, moving: true }
+        Self {
+            motion,
+            previous: positions.clone(),
+            positions,
+            velocities,
+            zeros,
+            moving: true,
+            turn_rate: 0.0,
+        }
     }
 
     /// Where its corners are, in metres.
@@ -48,6 +58,12 @@ impl Kinematic {
         &self.velocities
     }
 
+    /// How fast it turned in the last substep, in degrees a second.
+    #[inline]
+    pub fn spin(&self) -> f64 {
+        self.turn_rate.to_degrees()
+    }
+
     /// Whether it moved in the last substep, or is new.
     #[inline]
     pub fn is_moving(&self) -> bool {
@@ -66,6 +82,7 @@ impl Kinematic {
         if !self.moving && !was_moving {
             return;
         }
+        self.turn_rate = angle_between(from.heading, to.heading) / dt;
         for (point, rest) in mesh.positions().iter().enumerate() {
             (self.previous[point], self.positions[point]) = (from.apply(*rest), to.apply(*rest));
             self.velocities[point] = (self.positions[point] - self.previous[point]) / dt;

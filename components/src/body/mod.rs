@@ -3,6 +3,7 @@
 mod boundary;
 mod build;
 mod dynamics;
+mod firmness;
 mod frame;
 mod kinematic;
 mod mesh;
@@ -14,11 +15,15 @@ mod tri_field;
 pub use boundary::{Boundary, NONE, Segment};
 pub use build::{Body, BuildBody};
 pub use dynamics::{Dynamics, SelfIntegrating};
+pub use firmness::{Firmness, Yielding};
 pub use frame::{Frame, Key, Motion, frame_pose, is_carried, lineage};
 pub use kinematic::{Kinematic, Places, positions};
 pub use mesh::RestMesh;
 pub use piece::Piece;
-pub use points::{PARTITION_POINTS, Points, PointsMut, find_body, mark_predicted, own_moves, state_hash, verify_indices};
+pub use points::{
+    OwnMoves, PARTITION_POINTS, Points, PointsMut, find_body, mark_predicted, state_hash,
+    verify_indices,
+};
 
 use pbd2d_core::Registry;
 

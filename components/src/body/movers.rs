@@ -35,11 +35,7 @@ impl Movers {
     }
 
     #[inline]
-    pub fn admit_own(&mut self, positions: &[DVec2], previous: &[DVec2], pins: usize) {
-        // Two pins can bear any torque.
-        if pins > 1 {
-            self.latest = Latest::Mixed;
-        }
+    pub fn admit_own(&mut self, positions: &[DVec2], previous: &[DVec2]) {
         if self.latest == Latest::Outside {
             self.head_start.extend(positions.iter().zip(previous).map(|(to, from)| *to - *from));
         }
@@ -48,9 +44,9 @@ impl Movers {
         }
     }
 
-    /// Closes the record for this substep. Returns the head start, if the body's own moves are known.
+    /// The head start, if the body's own moves are known.
     #[inline]
-    pub fn settle(&mut self) -> Option<&[DVec2]> {
-        (std::mem::take(&mut self.latest) == Latest::Own).then_some(&self.head_start)
+    pub fn head_start(&self) -> Option<&[DVec2]> {
+        (self.latest == Latest::Own).then_some(&self.head_start)
     }
 }

@@ -7,7 +7,7 @@ use pbd2d_core::{Error, Id, Remap, Result, State, Watched, World, check};
 use serde::{Deserialize, Serialize};
 
 use super::movers::Movers;
-use super::{Piece, RestMesh};
+use super::{Firmness, Piece, RestMesh};
 use crate::geometry::{Fit, check_index};
 use crate::sharing::unify;
 
@@ -31,6 +31,7 @@ pub struct Points {
     /// Accelerations for the coming frame only. Empty if there are none.
     pushes: Vec<DVec2>,
     movers: Movers,
+    firmness: Firmness,
 }
 
 /// The arrays of [`Points`], borrowed all at once for a system to work on.
@@ -74,6 +75,7 @@ impl Points {
             pins_renewed: false,
             pushes: Vec::new(),
             movers: Movers::default(),
+            firmness: Firmness::Soft,
         }
     }
 
@@ -118,7 +120,7 @@ impl Points {
     /// turn it as a whole. `KeepSpin` takes back any turn that they still give it.
     #[inline]
     pub fn arrays_for_own_forces(&mut self) -> PointsMut<'_> {
-        self.movers.admit_own(&self.positions, &self.previous, self.pinned.len());
+        self.movers.admit_own(&self.positions, &self.previous);
         self.arrays()
     }
 
@@ -137,6 +139,20 @@ impl Points {
             masses: &self.masses,
             inverse_masses: &self.inverse_masses,
             pinned: &self.pinned,
+        }
+    }
+
+    /// How well its constraints have held it in shape in the latest substep.
+    #[inline]
+    pub fn firmness(&self) -> Firmness {
+        self.firmness
+    }
+
+    /// Says that a system holds it at least this well in this substep. What is not stiff counts as soft.
+    #[inline]
+    pub fn hold(&mut self, firmness: Firmness) {
+        if firmness.stiff_share().is_some() && firmness > self.firmness {
+            self.firmness = firmness;
         }
     }
 
@@ -282,15 +298,37 @@ impl Points {
 #[inline]
 pub fn mark_predicted(points: &mut Points) {
     points.movers.restart();
+    points.firmness = Firmness::Soft;
 }
 
-/// If the body's own forces were the last to move its points, and nothing came between them: its arrays,
-/// and how far each point had moved in this substep before they did. That is empty where the velocities say it.
-#[inline]
-pub fn own_moves(points: &mut Points) -> Option<(PointsMut<'_>, &[DVec2])> {
-    let Points { positions, previous, velocities, masses, inverse_masses, pinned, movers, .. } = points;
-    let before = movers.settle()?;
-    Some((PointsMut { positions, previous, velocities, masses, inverse_masses, pinned }, before))
+/// A body whose own forces were the last to move its points, with nothing between them.
+pub struct OwnMoves<'a> {
+    /// Its arrays. Using them leaves the record as it is.
+    pub points: PointsMut<'a>,
+    head_start: &'a [DVec2],
+}
+
+impl<'a> OwnMoves<'a> {
+    /// `None` if that is not so.
+    #[inline]
+    pub fn of(points: &'a mut Points) -> Option<Self> {
+        let Points {
+            positions, previous, velocities, masses, inverse_masses, pinned, movers, ..
+        } = points;
+        let points = PointsMut { positions, previous, velocities, masses, inverse_masses, pinned };
+        Some(Self { points, head_start: movers.head_start()? })
+    }
+
+    /// How far each point had come in a substep of `h` seconds before those forces moved it, as vectors and a
+    /// factor for them.
+    #[inline]
+    pub fn given(&self, h: f64) -> (&[DVec2], f64) {
+        if self.head_start.is_empty() {
+            (self.points.velocities, h)
+        } else {
+            (self.head_start, 1.0)
+        }
+    }
 }
 
 /// The body that an action's field `body` names. The error blames that field.
@@ -368,14 +406,24 @@ struct Saved {
     pinned: Vec<u32>,
     pins_renewed: bool,
     pushes: Vec<DVec2>,
+    #[serde(default)]
+    firmness: Firmness,
 }
 
 impl From<Points> for Saved {
     fn from(points: Points) -> Self {
         let Points {
-            positions, previous, velocities, masses, pinned, pins_renewed, pushes, ..
+            positions,
+            previous,
+            velocities,
+            masses,
+            pinned,
+            pins_renewed,
+            pushes,
+            firmness,
+            ..
         } = points;
-        Self { positions, previous, velocities, masses, pinned, pins_renewed, pushes }
+        Self { positions, previous, velocities, masses, pinned, pins_renewed, pushes, firmness }
     }
 }
 
@@ -396,6 +444,7 @@ impl TryFrom<Saved> for Points {
             previous: saved.previous,
             pins_renewed: saved.pins_renewed,
             pushes: saved.pushes,
+            firmness: saved.firmness,
             ..points
         })
     }

@@ -7,6 +7,7 @@
 
 use std::array;
 
+use super::ropes::{Rope, ropes};
 use crate::body::PARTITION_POINTS;
 
 /// Constraints in a batch. With 256-bit vectors that is two of them, and one's square root and
@@ -38,6 +39,9 @@ pub struct Batches<const N: usize, R> {
     pub partition_lengths: Vec<usize>,
     /// Whether any two constraints share a point, so that their order matters.
     pub share_points: bool,
+
+    /// If the constraints are edges: the ropes among them.
+    pub ropes: Vec<Rope>,
 }
 
 impl<const N: usize, R: Copy> Batches<N, R> {
@@ -86,7 +90,14 @@ impl<const N: usize, R: Copy> Batches<N, R> {
         let mut seen = vec![false; count];
         let mut corners = points.iter().flatten();
         let share_points = corners.any(|point| std::mem::replace(&mut seen[*point as usize], true));
-        Self { batches, members: all_members, filled, partition_lengths, share_points }
+        Self {
+            batches,
+            members: all_members,
+            filled,
+            partition_lengths,
+            share_points,
+            ropes: ropes(points, count),
+        }
     }
 }
 

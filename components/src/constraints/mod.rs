@@ -8,6 +8,7 @@ mod elements;
 mod follow;
 mod plastic;
 mod pressure;
+mod ropes;
 mod set;
 mod shape_matching;
 mod tether;
@@ -19,7 +20,8 @@ pub use elastic::{Elastic, ElasticTriangle};
 pub use elements::{EdgeLength, TriangleArea};
 pub use plastic::Plastic;
 pub use pressure::{Chamber, Chambers, Inflation, Popped, Pressure};
-pub use set::{Constraints, Rest, Scratch, act_alike, batches_of, workspace_of};
+pub use ropes::Rope;
+pub use set::{Constraints, Rest, Scratch, act_alike, batches_of, rests_of, workspace_of};
 pub use shape_matching::{ShapeGroup, ShapeGroups, ShapeMatching};
 pub use tether::{Reach, Tether, Tethers, reaches_of};
 
@@ -32,7 +34,10 @@ pub(crate) fn register(registry: &mut Registry) {
     registry.add_component::<SheetBending>().add_state::<Constraints<SheetBending, 2>>();
     registry.add_component::<Elastic>().add_state::<Constraints<Elastic, 3, ElasticTriangle>>();
     registry.add_component::<ShapeMatching>().add_state::<ShapeGroups>();
-    registry.add_component::<Plastic>().add_state::<Plastic>();
+    registry
+        .add_component::<Plastic>()
+        .add_state::<Plastic>()
+        .on_built(crate::body::Yielding::mark_with::<Plastic>);
     registry.add_component::<Pressure>().add_state::<Chambers>().on_reshaped(pressure::report_pops);
     registry.add_component::<Tether>().add_state::<Tethers>();
 }

@@ -112,6 +112,13 @@ impl<Kind, const N: usize, R: Rest> Constraints<Kind, N, R> {
         self.settings.compliance
     }
 
+    /// Whether a pass meets each of them in full, pulled or pushed.
+    #[inline]
+    pub fn is_rigid(&self) -> bool {
+        let Settings { stiffness, compliance, compression, .. } = self.settings;
+        (stiffness, compliance) == (1.0, 0.0) && compression.is_none_or(|own| own == (1.0, 0.0))
+    }
+
     /// Changes the stiffness and the compliance.
     pub fn soften(&mut self, stiffness: f64, compliance: f64) -> Result<()> {
         (self.settings.stiffness, self.settings.compliance) = checked(stiffness, compliance)?;
@@ -226,4 +233,10 @@ pub fn workspace_of<Kind, const N: usize, R>(
     set: &mut Constraints<Kind, N, R>,
 ) -> (&Batches<N, R>, &mut Scratch) {
     (&set.layout.batches, &mut set.scratch)
+}
+
+/// The rest value of each constraint of a set.
+#[inline]
+pub fn rests_of<Kind, const N: usize, R>(set: &Constraints<Kind, N, R>) -> &[R] {
+    &set.layout.rest
 }

@@ -2,11 +2,11 @@
 
 use pbd2d_core::{Build, Component, Error, Phase, Registry, Result, check, params};
 
-use crate::body::BuildBody;
+use crate::body::{BuildBody, Yielding};
 use crate::constraints::{Constraints, EdgeLength};
 
 pub(crate) fn register(registry: &mut Registry) {
-    registry.add_component::<Tear>().add_state::<Tear>();
+    registry.add_component::<Tear>().add_state::<Tear>().on_built(Yielding::mark_with::<Tear>);
 }
 
 /// The strain at which a body tears that is given no limit.

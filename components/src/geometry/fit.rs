@@ -20,14 +20,14 @@ pub struct Fit {
     sums: [DVec2; 2],
     /// Σ m p rᵀ
     moment: DMat2,
-    /// Σ m p·p
-    squares: f64,
+    /// Σ m r·r and Σ m p·p
+    squares: [f64; 2],
 }
 
 impl Default for Fit {
     fn default() -> Self {
         let zeros = [DVec2::ZERO; 2];
-        Self { origins: zeros, mass: 0.0, sums: zeros, moment: DMat2::ZERO, squares: 0.0 }
+        Self { origins: zeros, mass: 0.0, sums: zeros, moment: DMat2::ZERO, squares: [0.0; 2] }
     }
 }
 
@@ -56,7 +56,8 @@ impl Fit {
         self.mass += mass;
         self.sums = [self.sums[0] + rest * mass, self.sums[1] + place * mass];
         self.moment += outer(place * mass, rest);
-        self.squares += place.length_squared() * mass;
+        self.squares[0] += rest.length_squared() * mass;
+        self.squares[1] += place.length_squared() * mass;
     }
 
     /// In kg.
@@ -75,7 +76,21 @@ impl Fit {
     #[inline]
     pub fn inertia_about(&self, pivot: DVec2) -> f64 {
         let arm = pivot - self.origins[1];
-        (self.squares - 2.0 * arm.dot(self.sums[1]) + self.mass * arm.length_squared()).max(0.0)
+        (self.squares[1] - 2.0 * arm.dot(self.sums[1]) + self.mass * arm.length_squared()).max(0.0)
+    }
+
+    /// The moment of inertia of the rest shape about its centre, in kg·m².
+    #[inline]
+    pub fn rest_inertia(&self) -> f64 {
+        (self.squares[0] - self.sums[0].length_squared() / self.mass).max(0.0)
+    }
+
+    /// The size at which the rest shape fits best: 1 for a rigid body, and down to 0 for a crumpled one.
+    #[inline]
+    pub fn scale(&self) -> f64 {
+        let (DMat2 { x_axis, y_axis }, inertia) = (self.covariance(), self.rest_inertia());
+        let agreement = DVec2::new(x_axis.x + y_axis.y, x_axis.y - y_axis.x).length();
+        if inertia > 0.0 { agreement / inertia } else { 1.0 }
     }
 
     /// Σ m (p − c)(r − r₀)ᵀ, whose rotation is that of the fit, and whose rest is stretch and shear.

@@ -9,12 +9,13 @@
 //! That is the least change that leaves the angular momentum as it was. Writes `Points`, in the substep and
 //! straight after the constraints.
 
-use fearless_simd::{Simd, dispatch, prelude::*};
+use fearless_simd::{Simd, dispatch, f64x4, prelude::*};
 use glam::DVec2;
-use pbd2d_components::body::{Points, PointsMut, own_moves};
+use pbd2d_components::body::{OwnMoves, Points, PointsMut};
 use pbd2d_core::{Bodies, BodySystem, Role, Step, params};
 
-use crate::maths::simd::{self, LANES, Lanes, Vectors, align_stack};
+use crate::maths::four::{load, repeat, swap_axes, total};
+use crate::maths::simd::{self, Lanes, align_stack};
 
 params! {
     /// Takes back the turn that a body's own constraints have given it, so that it keeps its spin.
@@ -31,8 +32,9 @@ impl BodySystem for KeepSpin {
         dispatch!(level, simd => {
             align_stack();
             for points in bodies {
-                if let Some((points, head_start)) = own_moves(points) {
-                    turn_back(simd, points, head_start, step.dt());
+                // Two hard locks can bear any torque.
+                if let Some(moves) = OwnMoves::of(points).filter(|moves| moves.points.pinned.len() < 2) {
+                    turn_back(simd, moves, step.dt());
                 }
             }
         });
@@ -40,9 +42,9 @@ impl BodySystem for KeepSpin {
 }
 
 #[inline(always)]
-fn turn_back<S: Simd>(simd: S, points: PointsMut<'_>, head_start: &[DVec2], h: f64) {
-    let PointsMut { positions, previous, velocities, masses, pinned, .. } = points;
-    let (given, scale) = if head_start.is_empty() { (&*velocities, h) } else { (head_start, 1.0) };
+fn turn_back<S: Simd>(simd: S, moves: OwnMoves<'_>, h: f64) {
+    let (PointsMut { positions, previous, masses, pinned, .. }, (given, scale)) =
+        (&moves.points, moves.given(h));
     let origin = previous[pinned.first().map_or(0, |pin| *pin as usize)];
     let sums = Sums::of(simd, [positions, previous, given], scale, masses, origin);
     let offset = if pinned.is_empty() { sums.moment / sums.mass } else { DVec2::ZERO };
@@ -51,13 +53,14 @@ fn turn_back<S: Simd>(simd: S, points: PointsMut<'_>, head_start: &[DVec2], h: f
         return;
     }
 
+    let PointsMut { positions, previous, .. } = moves.points;
     let (angle, pivot) = (sums.torque / inertia, origin + offset);
     let ((places, last_places), (starts, last_starts)) =
-        (positions.as_chunks_mut::<LANES>(), previous.as_chunks::<LANES>());
-    let pivots = Vectors::splat(simd, pivot);
+        (positions.as_chunks_mut(), previous.as_chunks());
+    let (pivots, turn) = (repeat(simd, pivot), repeat(simd, DVec2::new(angle, -angle)));
     for (places, starts) in places.iter_mut().zip(starts) {
-        let arms = Vectors::load(simd, starts) - pivots;
-        (Vectors::load(simd, places) - arms.perp() * angle).store(places);
+        let turned = load(simd, places) + swap_axes(load(simd, starts) - pivots) * turn;
+        turned.store_array(bytemuck::cast_mut(places));
     }
     for (place, start) in last_places.iter_mut().zip(last_starts) {
         *place -= (*start - pivot).perp() * angle;
@@ -83,25 +86,26 @@ impl Sums {
         masses: &[f64],
         origin: DVec2,
     ) -> Self {
-        let (zero, origins) = (Lanes::splat(simd, 0.0), Vectors::splat(simd, origin));
-        let (mut mass, mut inertia, mut torque) = (zero, zero, zero);
-        let mut moment = Vectors { x: zero, y: zero };
+        let (zero, origins) = (Lanes::splat(simd, 0.0), repeat(simd, origin));
+        let (mut mass, mut moment, mut inertia, mut torque) = (zero, zero, zero, zero);
         let moves = places.as_chunks().0.iter().zip(starts.as_chunks().0).zip(given.as_chunks().0);
         for (((place, start), given), own) in moves.zip(masses.as_chunks().0) {
-            let (start, own) = (Vectors::load(simd, start), Lanes::load_array_ref(simd, own));
-            let arm = start - origins;
-            let shift = Vectors::load(simd, place) - (start + Vectors::load(simd, given) * scale);
+            let own = f64x4::load_array_ref(simd, own);
+            let (start, own) = (load(simd, start), own.zip_low(own).combine(own.zip_high(own)));
+            let (arm, shift) =
+                (start - origins, load(simd, place) - (start + load(simd, given) * scale));
             let weighted = arm * own;
             (mass, moment) = (mass + own, moment + weighted);
-            (inertia, torque) = (inertia + weighted.dot(arm), torque + weighted.cross(shift));
+            (inertia, torque) = (inertia + weighted * arm, torque + weighted * swap_axes(shift));
         }
+        let torque = total(torque);
         let mut sums = Self {
-            mass: simd::sum(mass),
-            moment: DVec2::new(simd::sum(moment.x), simd::sum(moment.y)),
-            inertia: simd::sum(inertia),
-            torque: simd::sum(torque),
+            mass: total(mass).x,
+            moment: total(moment),
+            inertia: total(inertia).element_sum(),
+            torque: torque.x - torque.y,
         };
-        for point in masses.len() / LANES * LANES..masses.len() {
+        for point in masses.len() / 4 * 4..masses.len() {
             let (arm, own) = (starts[point] - origin, masses[point]);
             let shift = places[point] - (starts[point] + given[point] * scale);
             sums.mass += own;

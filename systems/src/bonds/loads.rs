@@ -10,8 +10,8 @@ use pbd2d_components::geometry::Pose;
 /// A force, with its torque about some origin.
 #[derive(Clone, Copy, Default)]
 pub struct Wrench {
-    force: DVec2,
-    torque: f64,
+    pub force: DVec2,
+    pub torque: f64,
 }
 
 impl Wrench {

@@ -13,9 +13,9 @@ use std::collections::BTreeMap;
 
 use glam::DVec2;
 use hecs::Entity;
-use pbd2d_components::body::{Points, RestMesh};
+use pbd2d_components::body::{Firmness, Points, RestMesh};
 use pbd2d_components::bonds::{Assembly, BondPoints, Bonds, PinnedFit};
-use pbd2d_components::geometry::{Pose, direction};
+use pbd2d_components::geometry::{Fit, Pose, direction};
 use pbd2d_components::joints::JointGraph;
 use pbd2d_components::settings::Physics;
 use pbd2d_core::{Asleep, Color, Id, Mark, Role, Sketch, Step, System, World, params};
@@ -119,6 +119,31 @@ impl Group {
         sleepers < self.entities.len()
     }
 
+    /// Turns a pose so that going there has no torque about where the points began the substep, as `KeepSpin` does.
+    fn keep_spin(&self, world: &World, pose: Pose) -> Pose {
+        let (mut starts, mut pin) = (Fit::default(), None);
+        let (mut moment, mut push) = (DVec2::ZERO, Wrench::default());
+        for (part, entity) in self.assembly.parts.iter().zip(&self.entities) {
+            let mut query = world.ecs().query_one::<(&Points, &RestMesh)>(*entity);
+            let (Ok((points, mesh)), placement) = (query.get(), pose.nest(part.pose)) else {
+                continue;
+            };
+            for (point, rest) in mesh.positions().iter().enumerate() {
+                let (mass, start, goal) =
+                    (points.masses()[point], points.previous()[point], placement.apply(*rest));
+                pin = if points.inverse_masses()[point] > 0.0 { pin } else { Some([start, goal]) };
+                starts.add(mass, *rest, start);
+                moment += (goal - pose.at) * mass;
+                push += Wrench::at(start - pose.at, (goal - points.positions()[point]) * mass);
+            }
+        }
+        let [was, pivot] = pin.unwrap_or([starts.centers()[1], pose.at + moment / starts.mass()]);
+        let (torque, inertia) =
+            (push.torque - (was - pose.at).perp_dot(push.force), starts.inertia_about(was));
+        let heading = direction(if inertia > 0.0 { -torque / inertia } else { 0.0 });
+        Pose { at: pivot, heading }.nest(Pose { at: pose.at - pivot, ..pose })
+    }
+
     fn project(&mut self, world: &mut World, step: &Step) {
         let mut fit = PinnedFit::default();
         let parts = || self.assembly.parts.iter().zip(&self.entities);
@@ -129,13 +154,14 @@ impl Group {
                 fit.add(part.pose, points, mesh);
             }
         }
-        let pose = fit.pose();
+        let pose = if fit.is_clamped() { fit.pose() } else { self.keep_spin(world, fit.pose()) };
         self.loads.begin_pass();
         for (index, (part, entity)) in parts().enumerate() {
             let body = world.ecs_mut().query_one_mut::<(&mut Points, &RestMesh)>(*entity);
             let Ok((points, mesh)) = body else { continue };
             // Places are taken from the assembly's origin, which is near.
             let placement = Pose { at: DVec2::ZERO, ..pose }.nest(part.pose);
+            points.hold(Firmness::Matched(1.0));
             let (points, mut push) = (points.arrays_mut(), Wrench::default());
             let weights = points.masses.iter().zip(points.inverse_masses);
             for ((rest, position), (mass, w)) in

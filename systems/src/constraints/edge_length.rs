@@ -7,9 +7,9 @@ use pbd2d_components::constraints::{self, Constraints, act_alike};
 use pbd2d_components::geometry::{length, pick};
 use pbd2d_core::{Bodies, BodySystem, Mark, Role, Sketch, Step, Without, World, params};
 
-use super::solver::distance::Distance;
-use super::solver::runs::Sweep;
-use super::solver::{bundle, strain, xpbd};
+use super::solver::distance::{Distance, Rootless};
+use super::solver::runs::{Response, Sweep};
+use super::solver::{bracing, bundle, strain, xpbd};
 use crate::body::Errors;
 use crate::ink::heat;
 use crate::maths::simd;
@@ -22,8 +22,12 @@ type Edges = Constraints<constraints::EdgeLength, 2>;
 params! {
     /// Moves the ends of each edge towards its rest length.
     pub struct EdgeLength {
-        /// Whether a pass comes back through the constraints in reverse, so that their order favours no side.
+        /// Whether a pass comes back through soft edges in reverse, so that their order favours no side. Rigid ones
+        /// have no balance for it to shift.
         both_ways: bool = false,
+        /// Whether rigid edges go without a square root. That is quicker, and misses their length by 0.0001% of it
+        /// from a strain of 10%, and by 0.8% from twice the length.
+        approximate: bool = false,
     }
 }
 
@@ -36,8 +40,17 @@ impl BodySystem for EdgeLength {
         let level = simd::level(&bodies);
         let bodies = bodies.map(|(points, edges, ())| (points, edges));
         bundle::for_each(bodies, act_alike, |bundle| {
-            let sweep = Sweep::over(bundle[0].1, self.both_ways);
-            match bundle[0].1.compression() {
+            let edges = &*bundle[0].1;
+            let (is_rigid, compression) = (edges.is_rigid(), edges.compression());
+            let sweep = Sweep::over(edges, self.both_ways && !is_rigid);
+            let [pulled, pushed] =
+                Response::of(edges, step, Sweep::ONCE).map(|side| bracing(bundle[0].0, side));
+            let firmness = if pushed < pulled { pushed } else { pulled };
+            bundle.iter_mut().for_each(|(points, _)| points.hold(firmness));
+            match compression {
+                None if is_rigid && self.approximate && !bundle[0].1.keeps_loads() => {
+                    xpbd::solve_bundle::<Rootless, _, 2>(level, bundle, step, sweep)
+                }
                 None => xpbd::solve_bundle::<Distance<false>, _, 2>(level, bundle, step, sweep),
                 Some(_) => xpbd::solve_bundle::<Distance<true>, _, 2>(level, bundle, step, sweep),
             }

@@ -20,9 +20,9 @@ use pbd2d_components::constraints::{self, Batch, Constraints, ElasticTriangle, L
 use pbd2d_components::geometry::sides;
 use pbd2d_core::{Bodies, BodySystem, Role, Step, World, params};
 
-use super::solver::runs::{Run, Sweep, for_each_run};
-use super::solver::xpbd::{self, Multiplier};
-use super::solver::{area, constraint_errors};
+use super::solver::runs::{Response, Run, Sweep, for_each_run};
+use super::solver::xpbd::{self, Kernel, Multiplier};
+use super::solver::{area::Area, bracing, constraint_errors};
 use crate::maths::simd::{self, Lanes, Vectors};
 
 /// The constraints of a triangle.
@@ -45,6 +45,7 @@ impl BodySystem for Elastic {
     fn run(&self, bodies: Bodies<'_, Self::Parts>, step: &Step) {
         let level = simd::level(&bodies);
         for (points, triangles) in bodies {
+            points.hold(bracing(points, Response::of(triangles, step, Sweep::ONCE)[0]));
             let solve = |run: Run<'_, 3, _>| dispatch!(level, simd => solve(simd, run));
             let sweep = Sweep { rows: ROWS, ..Sweep::over(triangles, self.both_ways) };
             for_each_run(points.arrays_for_own_forces(), triangles, step, sweep, solve);
@@ -93,7 +94,7 @@ fn solve<S: Simd>(simd: S, run: Run<'_, 3, ElasticTriangle>) {
         let area_softness = softness * (one - poisson) * double_area * double_area;
         let w =
             [is_flat.select(zero, w[0]), is_flat.select(zero, w[1]), is_flat.select(zero, w[2])];
-        area::project(&mut p, w, double_area, Multiplier::new(1.0, area_softness, totals.next()));
+        Area::project(&mut p, w, double_area, Multiplier::new(1.0, area_softness, totals.next()));
         xpbd::scatter(p, positions, points);
     }
 }

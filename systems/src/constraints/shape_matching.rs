@@ -11,8 +11,8 @@
 
 use fearless_simd::{Simd, dispatch};
 use glam::{DMat2, DVec2};
-use pbd2d_components::body::{Points, PointsMut};
-use pbd2d_components::constraints::{LANES, ShapeGroups};
+use pbd2d_components::body::{Firmness, Points, PointsMut};
+use pbd2d_components::constraints::{LANES, ShapeGroup, ShapeGroups};
 use pbd2d_components::geometry::Fit;
 use pbd2d_core::{Bodies, BodySystem, Mark, Role, Sketch, Step, World, params};
 
@@ -35,6 +35,9 @@ impl BodySystem for ShapeMatching {
     fn run(&self, bodies: Bodies<'_, Self::Parts>, step: &Step) {
         let level = simd::level(&bodies);
         bundle::for_each(bodies, ShapeGroups::acts_as, |bundle| {
+            if let Some(share) = matched_share(bundle[0].0, bundle[0].1, step) {
+                bundle.iter_mut().for_each(|(points, _)| points.hold(Firmness::Matched(share)));
+            }
             let (points, shape) = &bundle[0];
             if Transposed::pays(bundle) && shape.beta == 0.0 && shape.compliance == 0.0 {
                 Transposed::with_room(
@@ -77,6 +80,17 @@ impl BodySystem for ShapeMatching {
             }
         })
     }
+}
+
+/// How much of a dent a pass takes out, if all the points are matched to one rigid shape.
+fn matched_share(points: &Points, shape: &ShapeGroups, step: &Step) -> Option<f64> {
+    let is_whole = |group: &ShapeGroup| group.members.len() == points.masses().len();
+    (shape.beta == 0.0 && shape.groups.iter().any(is_whole)).then(|| match shape.compliance {
+        0.0 => shape.stiffness,
+        compliance => {
+            shape.stiffness / (1.0 + compliance * step.inverse_dt_squared() * points.mass())
+        }
+    })
 }
 
 fn pull(points: PointsMut<'_>, shape: &mut ShapeGroups, step: &Step) {

@@ -42,7 +42,8 @@ impl<C: Constraint<N>, const N: usize> BodySystem for Solve<C, N> {
     fn run(&self, bodies: Bodies<'_, Self::Parts>, step: &Step) {
         for (points, constraints) in bodies {
             let sweep = Sweep::over(constraints, C::IS_OWN_FORCE);
-            let points = if C::IS_OWN_FORCE { points.arrays_for_own_forces() } else { points.arrays_mut() };
+            let points =
+                if C::IS_OWN_FORCE { points.arrays_for_own_forces() } else { points.arrays_mut() };
             for_each_run(points, constraints, step, sweep, solve_run::<C, N>);
         }
     }

@@ -42,7 +42,7 @@ impl BodySystem for StencilBending {
         let level = simd::level(&bodies);
         for (points, stencils) in bodies {
             let sweep = Sweep::over(stencils, true);
-            
+
             if sweep.returns {
                 xpbd::solve::<Bend<2>, _, 3>(level, points, stencils, step, sweep);
             } else {

@@ -2,16 +2,15 @@
 //!
 //! Reads the `TriangleArea` constraints and writes `Points`, in the substep.
 
-use fearless_simd::Simd;
 use pbd2d_components::body::Points;
 use pbd2d_components::constraints::{self, Constraints, act_alike};
 use pbd2d_components::geometry::double_area;
 use pbd2d_core::{Bodies, BodySystem, Role, Step, World, params};
 
+use super::solver::area::Area;
 use super::solver::runs::Sweep;
-use super::solver::xpbd::{self, Kernel, Multiplier};
-use super::solver::{area, bundle, constraint_errors, strain};
-use crate::maths::simd::{self, Lanes, Vectors};
+use super::solver::{bundle, constraint_errors, strain, xpbd};
+use crate::maths::simd;
 
 params! {
     /// Moves the corners of each triangle towards its signed rest area.
@@ -30,7 +29,7 @@ impl BodySystem for TriangleArea {
         let level = simd::level(&bodies);
         bundle::for_each(bodies, act_alike, |bundle| {
             let sweep = Sweep::over(bundle[0].1, self.both_ways);
-            xpbd::solve_bundle::<Self, _, 3>(level, bundle, step, sweep);
+            xpbd::solve_bundle::<Area, _, 3>(level, bundle, step, sweep);
         });
     }
 
@@ -39,17 +38,5 @@ impl BodySystem for TriangleArea {
         constraint_errors::<constraints::TriangleArea, 3, f64>(world, |corners, rest| {
             strain(double_area(corners), rest)
         })
-    }
-}
-
-impl Kernel<3> for TriangleArea {
-    #[inline(always)]
-    fn project<S: Simd>(
-        p: &mut [Vectors<S>; 3],
-        w: [Lanes<S>; 3],
-        rest: Lanes<S>,
-        multiplier: Multiplier<'_, S>,
-    ) {
-        area::project(p, w, rest, multiplier);
     }
 }

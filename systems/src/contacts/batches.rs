@@ -4,7 +4,7 @@
 //! order. Under a load, any change in the order of two contacts moves their points, which a pile would
 //! feel as a blow.
 //!
-//! While a contact is in a batch, its normal, anchor, place and impulses are kept there.
+//! While a contact is in a batch, its normal, anchor and place are kept there, with the impulses that it gets there.
 
 use glam::DVec2;
 use pbd2d_components::contacts::{ContactPoint, Manifold};
@@ -148,7 +148,7 @@ impl Batches {
         for axis in 0..2 {
             batch.normal[axis][lane] = contact.normal[axis];
             batch.anchor[axis][lane] = contact.anchor[axis];
-            batch.impulse[axis][lane] = contact.impulse[axis];
+            batch.impulse[axis][lane] = 0.0;
         }
         (batch.along[lane], batch.distance[lane]) = (contact.along, contact.distance);
         (batch.friction[lane], batch.tracking[lane]) = (contact.friction, contact.tracking);
@@ -170,7 +170,8 @@ impl Batches {
             let (batch, lane) = (&mut color.batches[index / LANES], index % LANES);
             let vector = |[x, y]: &[Numbers; 2]| DVec2::new(x[lane], y[lane]);
             (contact.normal, contact.anchor) = (vector(&batch.normal), vector(&batch.anchor));
-            (contact.impulse, contact.along) = (vector(&batch.impulse), batch.along[lane]);
+            (contact.impulse, contact.along) =
+                (contact.impulse + vector(&batch.impulse), batch.along[lane]);
             if is_freed {
                 for corner in 0..3 {
                     self.marks[batch.points[corner][lane] as usize] &= !bit(contact.color);

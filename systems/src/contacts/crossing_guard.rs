@@ -1,9 +1,10 @@
 //! The last resort against tangles.
 //!
 //! A rope has no inside, so once something is through it there may be no telling where it belongs.
-//! If the contacts have not managed to prevent a crossing, the point and the edge go back to where
-//! they began the substep, as does whatever then crosses in turn. That always ends, and only loses
-//! energy, but it takes momentum from those few points.
+//! If the contacts have not managed to prevent a crossing, the point and the edge keep only the
+//! move that they have in common, as does whatever then crosses in turn. That keeps their momentum, and their
+//! place on anything that carries them. If it does not come to an end, they go back to where they began the
+//! substep, which always does.
 //!
 //! A moving wall may then have to push those points after all. For what crosses then, the guard
 //! only notes which side it belongs on, and the next substep's contacts bring it back.
@@ -14,12 +15,14 @@ use pbd2d_components::body::RestMesh;
 use pbd2d_components::contacts::Surface;
 use pbd2d_core::{Id, Role, Step, System, World, params};
 
-use super::narrow_phase::guard_pairs;
+use super::narrow_phase::{Remedy, guard_pairs};
 use super::pending::{Kinds, Pending};
 use super::solver;
 
 /// How far a chain of points that cross because others were put back is followed.
 const MOST_ROUNDS: u32 = 64;
+/// The first of those rounds, in which points keep the move that they share.
+const SHARING_ROUNDS: u32 = 16;
 
 params! {
     /// Takes back any move that has still led through a rope or a ring.
@@ -50,7 +53,8 @@ impl System for CrossingGuard {
         world.with_resource(|world, Moved([last, next, all])| {
             all.clear();
             for round in 0..MOST_ROUNDS {
-                guard_pairs(world, step, (round > 0).then_some(last), true, next);
+                let remedy = if round < SHARING_ROUNDS { Remedy::Share } else { Remedy::Halt };
+                guard_pairs(world, step, (round > 0).then_some(last), remedy, next);
                 if next.is_empty() {
                     break;
                 }
@@ -62,7 +66,7 @@ impl System for CrossingGuard {
                 all.dedup();
                 let walls = Pending::of(world, step).found.among(Kinds::WALLS);
                 solver::solve(world, step, walls, Some(all));
-                guard_pairs(world, step, Some(all), false, next);
+                guard_pairs(world, step, Some(all), Remedy::Note, next);
             }
         });
     }

@@ -30,6 +30,7 @@ mod rules;
 mod sides;
 mod solver;
 mod travel;
+mod whole;
 
 pub use added::add;
 pub use broad_phase::{Bounds, ExternalEdgeTree, PointTree, TreeIntersections, TriangleTree};
@@ -47,11 +48,12 @@ pub use reading::{all, find_approached, for_each_neighbour, of};
 pub use restitution::Restitution;
 pub use rules::{AddContactRule, ContactRule, Rule};
 pub use solver::ContactSolver;
+pub use whole::StiffContacts;
 
 use pbd2d_core::{Registry, Role};
 
 pub(crate) fn register(registry: &mut Registry) {
-    add_systems!(registry: Bounds, ExternalEdgeTree, PointTree, TreeIntersections, TriangleTree, CapsuleCollision, ContactEvents, ContactSolver, CrossingGuard, ObstacleCollision, ObstacleMotion, PointLineCollision, PointTriFieldCollision, Restitution);
+    add_systems!(registry: Bounds, ExternalEdgeTree, PointTree, TreeIntersections, TriangleTree, CapsuleCollision, ContactEvents, ContactSolver, CrossingGuard, ObstacleCollision, ObstacleMotion, PointLineCollision, PointTriFieldCollision, Restitution, StiffContacts);
 }
 
 /// The role of a system that finds contacts: it belongs among the solvers, and `ContactSolver` follows it.

@@ -36,6 +36,10 @@ impl Kinds {
         Self(self.0 & others.0)
     }
 
+    pub fn without(self, others: Self) -> Self {
+        Self(self.0 & !others.0)
+    }
+
     /// Whether the pair is of these kinds at all.
     #[inline]
     pub fn concern(self, pair: &BodyPair) -> bool {
@@ -66,6 +70,8 @@ pub struct Pending {
     pub waiting: Kinds,
     /// All that has been found.
     pub found: Kinds,
+    /// Whether stiff bodies have met their contacts as wholes.
+    pub has_wholes: bool,
 }
 
 impl Pending {

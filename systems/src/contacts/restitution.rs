@@ -5,7 +5,8 @@
 //! vₙ = e·uₙ
 //! ```
 //!
-//! Slow contacts do not bounce, so that resting bodies rest. Reads what the solver noted
+//! Slow contacts do not bounce, so that resting bodies rest. A body that `StiffContacts` has stopped as a whole
+//! bounces as a whole first. Reads what the solver noted
 //! in `Contacts` and `GroundContacts`, writes `Points`, in the substep and after `StepEnd`.
 
 use glam::DVec2;
@@ -44,6 +45,7 @@ impl System for Restitution {
 
     fn run(&self, world: &mut World, step: &Step) {
         let now = Tick::new(step.frame(), step.substep());
+        super::whole::bounce(world, step);
         world.with_resource(|world, Contacts { pairs, added, .. }| {
             for manifold in pairs
                 .iter_mut()

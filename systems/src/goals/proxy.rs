@@ -1,15 +1,22 @@
 //! Frames, bodies and points as rigid things that an impulse can move.
+//!
+//! A body's pose is that of the rest shape that fits it best, at whatever size. To turn that pose, each point
+//! is moved as its place in that shape is, which is the least move that does so. A crumpled body thus turns
+//! its frame at almost no cost, and is not swung round whenever the frame jumps.
 
 use std::collections::BTreeMap;
 
 use glam::DVec2;
 use hecs::Entity;
-use pbd2d_components::body::{Points, RestMesh, frame_pose};
+use pbd2d_components::body::{Points, PointsMut, RestMesh, frame_pose};
 use pbd2d_components::constraints::ShapeGroups;
 use pbd2d_components::geometry::{Fit, Pose, angle_between, direction};
 use pbd2d_components::goals::Carrier;
 use pbd2d_components::joints::JointGraph;
 use pbd2d_core::{Step, World};
+
+/// The least size that a fit counts for, so that a body which has lost all shape still has an inertia.
+const LEAST_SCALE: f64 = 1e-3;
 
 /// What one [`Carrier`] is to the solver.
 pub struct Proxy {
@@ -35,6 +42,8 @@ pub struct Proxy {
     pub spin: f64,
     /// The same since the substep began.
     turned: f64,
+    /// The fit of a body on its own, as it was read.
+    fit: Option<Fit>,
 }
 
 impl Proxy {
@@ -108,11 +117,19 @@ impl Proxy {
             return;
         }
         let (pivot, turn) = (self.pivot - self.shift, direction(self.spin) - DVec2::X);
-        for mut points in self.parts.iter().flat_map(|part| world.ecs().get::<&mut Points>(*part)) {
-            let points = points.arrays_mut();
-            for (position, inverse_mass) in points.positions.iter_mut().zip(points.inverse_masses) {
-                if *inverse_mass > 0.0 {
-                    *position += self.shift + turn.rotate(*position - pivot);
+        let similar = self.fit.map(|fit| (fit.centers(), fit.pose().heading * fit.scale()));
+        for part in &self.parts {
+            let mut query = world.ecs().query_one::<(&mut Points, &RestMesh)>(*part);
+            let Ok((points, mesh)) = query.get() else { continue };
+            let PointsMut { positions, inverse_masses, .. } = points.arrays_mut();
+            for ((position, w), rest) in
+                positions.iter_mut().zip(inverse_masses).zip(mesh.positions())
+            {
+                let fitted = similar.map_or(*position, |([rest_center, center], similarity)| {
+                    center + similarity.rotate(*rest - rest_center)
+                });
+                if *w > 0.0 {
+                    *position += self.shift + turn.rotate(fitted - pivot);
                 }
             }
         }
@@ -122,7 +139,7 @@ impl Proxy {
     ///
     /// With one hard lock they turn about it. With more they do not move as a whole, unless the body is
     /// soft and mostly free. Its free points then move as if all were, and the locks hold the rest back.
-    fn respond(&self, world: &World) -> Option<(Pose, DVec2, [f64; 2])> {
+    fn respond(&mut self, world: &World) -> Option<(Pose, DVec2, [f64; 2])> {
         let own = self.with_points(world, |points, mesh| points.fit(mesh.positions()))?;
         let (pose, mut whole) = (own.pose(), own);
         let (mut pins, mut pin, mut locked) = (0, DVec2::ZERO, 0.0);
@@ -142,10 +159,15 @@ impl Proxy {
         let invert = |value: f64| if value.is_normal() { 1.0 / value } else { 0.0 };
         let is_rigid =
             || self.parts.len() > 1 || world.ecs().satisfies::<&ShapeGroups>(self.parts[0]);
+        self.fit = (self.parts.len() == 1).then_some(own);
+        let inertia = match self.fit {
+            Some(fit) => fit.rest_inertia() * fit.scale().max(LEAST_SCALE).powi(2),
+            None => whole.inertia_about(center),
+        };
         Some(match pins {
-            1 => (pose, pin, [0.0, invert(whole.inertia_about(pin))]),
+            1 => (pose, pin, [0.0, invert(inertia + mass * center.distance_squared(pin))]),
             2.. if is_rigid() || 2.0 * locked > mass => (pose, center, [0.0; 2]),
-            _ => (pose, center, [mass, whole.inertia_about(center)].map(invert)),
+            _ => (pose, center, [mass, inertia].map(invert)),
         })
     }
 }
@@ -171,6 +193,7 @@ impl Proxies {
             shift: DVec2::ZERO,
             spin: 0.0,
             turned: 0.0,
+            fit: None,
         }));
         self.0.sort_unstable_by_key(|proxy| proxy.carrier);
         self.0.dedup_by_key(|proxy| proxy.carrier);

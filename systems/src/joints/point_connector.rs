@@ -183,7 +183,12 @@ fn cells(points: &mut Points) -> Body<'_> {
     (std::cell::Cell::from_mut(arrays.positions).as_slice_of_cells(), arrays.inverse_masses)
 }
 
-fn join(link: &mut Link, added: &mut [DVec2], [(p_a, w_a), (p_b, w_b)]: [Body<'_>; 2], step: &Step) -> f64 {
+fn join(
+    link: &mut Link,
+    added: &mut [DVec2],
+    [(p_a, w_a), (p_b, w_b)]: [Body<'_>; 2],
+    step: &Step,
+) -> f64 {
     link.multipliers.resize(link.pairs.len(), DVec2::ZERO);
     let (softness, mut furthest) = (link.compliance * step.inverse_dt_squared() / 2.0, 0.0_f64);
     for ((pair, total), added) in link.pairs.iter().zip(&mut link.multipliers).zip(added) {

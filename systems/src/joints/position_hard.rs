@@ -26,7 +26,7 @@ impl BodySystem for PositionHard {
     fn run(&self, bodies: Bodies<'_, Self::Parts>, step: &Step) {
         for (points, locks) in bodies {
             locks.pin(points);
-            
+
             for anchor in &mut locks.hard {
                 anchor.advance(step);
                 points.place_pinned(anchor.point, anchor.target);

@@ -1,6 +1,7 @@
 //! Maths that several subjects use, and that knows no body.
 
 pub mod chunks;
+pub mod four;
 pub mod simd;
 pub mod sparse;
 

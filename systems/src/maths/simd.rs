@@ -67,15 +67,6 @@ pub fn in_pairs(points: &mut [DVec2]) -> (&mut [[f64; 4]], Option<&mut DVec2>) {
 /// A number for each constraint of a batch.
 pub type Lanes<S> = f64x8<S>;
 
-/// The sum of the lanes, added in one order at every level.
-#[inline(always)]
-pub fn sum<S: Simd>(lanes: Lanes<S>) -> f64 {
-    let (low, high) = lanes.split();
-    let (low, high) = (low + high).split();
-    let [first, second] = (low + high).to_array();
-    first + second
-}
-
 /// A plane vector in each lane.
 #[derive(Clone, Copy)]
 pub struct Vectors<S: Simd> {
@@ -88,22 +79,6 @@ impl<S: Simd> Vectors<S> {
     #[inline(always)]
     pub fn splat(simd: S, vector: DVec2) -> Self {
         Self { x: Lanes::splat(simd, vector.x), y: Lanes::splat(simd, vector.y) }
-    }
-
-    /// Eight neighbours in an array.
-    #[inline(always)]
-    pub fn load(simd: S, points: &[DVec2; LANES]) -> Self {
-        let [early, late]: &[[f64; LANES]; 2] = bytemuck::cast_ref(points);
-        let (x, y) = Lanes::load_array_ref(simd, early).deinterleave(Lanes::load_array_ref(simd, late));
-        Self { x, y }
-    }
-
-    #[inline(always)]
-    pub fn store(self, points: &mut [DVec2; LANES]) {
-        let ([early, late], (low, high)): (&mut [[f64; LANES]; 2], _) =
-            (bytemuck::cast_mut(points), self.x.interleave(self.y));
-        low.store_array(early);
-        high.store_array(late);
     }
 
     #[inline(always)]

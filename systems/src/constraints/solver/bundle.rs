@@ -71,6 +71,11 @@ impl Transposed<'_> {
         });
     }
 
+    #[inline(always)]
+    pub fn len(&self) -> usize {
+        self.0.len()
+    }
+
     /// Copies the positions in. Spare lanes repeat the last body.
     #[inline(always)]
     pub fn load<S: Simd, C>(&mut self, simd: S, bundle: &[Member<'_, C>]) {
@@ -94,7 +99,11 @@ impl Transposed<'_> {
     pub fn store<S: Simd, C>(&self, simd: S, bundle: &mut [Member<'_, C>]) {
         let (twos, odd) = bundle.as_chunks_mut();
         for (two, [(first, _), (second, _)]) in (0..LANES / 2).zip(&mut *twos) {
-            let places = first.arrays_for_own_forces().positions.iter_mut().zip(second.arrays_for_own_forces().positions);
+            let places = first
+                .arrays_for_own_forces()
+                .positions
+                .iter_mut()
+                .zip(second.arrays_for_own_forces().positions);
             for ((first, second), [x, y]) in places.zip(&*self.0) {
                 let x = f64x2::load_array_ref(simd, &x.0.as_chunks().0[two]);
                 let y = f64x2::load_array_ref(simd, &y.0.as_chunks().0[two]);
@@ -135,7 +144,6 @@ impl Positions for Transposed<'_> {
 impl Positions for [DVec2] {
     #[inline(always)]
     fn get<S: Simd>(&self, simd: S, point: u32) -> Vectors<S> {
-        
         Vectors::splat(simd, self[point as usize])
     }
 

@@ -6,29 +6,61 @@
 
 use fearless_simd::{Simd, prelude::*};
 
-use super::xpbd::{Kernel, Multiplier};
+use super::xpbd::{Multiplier, Staged};
 use crate::maths::simd::{Lanes, Vectors};
 
 /// `SIDED` lets compression have its own stiffness and compliance.
 pub struct Distance<const SIDED: bool>;
 
-impl<const SIDED: bool> Kernel<2> for Distance<SIDED> {
+impl<const SIDED: bool> Staged<2> for Distance<SIDED> {
     #[inline(always)]
-    fn project<S: Simd>(
-        p: &mut [Vectors<S>; 2],
+    fn change<S: Simd>(
+        p: &[Vectors<S>; 2],
         w: [Lanes<S>; 2],
         rest: Lanes<S>,
         multiplier: Multiplier<'_, S>,
-    ) {
+    ) -> Lanes<S> {
         let offset = p[0] - p[1];
         let length = offset.dot(offset).sqrt();
-        let change = if SIDED {
+        if SIDED {
             multiplier.sided_step(length - rest, w[0] + w[1], length)
         } else {
             multiplier.step(length - rest, w[0] + w[1], length)
-        };
-        let impulse = offset * change;
+        }
+    }
+
+    #[inline(always)]
+    fn apply<S: Simd>(p: &mut [Vectors<S>; 2], w: [Lanes<S>; 2], change: Lanes<S>) {
+        let impulse = (p[0] - p[1]) * change;
         p[0] = p[0] + impulse * w[0];
         p[1] = p[1] - impulse * w[1];
+    }
+}
+
+/// The same for a rigid edge of the length d, with Padé's approximant in place of the square root:
+///
+/// ```text
+/// (d − ℓ)/d ≈ 4·(d⁴ − ℓ⁴)/(5d⁴ + 10d²ℓ² + ℓ⁴)
+/// ```
+pub struct Rootless;
+
+impl Staged<2> for Rootless {
+    #[inline(always)]
+    fn change<S: Simd>(
+        p: &[Vectors<S>; 2],
+        w: [Lanes<S>; 2],
+        rest: Lanes<S>,
+        multiplier: Multiplier<'_, S>,
+    ) -> Lanes<S> {
+        let offset = p[0] - p[1];
+        let (now, rest) = (offset.dot(offset), rest * rest);
+        let (now_squared, rest_squared) = (now * now, rest * rest);
+        let divisor = (now_squared + now * (rest + rest)) * 1.25 + rest_squared * 0.25;
+        multiplier.step(now_squared - rest_squared, w[0] + w[1], divisor)
+    }
+
+    #[inline(always)]
+    fn apply<S: Simd>(p: &mut [Vectors<S>; 2], w: [Lanes<S>; 2], change: Lanes<S>) {
+        Distance::<false>::apply(p, w, change);
     }
 }

@@ -8,11 +8,13 @@ pub mod stretch;
 pub mod xpbd;
 
 use glam::DVec2;
+use pbd2d_components::body::{Firmness, Points};
 use pbd2d_components::constraints::{Constraints, Rest};
 use pbd2d_components::geometry::pick;
 use pbd2d_core::World;
 
 use crate::body::Errors;
+use runs::Response;
 
 /// The root mean square of what `measure` makes of each constraint of a kind.
 pub fn constraint_errors<Kind: hecs::Component, const N: usize, R: Rest>(
@@ -29,4 +31,18 @@ pub fn constraint_errors<Kind: hecs::Component, const N: usize, R: Rest>(
 /// How far a length or an area is off, as a share of what it should be.
 pub fn strain(now: f64, rest: f64) -> f64 {
     if rest == 0.0 { 0.0 } else { now / rest - 1.0 }
+}
+
+/// How firmly springs of this response hold a body, going by the heaviest of a few of its points.
+#[inline]
+pub fn bracing(points: &Points, Response { stiffness, softness }: Response) -> Firmness {
+    const SAMPLES: usize = 7;
+    let masses = points.masses();
+    let heaviest =
+        || masses.iter().step_by(masses.len() / SAMPLES + 1).fold(0.0, |most, own| own.max(most));
+    Firmness::Braced(if softness == 0.0 {
+        stiffness
+    } else {
+        stiffness / (1.0 + softness * heaviest() / 2.0)
+    })
 }

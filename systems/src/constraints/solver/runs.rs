@@ -2,7 +2,9 @@
 
 use glam::DVec2;
 use pbd2d_components::body::{PARTITION_POINTS, PointsMut};
-use pbd2d_components::constraints::{Batch, Constraints, LANES, Rest, Scratch, batches_of, workspace_of};
+use pbd2d_components::constraints::{
+    Batch, Constraints, LANES, Rest, Scratch, batches_of, workspace_of,
+};
 use pbd2d_core::Step;
 
 /// k and a.
@@ -21,10 +23,12 @@ impl Response {
         sweep: Sweep,
     ) -> [Self; 2] {
         let settings = (constraints.stiffness(), constraints.compliance());
-        [settings, constraints.compression().unwrap_or(settings)].map(|(stiffness, compliance)| Self {
-            // Two visits of this stiffness leave as much of an error as one of the whole.
-            stiffness: if sweep.returns { 1.0 - (1.0 - stiffness).sqrt() } else { stiffness },
-            softness: compliance * step.inverse_dt_squared(),
+        [settings, constraints.compression().unwrap_or(settings)].map(|(stiffness, compliance)| {
+            Self {
+                // Two visits of this stiffness leave as much of an error as one of the whole.
+                stiffness: if sweep.returns { 1.0 - (1.0 - stiffness).sqrt() } else { stiffness },
+                softness: compliance * step.inverse_dt_squared(),
+            }
         })
     }
 }
@@ -45,6 +49,8 @@ pub struct Sweep {
 }
 
 impl Sweep {
+    pub const ONCE: Self = Self { returns: false, rows: 1 };
+
     /// With one multiplier each. It comes back if it `may`, and the order of the constraints matters.
     #[inline]
     pub fn over<Kind, const N: usize, R>(constraints: &Constraints<Kind, N, R>, may: bool) -> Self {
@@ -130,10 +136,17 @@ pub fn for_each_run<Kind, const N: usize, R: Rest>(
         shuffle(order, &layout.partition_lengths, layout.batches.len(), seed);
     }
 
-    
     let batches = &layout.batches[..];
-    let mut all =
-        Run { positions, inverse_masses, batches, multipliers, response, compression, order, sweep };
+    let mut all = Run {
+        positions,
+        inverse_masses,
+        batches,
+        multipliers,
+        response,
+        compression,
+        order,
+        sweep,
+    };
     if layout.partition_lengths.len() <= 1 {
         return solve(all);
     }

@@ -104,9 +104,35 @@ pub trait Kernel<const N: usize> {
     );
 }
 
+/// A kernel in two halves. A bundle does the first for a whole batch before it does the second, so that the
+/// processor need not wait for each division in turn. Both must be `#[inline(always)]`.
+pub trait Staged<const N: usize> {
+    /// Δλ, in whatever scale `apply` takes it.
+    fn change<S: Simd>(
+        p: &[Vectors<S>; N],
+        w: [Lanes<S>; N],
+        rest: Lanes<S>,
+        multiplier: Multiplier<'_, S>,
+    ) -> Lanes<S>;
+
+    fn apply<S: Simd>(p: &mut [Vectors<S>; N], w: [Lanes<S>; N], change: Lanes<S>);
+}
+
+impl<K: Staged<N>, const N: usize> Kernel<N> for K {
+    #[inline(always)]
+    fn project<S: Simd>(
+        p: &mut [Vectors<S>; N],
+        w: [Lanes<S>; N],
+        rest: Lanes<S>,
+        multiplier: Multiplier<'_, S>,
+    ) {
+        K::apply(p, w, K::change(p, w, rest, multiplier));
+    }
+}
+
 /// One pass of the kernel `K` over bodies that are built alike.
 #[inline]
-pub fn solve_bundle<K: Kernel<N>, Kind, const N: usize>(
+pub fn solve_bundle<K: Staged<N>, Kind, const N: usize>(
     level: Level,
     bundle: &mut [Member<'_, Constraints<Kind, N>>],
     step: &Step,
@@ -132,7 +158,7 @@ pub fn solve_bundle<K: Kernel<N>, Kind, const N: usize>(
 }
 
 #[inline(always)]
-fn solve_transposed<K: Kernel<N>, S: Simd, Kind, const N: usize>(
+fn solve_transposed<K: Staged<N>, S: Simd, Kind, const N: usize>(
     simd: S,
     mut positions: Transposed<'_>,
     totals: &mut [[f64; LANES]],
@@ -141,29 +167,49 @@ fn solve_transposed<K: Kernel<N>, S: Simd, Kind, const N: usize>(
     sweep: Sweep,
 ) {
     positions.load(simd, bundle);
-    let (inverse_masses, layout) = (bundle[0].0.inverse_masses(), batches_of(bundle[0].1));
+    let (inverse_masses, layout) =
+        (&bundle[0].0.inverse_masses()[..positions.len()], batches_of(bundle[0].1));
     let [response, compression] = Response::of(bundle[0].1, step, sweep);
     let (stiffness, softness) =
         (Lanes::splat(simd, response.stiffness), Lanes::splat(simd, response.softness));
-    let zero = Lanes::splat(simd, 0.0);
+    let mut changes = [Lanes::splat(simd, 0.0); LANES];
     for index in turns(layout.batches.len(), sweep) {
-        let Batch { points, rest } = &layout.batches[index];
-        for member in 0..LANES.min(usize::from(layout.filled[index])) {
-            let (mut p, mut w) = ([Vectors { x: zero, y: zero }; N], [zero; N]);
-            for corner in 0..N {
-                let point = points[corner][member];
-                p[corner] = positions.get(simd, point);
-                w[corner] = Lanes::splat(simd, inverse_masses[point as usize]);
-            }
+        let (Batch { points, rest }, filled) =
+            (&layout.batches[index], LANES.min(layout.filled[index].into()));
+        for member in 0..filled {
+            let (p, w) = corners(simd, &positions, inverse_masses, points, member);
             let total = totals.get_mut(index * LANES + member);
             let multiplier = Multiplier { stiffness, softness, compression, total };
-            K::project(&mut p, w, Lanes::splat(simd, rest[member]), multiplier);
+            changes[member] = K::change(&p, w, Lanes::splat(simd, rest[member]), multiplier);
+        }
+        for member in 0..filled {
+            let (mut p, w) = corners(simd, &positions, inverse_masses, points, member);
+            K::apply(&mut p, w, changes[member]);
             for corner in 0..N {
                 positions.set(points[corner][member], p[corner]);
             }
         }
     }
     positions.store(simd, bundle);
+}
+
+/// The positions and inverse masses of one member of a batch, in each body of a bundle.
+#[inline(always)]
+fn corners<S: Simd, const N: usize>(
+    simd: S,
+    positions: &Transposed<'_>,
+    inverse_masses: &[f64],
+    points: &[[u32; LANES]; N],
+    member: usize,
+) -> ([Vectors<S>; N], [Lanes<S>; N]) {
+    let zero = Lanes::splat(simd, 0.0);
+    let (mut p, mut w) = ([Vectors { x: zero, y: zero }; N], [zero; N]);
+    for corner in 0..N {
+        let point = points[corner][member];
+        p[corner] = positions.get(simd, point);
+        w[corner] = Lanes::splat(simd, inverse_masses[point as usize]);
+    }
+    (p, w)
 }
 
 /// One pass of the kernel `K` over one body.

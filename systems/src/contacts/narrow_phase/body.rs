@@ -3,6 +3,7 @@
 use std::cell::Cell;
 
 use glam::DVec2;
+use hecs::Or;
 use pbd2d_components::body::{Boundary, NONE, RestMesh};
 use pbd2d_components::settings::Material;
 
@@ -22,12 +23,19 @@ pub struct Body<'a> {
     pub(super) boundary: &'a Boundary,
     pub(super) radius: f64,
     pub(super) belt: f64,
+    /// That of an obstacle, in radians a second.
+    pub(super) spin: f64,
     pub(super) material: &'a Material,
 }
 
 impl<'a> Body<'a> {
     #[inline(always)]
     pub(super) fn of(collider: &'a mut Collider<'_>) -> Self {
+        let spin = if let Or::Right(obstacle) = &collider.places {
+            obstacle.spin().to_radians()
+        } else {
+            0.0
+        };
         let points = arrays(&mut collider.places);
         Self {
             positions: Cell::from_mut(points.positions).as_slice_of_cells(),
@@ -39,6 +47,7 @@ impl<'a> Body<'a> {
             boundary: collider.mesh.boundary(),
             radius: collider.surface.radius(),
             belt: collider.surface.belt(),
+            spin,
             material: &collider.dynamics.material,
         }
     }

@@ -75,7 +75,7 @@ impl Detector<'_> {
                         || (buried && segment.neighbours.contains(&contact.segment))
                 };
                 if !found[first..].iter().any(taken)
-                    && let Some(contact) = self.discover(point, *index)
+                    && let Some(contact) = self.discover(point, *index, &found[first..])
                 {
                     self.add(contact, found, first);
                 }
@@ -217,7 +217,7 @@ impl Detector<'_> {
 
     /// Whether the point has come within reach of a segment that it had no contact with.
     #[inline(always)]
-    fn discover(&self, point: u32, index: u32) -> Option<Feature> {
+    fn discover(&self, point: u32, index: u32, known: &[Feature]) -> Option<Feature> {
         let segment = self.segment(index);
         let reach = self.reach;
         let now = self.local_now(point, segment);
@@ -234,16 +234,47 @@ impl Detector<'_> {
         if stays_beyond || stays_clear && !segment.is_solid() {
             return None;
         }
-        self.sweep(point, index, [before, now])
+        self.sweep(point, index, [before, now], known)
     }
 
-    fn sweep(&self, point: u32, index: u32, [before, now]: [Local; 2]) -> Option<Feature> {
+    /// The side of a line without thickness that a point is on, if it touches the next segment. Where it rests on
+    /// that one, it is as good as on this one's line, or even behind it.
+    fn side_by_neighbour(
+        &self,
+        segment: &Segment,
+        before: Local,
+        known: &[Feature],
+    ) -> Option<f64> {
+        let is_next = |contact: &&Feature| {
+            let end = segment.neighbours.iter().position(|next| *next == contact.segment);
+            end.and_then(|end| self.turn_at(segment, end, before.edge))
+                .is_some_and(|turn| turn.x > 0.0)
+        };
+        known
+            .iter()
+            .filter(|contact| contact.side != 0)
+            .find(is_next)
+            .map(|contact| contact.side.into())
+    }
+
+    fn sweep(
+        &self,
+        point: u32,
+        index: u32,
+        [before, now]: [Local; 2],
+        known: &[Feature],
+    ) -> Option<Feature> {
         let segment = self.segment(index);
         if before.length_squared == 0.0 || now.length_squared == 0.0 {
             return self.against_end(point, index, 0);
         }
         let side = match before.rise {
             _ if segment.is_solid() => 1.0,
+            _ if self.is_sharp(segment)
+                && let Some(side) = self.side_by_neighbour(segment, before, known) =>
+            {
+                side
+            }
             0.0 => self.tie,
             rise => rise.signum(),
         };

@@ -14,17 +14,27 @@ const BISECTIONS: u32 = 12;
 /// How far past its ends an edge counts, as a share of its length, to allow for that search.
 const END_SLACK: f64 = 0.01;
 
-/// Deals with each point of the pair that has passed through a bare edge. With `undo`, it and the edge go
-/// back to where they began the substep. Otherwise it gets a contact that will lead it back. Returns
-/// whether anything was moved.
+/// What is done about a point that has passed through an edge.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Remedy {
+    /// It and the edge keep only the move that they have in common.
+    Share,
+    /// They go back to where they began the substep.
+    Halt,
+    /// It gets a contact that will lead it back.
+    Note,
+}
+
+/// Deals with each point of the pair that has passed through a bare edge. Returns whether anything was moved.
 pub(super) fn guard(
     pair: &mut BodyPair,
     bodies: &[Body<'_>; 2],
-    undo: bool,
+    remedy: Remedy,
     steady: &mut Batches,
 ) -> bool {
     // Putting single points back would pull rigid bars out of length.
-    let (undo, mut has_moved) = (undo && !bodies.iter().any(|body| body.is_delegated), false);
+    let remedy = if bodies.iter().any(|body| body.is_delegated) { Remedy::Note } else { remedy };
+    let mut has_moved = false;
     for (index, side) in pair.cache.candidates.iter().enumerate() {
         let (own, other, is_flipped) = (&bodies[index], &bodies[1 - index], index == 1);
         for &candidate @ [point, segment] in &side.segments[1] {
@@ -38,9 +48,13 @@ pub(super) fn guard(
             if held.iter().any(|held| held.is_same(&back) && is_meant(held)) {
                 continue;
             }
-            if undo {
+            if remedy != Remedy::Note {
                 let [from, to] = other.boundary.segments[segment as usize].ends;
-                has_moved |= put_back(own, point) | put_back(other, from) | put_back(other, to);
+                let three = [(own, point), (other, from), (other, to)];
+                let shared = if remedy == Remedy::Share { shared_move(three) } else { DVec2::ZERO };
+                three
+                    .into_iter()
+                    .for_each(|(body, point)| has_moved |= put_back(body, point, shared));
             } else {
                 steady.unload(&mut pair.manifold, true);
                 plant(&mut pair.manifold, back, |held| held.is_same(&back));
@@ -76,9 +90,23 @@ fn passes_between_ends(mut early: [DVec2; 3], mut late: [DVec2; 3]) -> bool {
         .contains(&((point - from).dot(to - from) / from.distance_squared(to)))
 }
 
-/// Returns whether that moved it.
-fn put_back(body: &Body<'_>, point: u32) -> bool {
-    let start = body.before(point);
+/// The move that keeps the momentum of these points, or else that of one which is locked.
+fn shared_move(points: [(&Body<'_>, u32); 3]) -> DVec2 {
+    let (mut mass, mut sum) = (0.0, DVec2::ZERO);
+    for (body, point) in points {
+        let (w, moved) =
+            (body.inverse_masses[point as usize], body.now(point) - body.before(point));
+        if w == 0.0 {
+            return moved;
+        }
+        (mass, sum) = (mass + 1.0 / w, sum + moved / w);
+    }
+    sum / mass
+}
+
+/// Leaves a point with no move but the `shared` one. Returns whether that moved it.
+fn put_back(body: &Body<'_>, point: u32, shared: DVec2) -> bool {
+    let place = body.before(point) + shared;
     body.inverse_masses[point as usize] > 0.0
-        && body.positions[point as usize].replace(start) != start
+        && body.positions[point as usize].replace(place) != place
 }

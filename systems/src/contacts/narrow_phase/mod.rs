@@ -17,6 +17,7 @@ mod seeds;
 mod sensor;
 
 pub use ground::{Planes, with_buffer};
+pub use guard::Remedy;
 pub use overlap::center;
 pub use search::{Search, find_pairs, guard_pairs};
 pub use seeds::range_of;

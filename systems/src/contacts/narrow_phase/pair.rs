@@ -48,8 +48,9 @@ pub fn find_contacts(
     let safe_push = if is_bare { (radius + margins.skin) / 2.0 } else { radius + margins.shallow };
     let blank =
         ContactPoint { is_bare, radius, friction, restitution, safe_push, ..Default::default() };
-    // Two belts that both run clockwise pass each other where they touch.
-    let belts = bodies[0].belt + bodies[1].belt;
+    // Two belts that both run clockwise pass each other where they touch. The rim of a round obstacle that turns
+    // is such a belt too, as its corners do not show how it goes round them.
+    let belts = bodies[0].belt + bodies[1].belt - (bodies[0].spin + bodies[1].spin) * radius;
 
     let held = &pair.manifold.contacts;
     let first = held.iter().take_while(|held| is_bare && !held.is_bare).count();

@@ -8,7 +8,7 @@ use pbd2d_core::{Id, Step, World};
 use prefetch_index::prefetch_index;
 
 use super::body::{Body, bodies_at};
-use super::guard::guard;
+use super::guard::{Remedy, guard};
 use super::overlap::{SEARCH_INTERVAL, find_overlap};
 use super::pair::{Buffers, find_contacts, margin};
 use super::poking::find_poking_points;
@@ -235,7 +235,7 @@ pub fn guard_pairs(
     world: &mut World,
     step: &Step,
     scope: Scope<'_>,
-    undo: bool,
+    remedy: Remedy,
     moved: &mut Vec<Id>,
 ) {
     world.with_resource(|world, contacts: &mut Contacts| {
@@ -260,8 +260,9 @@ pub fn guard_pairs(
                             .iter()
                             .flat_map(|place| &colliders[*place])
                             .any(|own| own.is_active)
-                            && bodies_at(colliders, places)
-                                .is_some_and(|bodies| guard(pair, &bodies, undo, &mut plan.steady))
+                            && bodies_at(colliders, places).is_some_and(|bodies| {
+                                guard(pair, &bodies, remedy, &mut plan.steady)
+                            })
                         {
                             room.moved.extend(pair.manifold.bodies);
                         }

@@ -64,17 +64,22 @@ impl System for ContactSolver {
     }
 }
 
+/// Finds the contacts of some kinds for bodies that have been moved far. They are sorted.
+pub(super) fn find_anew(world: &mut World, step: &Step, kinds: Kinds, bodies: &[Id]) {
+    if kinds.has(Kinds::PAIRS) {
+        find_pairs(world, step, kinds, Search::Displaced(bodies));
+    }
+    if kinds.has(Kinds::GROUNDS) {
+        Planes::find_for(world, bodies, &Margins::new(&Physics::of(world), step));
+    }
+}
+
 /// Solves the contacts of some kinds. Those of the bodies of a `scope` are found anew first.
 pub(super) fn solve(world: &mut World, step: &Step, kinds: Kinds, scope: Scope<'_>) {
     let (margins, level) = (Margins::new(&Physics::of(world), step), simd::level_of(world));
     let round = |world: &mut World, scope: Scope<'_>, displaced: &mut Vec<Id>| {
         if let Some(bodies) = scope {
-            if kinds.has(Kinds::PAIRS) {
-                find_pairs(world, step, kinds, Search::Displaced(bodies));
-            }
-            if kinds.has(Kinds::GROUNDS) {
-                Planes::find_for(world, bodies, &margins);
-            }
+            find_anew(world, step, kinds, bodies);
         }
         rules::apply(world, &margins);
         displaced.clear();

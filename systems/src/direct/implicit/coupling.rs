@@ -3,10 +3,11 @@
 use crate::contacts::End;
 use glam::DVec2;
 use hecs::{Or, Satisfies};
-use pbd2d_components::body::Places;
+use pbd2d_components::body::{Dynamics, Places};
 use pbd2d_components::contacts::Surface;
 use pbd2d_components::direct::{ContactKey, ContactLoad};
 use pbd2d_components::joints::Delegated;
+use pbd2d_components::settings::Physics;
 use pbd2d_core::{Asleep, Id, World};
 
 use super::Law;
@@ -66,15 +67,19 @@ impl ContactRow {
         let (mut sum, mut carried, mut moved) =
             (DVec2::ZERO, surface_velocity * margins.dt, DVec2::ZERO);
         let (mut terms, mut speed, mut radius) = ([None; 3], surface_velocity.dot(normal), 0.0);
-        let (mut can_move, mut has_guest) = (false, false);
+        // The part of that speed which gravity has added in this substep.
+        let (mut gained, mut can_move, mut has_guest) = (0.0, false, false);
         for (end, (sign, first)) in contact.ends.into_iter().zip([(1.0, 0), (-1.0, 1)]) {
-            let mut query =
-                world
-                    .ecs()
-                    .query_one::<(Places, &Surface, Satisfies<&Delegated>, Satisfies<&Asleep>)>(
-                        world.entity(end.entity())?,
-                    );
-            let Ok((places, surface, is_delegated, is_asleep)) = query.get() else { continue };
+            let mut query = world.ecs().query_one::<(
+                Places,
+                &Surface,
+                &Dynamics,
+                Satisfies<&Delegated>,
+                Satisfies<&Asleep>,
+            )>(world.entity(end.entity())?);
+            let Ok((places, surface, dynamics, is_delegated, is_asleep)) = query.get() else {
+                continue;
+            };
             radius += surface.radius();
             for (term, (point, share)) in terms[first..].iter_mut().zip(end.weights()) {
                 let (index, weight, is_delegated) =
@@ -88,6 +93,10 @@ impl ContactRow {
                 };
                 let (is_free, shift) = (w > 0.0 && weight != 0.0, (p[index] - q[index]) * weight);
                 speed -= v[index].dot(normal) * weight;
+                if is_free && restitution > 0.0 {
+                    let gravity = Physics::of(world).effective_gravity() + dynamics.acceleration;
+                    gained -= gravity.dot(normal) * weight * margins.dt;
+                }
                 can_move |= is_free && share >= LEAST_SHARE;
                 has_guest |= is_free && !is_delegated;
                 if is_free || is_delegated {
@@ -108,7 +117,8 @@ impl ContactRow {
         let relief = is_felt.then_some(margins.recovery + radius / 2.0);
         let slop = margins.skin * SLOP;
         let recovery = if relief.is_none() && before < -slop { margins.recovery } else { 0.0 };
-        let rebound = Some(restitution * speed).filter(|_| {
+        // It bounces where the substep found it, with the speed that it had there, and gravity slows it from then on.
+        let rebound = Some((restitution * (speed - gained) - gained).max(0.0)).filter(|_| {
             restitution > 0.0 && speed > margins.least_bounce && before < speed * margins.dt
         });
         let law = Law::Contact {

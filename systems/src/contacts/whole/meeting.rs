@@ -1,0 +1,192 @@
+//! The rows that a manifold makes.
+
+use glam::DVec2;
+use pbd2d_components::contacts::{ContactPoint, Manifold, Progress};
+
+use super::members::{Aim, Member, Side};
+use super::rows::{Row, Term, Touch};
+use crate::contacts::Margins;
+
+/// Two normals count as one if the cosine between them is above this.
+const PARALLEL: f64 = 0.9998;
+
+/// A manifold that concerns a pass.
+pub struct Meeting<'a> {
+    pub manifold: &'a mut Manifold,
+    /// Its bodies among the members. A fixed surface is none.
+    pub members: [Option<usize>; 2],
+    /// Whether its contacts with solids, and those with bare edges, have been found in this substep.
+    pub is_found: [bool; 2],
+    /// Whether the solver has left those with no depth.
+    pub is_solved: [bool; 2],
+}
+
+/// A contact, as a pass finds it.
+struct Reading {
+    /// Its point, and the place on the edge.
+    places: [DVec2; 2],
+    /// How far the first has moved against the second.
+    moved: DVec2,
+    /// How far it is past its give, or how much further it must open in a substep to rebound.
+    depth: f64,
+}
+
+impl Meeting<'_> {
+    /// Whether the pass is for one of two different things, and may move both.
+    #[inline(always)]
+    pub fn is_wanted(&self, members: &[Option<Member<'_>>]) -> bool {
+        let mut is_wanted = false;
+        for place in self.members.into_iter().flatten() {
+            match members.get(place) {
+                Some(Some(member)) if !member.is_delegated => is_wanted |= member.is_wanted(),
+                _ => return false,
+            }
+        }
+        is_wanted && self.members[0] != self.members[1]
+    }
+
+    /// Calls `visit` with each contact that counts, its index, and its sides with the point's first.
+    #[inline(always)]
+    fn for_each_contact(
+        &self,
+        members: &[Option<Member<'_>>],
+        aim: Aim,
+        margins: &Margins,
+        mut visit: impl FnMut(u32, &ContactPoint, [&Side<'_>; 2], Reading),
+    ) {
+        let side = |end: usize| {
+            self.members[end]
+                .and_then(|place| members[place].as_ref())
+                .map_or(Side::FIXED, Member::side)
+        };
+        let (first, second) = (side(0), side(1));
+        let give = first.traits.give.min(second.traits.give);
+        for (index, contact) in (0..).zip(&self.manifold.contacts) {
+            let kind = usize::from(contact.is_bare);
+            let is_due =
+                aim != Aim::Bounce || contact.prepared == margins.now && contact.rebound > 0.0;
+            if is_due
+                && self.is_found[kind]
+                && contact.progress != Progress::Dropped
+                && !contact.is_inherited
+            {
+                let sides = if contact.is_flipped { [&second, &first] } else { [&first, &second] };
+                let give = if aim == Aim::Stop && self.is_solved[kind] { 0.0 } else { give };
+                visit(index, contact, sides, read(contact, sides, aim, give, margins));
+            }
+        }
+    }
+
+    /// Whether it has anything to do. It may be asked before its bodies have nodes.
+    #[inline]
+    pub fn is_deep(&self, members: &[Option<Member<'_>>], aim: Aim, margins: &Margins) -> bool {
+        let mut is_deep = false;
+        self.for_each_contact(
+            members,
+            aim,
+            margins,
+            #[inline(always)]
+            |_, _, _, reading| is_deep |= aim == Aim::Bounce || reading.depth > 0.0,
+        );
+        is_deep
+    }
+
+    /// Adds its rows, as those of the meeting `owner`.
+    #[inline]
+    pub fn add_rows(
+        &self,
+        owner: u32,
+        members: &[Option<Member<'_>>],
+        aim: Aim,
+        margins: &Margins,
+        (rows, touches): (&mut Vec<Row>, &mut Vec<Touch>),
+    ) {
+        // The first contact of a row that others may join: where it is, and whether it is flipped.
+        let mut open: Option<(DVec2, bool)> = None;
+        self.for_each_contact(
+            members,
+            aim,
+            margins,
+            #[inline(always)]
+            |index, contact, [own, other], Reading { places, moved, depth }| {
+                let (normal, closing) = (contact.normal, -contact.normal.dot(moved));
+                let (depth, friction) = match aim {
+                    Aim::Bounce => (depth, 0.0),
+                    _ if own.traits.may_flex || other.traits.may_flex => {
+                        (depth.min(closing), contact.friction)
+                    }
+                    _ => (depth, contact.friction),
+                };
+                if let (Some((origin, is_flipped)), Some(last)) = (open, rows.last_mut())
+                    && last.normal.dot(if is_flipped == contact.is_flipped {
+                        normal
+                    } else {
+                        -normal
+                    }) > PARALLEL
+                    && last.friction == friction
+                {
+                    last.touches.end += 1;
+                    return touches.push(Touch {
+                        offset: last.normal.perp_dot(places[0] - origin),
+                        depth,
+                        contact: index,
+                    });
+                }
+                let ([point, _], own_softness) = own.terms([contact.point; 2], 0.0, places[0]);
+                let ([from, to], other_softness) =
+                    other.terms(contact.ends, contact.along, places[1]);
+                let terms = [
+                    point,
+                    Term { weight: -from.weight, ..from },
+                    Term { weight: -to.weight, ..to },
+                ];
+                let (slip, softness) = (normal.perp_dot(moved), own_softness + other_softness);
+                open = (own.traits.is_whole && other.traits.is_whole && softness == 0.0)
+                    .then_some((places[0], contact.is_flipped));
+                let own_touches = touches.len()..touches.len() + 1;
+                rows.push(Row {
+                    terms,
+                    normal,
+                    touches: own_touches,
+                    slip,
+                    friction,
+                    softness,
+                    owner,
+                    solution: Default::default(),
+                });
+                touches.push(Touch { offset: 0.0, depth, contact: index });
+            },
+        );
+    }
+}
+
+#[inline(always)]
+fn read(
+    contact: &ContactPoint,
+    [own, other]: [&Side<'_>; 2],
+    aim: Aim,
+    give: f64,
+    margins: &Margins,
+) -> Reading {
+    let (point, [from, to]) = (contact.point as usize, contact.ends);
+    let between = |all: &[DVec2]| {
+        all[from as usize] + (all[to as usize] - all[from as usize]) * contact.along
+    };
+    let (places, starts) = (
+        [own.positions[point], between(other.positions)],
+        [own.previous[point], between(other.previous)],
+    );
+    let carried = contact.surface_velocity * margins.dt;
+    let moved = own.moved(places[0], starts[0]) - other.moved(places[1], starts[1]) - carried;
+    let depth_at = |gap: DVec2| contact.radius - contact.normal.dot(gap);
+    let depth = match aim {
+        Aim::Bounce => contact.rebound * margins.dt - contact.normal.dot(moved),
+        // Overlap from before the substep is the solver's to take out, a little at a time.
+        _ => {
+            depth_at(places[0] - places[1])
+                - depth_at(starts[0] - starts[1] + carried).max(0.0)
+                - give
+        }
+    };
+    Reading { places, moved, depth }
+}
