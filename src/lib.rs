@@ -153,7 +153,7 @@ pub mod systems {
         body::{KeepSpin, Overdamping, StepEnd, StepStart},
         bonds::{BondBreaking, BondParting, RigidAssembly},
         constraints::{
-            EdgeLength, Elastic, Plastic, Pressure, RopeLength, ShapeMatching, SheetBending, Solve,
+            EdgeLength, Elastic, Plastic, Pressure, ShapeMatching, SheetBending, Solve,
             StencilBending, Tether, TriangleArea, Untangle,
         },
         contacts::{

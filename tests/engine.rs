@@ -12,6 +12,9 @@ mod floors;
 mod released;
 mod runs;
 
+// The laws that hold across subjects.
+mod motion;
+
 // The physics, by subject.
 mod body;
 mod bonds;

@@ -18,11 +18,12 @@ pub struct Dynamics {
 }
 
 impl Dynamics {
-    /// The share of its velocity that the body keeps in a substep of `h` seconds. Damping may stop a
-    /// point but never turn it round.
+    /// The share of its velocity that the body keeps in a substep of `h` seconds. Damping may all but stop
+    /// a point, and never turns it round.
     #[inline]
     pub fn kept_by_damping(&self, physics: &Physics, h: f64) -> f64 {
-        (1.0 - (physics.damping + self.damping) * h).max(0.0)
+        // With nothing kept, no force could act through the velocity.
+        (1.0 - (physics.damping + self.damping) * h).max(1e-6)
     }
 
     /// How many times over the damping would stop a point in a substep of `h` seconds, or 1 if it would not.
@@ -35,8 +36,7 @@ impl Dynamics {
     /// damping. A body at rest would otherwise feel less of the force the more it is damped.
     #[inline]
     pub fn time_before_damping(&self, physics: &Physics, h: f64) -> f64 {
-        let kept = self.kept_by_damping(physics, h);
-        if kept > 0.0 { h / kept } else { h }
+        h / self.kept_by_damping(physics, h)
     }
 }
 

@@ -109,6 +109,12 @@ impl Points {
         &self.inverse_masses
     }
 
+    /// The hard-locked points.
+    #[inline]
+    pub fn pinned(&self) -> &[u32] {
+        &self.pinned
+    }
+
     /// All the arrays, to change positions and velocities.
     #[inline]
     pub fn arrays_mut(&mut self) -> PointsMut<'_> {
@@ -185,6 +191,16 @@ impl Points {
     /// Moves the whole body by `shift` metres at once, without sweeping and at the same velocity.
     pub fn translate(&mut self, shift: DVec2) {
         self.positions.iter_mut().chain(&mut self.previous).for_each(|place| *place += shift);
+    }
+
+    /// Divides by `factor` the way that each free point has come in this substep.
+    pub fn shorten_moves(&mut self, factor: f64) {
+        let PointsMut { positions, previous, inverse_masses, .. } = self.arrays_mut();
+        for ((place, start), w) in positions.iter_mut().zip(&*previous).zip(inverse_masses) {
+            if *w > 0.0 {
+                *place = *start + (*place - *start) / factor;
+            }
+        }
     }
 
     /// Gives the body an impulse in N·s, spread so that every point gains the same velocity.

@@ -14,5 +14,6 @@ mod forces;
 mod goals;
 mod import;
 mod joints;
+mod laws;
 mod materials;
 mod released;

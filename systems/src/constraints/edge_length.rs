@@ -2,14 +2,16 @@
 //!
 //! Reads the `EdgeLength` constraints and writes `Points`, in the substep.
 
+use fearless_simd::Level;
 use pbd2d_components::body::{Points, SelfIntegrating};
 use pbd2d_components::constraints::{self, Constraints, act_alike};
 use pbd2d_components::geometry::{length, pick};
 use pbd2d_core::{Bodies, BodySystem, Mark, Role, Sketch, Step, Without, World, params};
 
+use super::solver::bundle::{self, Member};
 use super::solver::distance::{Distance, Rootless};
 use super::solver::runs::{Response, Sweep};
-use super::solver::{bracing, bundle, strain, xpbd};
+use super::solver::{bracing, rope, strain, xpbd};
 use crate::body::Errors;
 use crate::ink::heat;
 use crate::maths::simd;
@@ -22,12 +24,43 @@ type Edges = Constraints<constraints::EdgeLength, 2>;
 params! {
     /// Moves the ends of each edge towards its rest length.
     pub struct EdgeLength {
-        /// Whether a pass comes back through soft edges in reverse, so that their order favours no side. Rigid ones
-        /// have no balance for it to shift.
+        /// Whether a pass comes back through the edges in reverse, so that their order favours no side. Rigid ones
+        /// need that only between two hard locks, as `KeepSpin` holds the balance of other bodies.
         both_ways: bool = false,
+        /// Whether each unbranched run of rigid edges is first solved at once, so that a rope hardly stretches.
+        ropes: bool = false,
         /// Whether rigid edges go without a square root. That is quicker, and misses their length by 0.0001% of it
         /// from a strain of 10%, and by 0.8% from twice the length.
         approximate: bool = false,
+    }
+}
+
+impl EdgeLength {
+    #[inline]
+    fn solve(&self, level: Level, bundle: &mut [Member<'_, Edges>], step: &Step) {
+        let (points, edges) = &bundle[0];
+        let [pulled, pushed] = Response::of(edges, step, Sweep::ONCE);
+        let weaker = Response {
+            stiffness: pulled.stiffness.min(pushed.stiffness),
+            softness: pulled.softness.max(pushed.softness),
+        };
+        let (firmness, is_sided) = (bracing(points, weaker), edges.compression().is_some());
+        let sweep =
+            Sweep::over(edges, self.both_ways && (!edges.is_rigid() || points.pinned().len() > 1));
+        // Loads are read from the multipliers of the plain kernel.
+        let takes_short_cuts = edges.is_rigid() && !edges.keeps_loads();
+
+        bundle.iter_mut().for_each(|(points, _)| points.hold(firmness));
+        if self.ropes && takes_short_cuts {
+            rope::pull(level, bundle);
+        }
+        if self.approximate && takes_short_cuts {
+            xpbd::solve_bundle::<Rootless, _, 2>(level, bundle, step, sweep);
+        } else if is_sided {
+            xpbd::solve_bundle::<Distance<true>, _, 2>(level, bundle, step, sweep);
+        } else {
+            xpbd::solve_bundle::<Distance<false>, _, 2>(level, bundle, step, sweep);
+        }
     }
 }
 
@@ -39,22 +72,7 @@ impl BodySystem for EdgeLength {
     fn run(&self, bodies: Bodies<'_, Self::Parts>, step: &Step) {
         let level = simd::level(&bodies);
         let bodies = bodies.map(|(points, edges, ())| (points, edges));
-        bundle::for_each(bodies, act_alike, |bundle| {
-            let edges = &*bundle[0].1;
-            let (is_rigid, compression) = (edges.is_rigid(), edges.compression());
-            let sweep = Sweep::over(edges, self.both_ways && !is_rigid);
-            let [pulled, pushed] =
-                Response::of(edges, step, Sweep::ONCE).map(|side| bracing(bundle[0].0, side));
-            let firmness = if pushed < pulled { pushed } else { pulled };
-            bundle.iter_mut().for_each(|(points, _)| points.hold(firmness));
-            match compression {
-                None if is_rigid && self.approximate && !bundle[0].1.keeps_loads() => {
-                    xpbd::solve_bundle::<Rootless, _, 2>(level, bundle, step, sweep)
-                }
-                None => xpbd::solve_bundle::<Distance<false>, _, 2>(level, bundle, step, sweep),
-                Some(_) => xpbd::solve_bundle::<Distance<true>, _, 2>(level, bundle, step, sweep),
-            }
-        });
+        bundle::for_each(bodies, act_alike, |bundle| self.solve(level, bundle, step));
     }
 
     fn reveal(&self, world: &World, _: Option<u32>, sketch: &mut Sketch) {

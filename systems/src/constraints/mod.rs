@@ -4,7 +4,7 @@ mod edge_length;
 mod elastic;
 mod plastic;
 mod pressure;
-mod rope_length;
+
 mod shape_matching;
 mod sheet_bending;
 mod solve;
@@ -18,7 +18,7 @@ pub use edge_length::EdgeLength;
 pub use elastic::Elastic;
 pub use plastic::Plastic;
 pub use pressure::Pressure;
-pub use rope_length::RopeLength;
+
 pub use shape_matching::ShapeMatching;
 pub use sheet_bending::SheetBending;
 pub use solve::{AddConstraint, Solve};
@@ -30,5 +30,5 @@ pub use untangle::Untangle;
 use pbd2d_core::Registry;
 
 pub(crate) fn register(registry: &mut Registry) {
-    add_systems!(registry: EdgeLength, Elastic, Plastic, Pressure, RopeLength, ShapeMatching, SheetBending, StencilBending, Tether, TriangleArea, Untangle);
+    add_systems!(registry: EdgeLength, Elastic, Plastic, Pressure,  ShapeMatching, SheetBending, StencilBending, Tether, TriangleArea, Untangle);
 }

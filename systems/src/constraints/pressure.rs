@@ -193,7 +193,7 @@ impl Measures {
         let (Chamber { outline, area: rest }, area) = (&all.chambers[index], self.areas[lane]);
         if area < INVERTED * rest
             && outline.len() == points.masses().len()
-            && points.arrays_mut().pinned.is_empty()
+            && points.pinned().is_empty()
         {
             all.multipliers[index] = 0.0;
             return None;

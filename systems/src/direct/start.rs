@@ -49,7 +49,8 @@ impl BodySystem for DirectStart {
 
             let kept = dynamics.kept_by_damping(&physics, h);
             let gained = (physics.effective_gravity() + dynamics.acceleration) * h;
-            points.spend_pushes(h, step.substeps_left() == 1);
+            points
+                .spend_pushes(dynamics.time_before_damping(&physics, h), step.substeps_left() == 1);
             let PointsMut { positions, previous, velocities, inverse_masses, .. } =
                 points.arrays_mut();
             previous.copy_from_slice(positions);

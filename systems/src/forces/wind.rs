@@ -31,12 +31,13 @@ impl BodySystem for Wind {
         let physics = Physics::seen_by(&bodies);
         for (points, dynamics, mesh, wind) in bodies {
             let air = Air::new(wind, step.start_time());
-            let drag = wind.drag * dynamics.time_before_damping(&physics, step.dt());
+            let (drag, kept) =
+                (wind.drag * step.dt(), dynamics.kept_by_damping(&physics, step.dt()));
             let PointsMut { positions, velocities, inverse_masses, .. } = points.arrays_mut();
             let catches =
                 mesh.exposure().iter().zip(inverse_masses).map(|(size, w)| drag * size * w);
             for ((velocity, position), catch) in velocities.iter_mut().zip(positions).zip(catches) {
-                *velocity += (air.at(*position) - *velocity) * (catch / (1.0 + catch));
+                *velocity += (air.at(*position) - *velocity) * (catch / ((1.0 + catch) * kept));
             }
         }
     }

@@ -3,6 +3,7 @@
 pub mod area;
 pub mod bundle;
 pub mod distance;
+pub mod rope;
 pub mod runs;
 pub mod stretch;
 pub mod xpbd;

@@ -10,7 +10,7 @@ use pbd2d_core::Id;
 
 use super::rows::{Node, Term};
 use crate::contacts::Margins;
-use crate::contacts::cells::{PlacesMut, arrays};
+use crate::contacts::cells::PlacesMut;
 
 /// The give of a stiff body: the less of this share of the skin, and this of its outline's mean edge.
 const STIFF_GIVE: [f64; 2] = [0.125, 0.01];
@@ -134,14 +134,16 @@ impl Side<'_> {
 impl<'a> Member<'a> {
     #[inline(always)]
     pub fn new(
-        (&id, mut places, mesh, surface, is_yielding, is_delegated): <Parts<'a> as hecs::Query>::Item<'a>,
+        (&id, places, mesh, surface, is_yielding, is_delegated): <Parts<'a> as hecs::Query>::Item<
+            'a,
+        >,
         aim: Aim,
         margins: &Margins,
     ) -> Self {
-        let (outline, pins) = (mesh.boundary(), arrays(&mut places).pinned.len());
         let Or::Left(points) = &places else {
             return Self { id, places, surface, is_delegated, traits: Traits::FIXED };
         };
+        let (outline, pins) = (mesh.boundary(), points.pinned().len());
         let firmness = if is_yielding { Firmness::Soft } else { points.firmness() };
         let kind = match firmness {
             Firmness::Matched(_) => Kind::Matched,

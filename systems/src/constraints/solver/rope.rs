@@ -5,21 +5,15 @@
 //! (1 + ε)(wᵢ + wᵢ₊₁) dᵢ·dᵢ μᵢ − wᵢ dᵢ₋₁·dᵢ μᵢ₋₁ − wᵢ₊₁ dᵢ·dᵢ₊₁ μᵢ₊₁ = (dᵢ·dᵢ − ℓᵢ²)/2
 //! Δpᵢ = wᵢ (μᵢ dᵢ − μᵢ₋₁ dᵢ₋₁)
 //! ```
-//!
-//! Reads the `EdgeLength` constraints and writes `Points`, in the substep and before `EdgeLength`, which takes out
-//! what is left.
 
 use std::cell::RefCell;
 
-use fearless_simd::{Simd, dispatch, prelude::*};
-use pbd2d_components::body::{Points, PointsMut, SelfIntegrating};
-use pbd2d_components::constraints::{
-    Constraints, EdgeLength, LANES, Rope, act_alike, batches_of, rests_of,
-};
-use pbd2d_core::{Bodies, BodySystem, Role, Step, Without, World, params};
+use fearless_simd::{Level, Simd, dispatch, prelude::*};
+use pbd2d_components::body::PointsMut;
+use pbd2d_components::constraints::{Constraints, EdgeLength, LANES, Rope, batches_of, rests_of};
 
-use super::solver::bundle::{self, Member, Positions, Transposed};
-use crate::maths::simd::{self, Lanes};
+use super::bundle::{Member, Positions, Transposed};
+use crate::maths::simd::Lanes;
 
 /// ε. Without it, a straight rope between two locks would have no solution.
 const SLACK: f64 = 0.01;
@@ -27,11 +21,6 @@ const SLACK: f64 = 0.01;
 const MOST_PULL: f64 = 0.2;
 
 type Edges = Constraints<EdgeLength, 2>;
-
-params! {
-    /// Solves each unbranched run of rigid edges at once, so that a rope hardly stretches.
-    pub struct RopeLength {}
-}
 
 /// What elimination leaves of a row: μᵢ = alone + following·μᵢ₊₁.
 #[derive(Clone, Copy, Default)]
@@ -41,38 +30,26 @@ struct Row {
     following: [f64; LANES],
 }
 
-impl BodySystem for RopeLength {
-    type Parts = (&'static mut Points, &'static mut Edges, Without<SelfIntegrating>);
-
-    const ROLE: Role = Role::solver().needs(&["EdgeLength"]).keeps_finite();
-
-    fn is_idle(&self, world: &World) -> bool {
-        !world.ecs().query::<&Edges>().iter().any(has_ropes)
+/// Pulls the ropes of bodies that are built alike towards their lengths. A sweep takes out what is left.
+#[inline]
+pub fn pull(level: Level, bundle: &mut [Member<'_, Edges>]) {
+    thread_local!(static ROWS: RefCell<Vec<Row>> = const { RefCell::new(Vec::new()) });
+    if batches_of(bundle[0].1).ropes.is_empty() {
+        return;
     }
-
-    fn run(&self, bodies: Bodies<'_, Self::Parts>, _: &Step) {
-        thread_local!(static ROWS: RefCell<Vec<Row>> = const { RefCell::new(Vec::new()) });
-        let level = simd::level(&bodies);
-        let bodies =
-            bodies.filter_map(|(points, edges, ())| has_ropes(edges).then_some((points, edges)));
-        ROWS.with_borrow_mut(|rows| {
-            bundle::for_each(bodies, act_alike, |bundle| {
-                if Transposed::pays(bundle) {
-                    let count = bundle[0].0.positions().len();
-                    return Transposed::with_room(count, |room| dispatch!(level, simd => pull_bundle(simd, room, bundle, rows)));
-                }
-                for (points, edges) in bundle {
-                    let PointsMut { positions, inverse_masses, .. } = points.arrays_for_own_forces();
-                    dispatch!(level, simd => pull_all(simd, positions, inverse_masses, edges, rows));
-                }
-            });
-        });
-    }
-}
-
-/// Edges whose loads are read are left to `EdgeLength`, which counts them.
-fn has_ropes(edges: &Edges) -> bool {
-    !batches_of(edges).ropes.is_empty() && edges.is_rigid() && !edges.keeps_loads()
+    ROWS.with_borrow_mut(|rows| {
+        if Transposed::pays(bundle) {
+            let count = bundle[0].0.positions().len();
+            return Transposed::with_room(
+                count,
+                |room| dispatch!(level, simd => pull_bundle(simd, room, bundle, rows)),
+            );
+        }
+        for (points, edges) in bundle {
+            let PointsMut { positions, inverse_masses, .. } = points.arrays_for_own_forces();
+            dispatch!(level, simd => pull_all(simd, positions, inverse_masses, edges, rows));
+        }
+    });
 }
 
 #[inline(always)]
