@@ -60,7 +60,7 @@ fn the_printed_schedule_is_the_standard_one() {
 fn the_printed_sections_run_as_the_standard_schedule() {
     let folder = Folder::new();
     let (full, short) = (folder.run("schedule").stdout, folder.run("schedule --sections").stdout);
-    assert!(full.contains("\n        EdgeLength(),\n") && !full.contains("Section"), "{full}");
+    assert!(full.contains("\n        ShapeMatching(),\n") && !full.contains("Section"), "{full}");
     assert!(short.lines().count() < 25, "{short}");
     folder.write("short.ron", short);
     assert_eq!(folder.run("check short.ron").stderr, "");

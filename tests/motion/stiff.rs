@@ -51,10 +51,10 @@ fn a_sleeping_box_takes_over_the_speed_of_one_that_hits_it() {
         r#"settings: (gravity: (0, 0)), materials: {{ "own": (restitution: 1, friction: 0) }}, entities: {{
             "first": [{}, Collider()], "second": [{}, Collider()],
         }}"#,
-        square(r#"at: (-7, 0), velocity: (4, 0), material: "own""#),
+        square(r#"at: (-15, 0), velocity: (4, 0), material: "own""#),
         square(r#"material: "own""#),
     ));
-    run(&mut simulation, 60);
+    run(&mut simulation, 180);
     assert!(is_asleep(&simulation, "second"));
     run(&mut simulation, 60);
     assert_at(points(&simulation, "first").velocity(), (0.0, 0.0), 0.05);
@@ -92,7 +92,8 @@ fn light_wheels_bear_a_heavy_cart() {
 
 #[test]
 fn a_light_box_bears_fifty_times_its_weight_and_the_floor_feels_it() {
-    for load in ["ShapeMatching()", "EdgeLength(compliance: 1e-5), TriangleArea()"] {
+    for load in ["ShapeMatching()", "EdgeLength()", "EdgeLength(compliance: 1e-5), TriangleArea()"]
+    {
         let mut simulation = start(&format!(
             r#"{AWAKE}, materials: {{ "heavy": (density: 50) }}, entities: {{
                 "floor": [Ground()],

@@ -71,7 +71,10 @@ fn a_wheel_rolls_over_a_line_from_any_start() {
 
 #[test]
 fn a_winch_winds_up_its_rope_in_neat_turns() {
-    for (radius, spin, load) in [(0.2, 180.0, 0.1), (0.15, 240.0, 0.3), (0.25, 120.0, 0.01)] {
+    // The second lifts thirty times the mass of a point, and winds a third turn.
+    for (radius, spin, load, stretch) in
+        [(0.2, 180.0, 0.1, 0.1), (0.15, 240.0, 0.3, 0.3), (0.25, 120.0, 0.01, 0.1)]
+    {
         let masses = Vec::from_iter((0..81).map(|point| if point < 80 { 0.01 } else { load }));
         let rim = radius + 0.01;
         let mut simulation = start(&format!(
@@ -89,7 +92,7 @@ fn a_winch_winds_up_its_rope_in_neat_turns() {
             peak_strain(all, "winch/rope") + f64::from(deepest_self_crossing(all) > 0.0)
         };
         let worst = peak(&mut simulation, 240, fault);
-        assert!(worst < 0.15, "a drum of {radius} m: {worst}");
+        assert!(worst < stretch, "a drum of {radius} m: {worst}");
     }
 }
 

@@ -23,7 +23,7 @@ impl Dynamics {
     #[inline]
     pub fn kept_by_damping(&self, physics: &Physics, h: f64) -> f64 {
         // With nothing kept, no force could act through the velocity.
-        (1.0 - (physics.damping + self.damping) * h).max(1e-6)
+        (1.0 - (physics.damping + self.damping) * h).max(1e-12)
     }
 
     /// How many times over the damping would stop a point in a substep of `h` seconds, or 1 if it would not.

@@ -44,6 +44,11 @@ impl Movers {
         }
     }
 
+    /// The head start if there is one, and otherwise the velocities, which stand for it.
+    pub fn given<'a>(&'a mut self, velocities: &'a mut [DVec2]) -> &'a mut [DVec2] {
+        if self.head_start.is_empty() { velocities } else { &mut self.head_start }
+    }
+
     /// The head start, if the body's own moves are known.
     #[inline]
     pub fn head_start(&self) -> Option<&[DVec2]> {

@@ -193,6 +193,36 @@ impl Points {
         self.positions.iter_mut().chain(&mut self.previous).for_each(|place| *place += shift);
     }
 
+    /// Puts each point where `place` says, given its index and position, without giving it a velocity. A body with no
+    /// hard lock is then moved back to its centre, and keeps its angular momentum through `KeepSpin`.
+    pub fn rearrange(&mut self, place: impl Fn(usize, DVec2) -> DVec2) {
+        let (center, spin) = (self.center(), self.spin_ahead());
+        for (point, (now, start)) in self.positions.iter_mut().zip(&mut self.previous).enumerate() {
+            let shift = place(point, *now) - *now;
+            (*now, *start) = (*now + shift, *start + shift);
+        }
+        if self.pinned.is_empty() {
+            self.translate(center - self.center());
+            let (pivot, lacking) =
+                (self.weighted_sum(&self.previous) / self.mass(), spin - self.spin_ahead());
+            let arms = || self.previous.iter().map(move |start| *start - pivot);
+            let inertia: f64 =
+                arms().zip(&*self.masses).map(|(arm, mass)| mass * arm.length_squared()).sum();
+            let given = self.movers.given(&mut self.velocities);
+            for (own, arm) in given.iter_mut().zip(arms()).filter(|_| inertia > 0.0) {
+                *own += arm.perp() * (lacking / inertia);
+            }
+        }
+    }
+
+    /// Σ m r×u, where u is what each point had before the body's own forces, and r is where it began the substep.
+    fn spin_ahead(&mut self) -> f64 {
+        let pivot = self.weighted_sum(&self.previous) / self.mass();
+        let each =
+            self.movers.given(&mut self.velocities).iter().zip(&self.previous).zip(&*self.masses);
+        each.map(|((given, start), mass)| mass * (*start - pivot).perp_dot(*given)).sum()
+    }
+
     /// Divides by `factor` the way that each free point has come in this substep.
     pub fn shorten_moves(&mut self, factor: f64) {
         let PointsMut { positions, previous, inverse_masses, .. } = self.arrays_mut();

@@ -27,6 +27,8 @@ pub use tether::{Reach, Tether, Tethers, reaches_of};
 
 use pbd2d_core::Registry;
 
+use crate::body::Yielding;
+
 pub(crate) fn register(registry: &mut Registry) {
     registry.add_component::<EdgeLength>().add_state::<Constraints<EdgeLength, 2>>();
     registry.add_component::<TriangleArea>().add_state::<Constraints<TriangleArea, 3>>();
@@ -37,7 +39,7 @@ pub(crate) fn register(registry: &mut Registry) {
     registry
         .add_component::<Plastic>()
         .add_state::<Plastic>()
-        .on_built(crate::body::Yielding::mark_with::<Plastic>);
+        .on_built(Yielding::mark_with::<Plastic>);
     registry.add_component::<Pressure>().add_state::<Chambers>().on_reshaped(pressure::report_pops);
     registry.add_component::<Tether>().add_state::<Tethers>();
 }

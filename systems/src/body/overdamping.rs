@@ -6,7 +6,7 @@
 //! ```
 //!
 //! That slows every force alike, and leaves each balance where it is. Reads `Dynamics` and `Physics`, writes
-//! `Points`, in the substep and before the contacts.
+//! `Points`, in the substep and before the goals, which set the pace of what they move, and the contacts.
 
 use pbd2d_components::body::{Dynamics, Points, SelfIntegrating};
 use pbd2d_components::settings::Physics;

@@ -112,7 +112,7 @@ fn inflate_alone<S: Simd>(simd: S, points: &mut Points, all: &mut Inflation, ste
         let outline = &all.chambers[index].outline;
         let measures = Measures::of(simd, points.positions(), outline, points.inverse_masses());
         let Some(change) = measures.change(0, points, all, index, step) else {
-            return mirror(points.arrays_mut());
+            return mirror(points);
         };
         let PointsMut { positions, inverse_masses, .. } = points.arrays_for_own_forces();
         shift(positions, Lanes::splat(simd, change), &all.chambers[index].outline, inverse_masses);
@@ -145,7 +145,7 @@ fn inflate_bundle<S: Simd>(
     }
     positions.store(simd, bundle);
     for ((points, _), _) in bundle.iter_mut().zip(inverted).filter(|(_, inverted)| *inverted) {
-        mirror(points.arrays_mut());
+        mirror(points);
     }
 }
 
@@ -239,16 +239,12 @@ fn shift<S: Simd>(
 /// Turns a ring right side out by mirroring it in its long axis, which keeps its lengths, its momentum
 /// and nearly its place. Pressure alone would shrink it into a knot.
 #[cold]
-fn mirror(points: PointsMut<'_>) {
-    let PointsMut { positions, previous, masses, .. } = points;
-    let moment: DVec2 = positions.iter().zip(masses).map(|(place, mass)| *place * *mass).sum();
-    let center = moment / masses.iter().sum::<f64>();
+fn mirror(points: &mut Points) {
+    let (center, positions) = (points.center(), points.positions());
     // As complex numbers, the squares of the offsets add up to the square of the axis.
     let squares = positions.iter().map(|place| (*place - center).rotate(*place - center));
     let axis_squared = squares.sum::<DVec2>().normalize_or(DVec2::X);
-    for (place, start) in positions.iter_mut().zip(previous) {
-        let shift =
-            center + axis_squared.rotate((*place - center) * DVec2::new(1.0, -1.0)) - *place;
-        (*place, *start) = (*place + shift, *start + shift);
-    }
+    points.rearrange(|_, place| {
+        center + axis_squared.rotate((place - center) * DVec2::new(1.0, -1.0))
+    });
 }

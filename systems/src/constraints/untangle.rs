@@ -8,7 +8,7 @@
 //! A fold that something holds is left alone, as it would come back at once. It is known by the body's own
 //! forces, which cancel at every point unless they have a load to bear.
 //!
-//! Reads `RestMesh` and writes `Points`, in the substep and straight after the constraints.
+//! Reads `RestMesh` and writes `Points`, in the substep and between the constraints and `KeepSpin`.
 
 use std::cell::RefCell;
 
@@ -86,10 +86,8 @@ impl BodySystem for Untangle {
                         .map(|(own, scale)| own.stiffness * w * scale / (w * scale + own.softness));
                     each.fold(0.0, f64::max)
                 };
-                if share(1.0) > 0.0
-                    && let Some(moves) = OwnMoves::of(points)
-                {
-                    room.untangle(moves, mesh, step.dt(), |w| LOADED * edge * share(w));
+                if share(1.0) > 0.0 {
+                    room.untangle(points, mesh, step.dt(), |w| LOADED * edge * share(w));
                 }
             }
         });
@@ -100,15 +98,14 @@ impl Room {
     /// `unloaded` is the most that its own forces move a point of some inverse mass which bears no load.
     fn untangle(
         &mut self,
-        mut moves: OwnMoves<'_>,
+        points: &mut Points,
         mesh: &RestMesh,
         h: f64,
         unloaded: impl Fn(f64) -> f64,
     ) {
-        wind(mesh, moves.points.positions, &mut self.windings);
-        if self.windings.iter().all(|winding| *winding < WOUND) {
-            return;
-        }
+        wind(mesh, points.positions(), &mut self.windings);
+        let is_folded = self.windings.iter().any(|winding| *winding >= WOUND);
+        let Some(moves) = OwnMoves::of(points).filter(|_| is_folded) else { return };
         let (PointsMut { positions, previous, inverse_masses, .. }, (given, scale)) =
             (&moves.points, moves.given(h));
         self.loads.clear();
@@ -121,8 +118,9 @@ impl Room {
             if self.windings[point] >= WOUND && self.loads[point] < 1.0 && tried < MOST_FOLDS {
                 tried += 1;
                 self.count_rings(mesh, point);
-                if self.find_patch(&moves.points, mesh) {
-                    self.adopt(&mut moves.points);
+                if self.find_patch(points, mesh) {
+                    points.rearrange(|point, _| self.trial[point]);
+                    std::mem::swap(&mut self.windings, &mut self.trial_windings);
                 }
             }
         }
@@ -146,7 +144,7 @@ impl Room {
     }
 
     /// Leaves in `trial` the places after the smallest patch that undoes the fold, if there is one that nothing holds.
-    fn find_patch(&mut self, points: &PointsMut<'_>, mesh: &RestMesh) -> bool {
+    fn find_patch(&mut self, points: &Points, mesh: &RestMesh) -> bool {
         let Self { loads, rings, trial, trial_windings, .. } = self;
         let among = |first: u32, last: u32| {
             (0..rings.len()).filter({
@@ -155,18 +153,18 @@ impl Room {
             })
         };
         for radius in std::iter::successors(Some(1), |radius| Some(radius + 1 + radius / 4)) {
-            let excess = |point: usize| points.masses[point] * (loads[point] - SQUEEZED);
+            let excess = |point: usize| points.masses()[point] * (loads[point] - SQUEEZED);
             if among(0, radius).map(excess).sum::<f64>() > 0.0 {
                 break;
             }
             let is_surrounded = among(radius + 1, radius + 2).nth(2).is_some();
             let guides = among(if is_surrounded { radius + 1 } else { 0 }, radius + 2);
             let pose = Fit::from_iter(guides.map(|point| {
-                (points.masses[point], mesh.positions()[point], points.positions[point])
+                (points.masses()[point], mesh.positions()[point], points.positions()[point])
             }))
             .pose();
             trial.clear();
-            trial.extend_from_slice(points.positions);
+            trial.extend_from_slice(points.positions());
             among(0, radius).for_each(|point| trial[point] = pose.apply(mesh.positions()[point]));
             wind(mesh, trial, trial_windings);
             if among(0, radius + 1).all(|point| trial_windings[point] < WOUND) {
@@ -177,24 +175,6 @@ impl Room {
             }
         }
         false
-    }
-
-    /// Takes the trial's places, and keeps the centre of a free body where it is.
-    fn adopt(&mut self, PointsMut { positions, previous, masses, pinned, .. }: &mut PointsMut<'_>) {
-        let moment: DVec2 = self
-            .trial
-            .iter()
-            .zip(&**positions)
-            .zip(*masses)
-            .map(|((to, from), mass)| (*to - *from) * *mass)
-            .sum();
-        let drift =
-            if pinned.is_empty() { moment / masses.iter().sum::<f64>() } else { DVec2::ZERO };
-        for ((place, start), to) in positions.iter_mut().zip(previous.iter_mut()).zip(&self.trial) {
-            let shift = *to - *place - drift;
-            (*place, *start) = (*place + shift, *start + shift);
-        }
-        std::mem::swap(&mut self.windings, &mut self.trial_windings);
     }
 }
 
@@ -210,7 +190,13 @@ fn wind(mesh: &RestMesh, positions: &[DVec2], windings: &mut Vec<f64>) {
         for corner in 0..3 {
             // From the side that leaves the corner to the reverse of the one that arrives, between −1 and 3.
             let angle = (headings[(corner + 2) % 3] - headings[corner] + 7.0) % 4.0 - 1.0;
-            windings[corners[corner] as usize] += if is_inverted { f64::INFINITY } else { angle };
+            windings[corners[corner] as usize] += if is_inverted {
+                f64::INFINITY
+            } else if area > 0.0 {
+                angle
+            } else {
+                0.0
+            };
         }
     }
 }

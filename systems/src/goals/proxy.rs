@@ -17,6 +17,9 @@ use pbd2d_core::{Step, World};
 
 /// The least size that a fit counts for, so that a body which has lost all shape still has an inertia.
 const LEAST_SCALE: f64 = 1e-3;
+/// A fit below this size may turn no more than so many radians in a substep.
+const CRUMPLED: f64 = 0.5;
+const STEADY_TURN: f64 = 0.05;
 
 /// What one [`Carrier`] is to the solver.
 pub struct Proxy {
@@ -104,6 +107,13 @@ impl Proxy {
             found.unwrap_or_else(frame);
         self.turned = angle_between(self.start.heading, self.pose.heading);
         (self.shift, self.spin) = (DVec2::ZERO, 0.0);
+        // Such a frame may jump, and would take what is tied to it along.
+        if self.fit.is_some_and(|fit| fit.scale() < CRUMPLED)
+            && self.inverse_mass * self.inverse_inertia > 0.0
+        {
+            let excess = self.turned - self.turned.clamp(-STEADY_TURN, STEADY_TURN);
+            self.push(DVec2::ZERO, -excess / self.inverse_inertia);
+        }
     }
 
     fn write(&self, world: &World) {

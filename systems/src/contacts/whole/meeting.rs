@@ -10,6 +10,9 @@ use crate::contacts::Margins;
 /// Two normals count as one if the cosine between them is above this.
 const PARALLEL: f64 = 0.9998;
 
+/// The speed at which a body that flexes may be pushed back, as a share of that at which old overlap goes.
+const PARTING: f64 = 0.05;
+
 /// A manifold that concerns a pass.
 pub struct Meeting<'a> {
     pub manifold: &'a mut Manifold,
@@ -19,15 +22,19 @@ pub struct Meeting<'a> {
     pub is_found: [bool; 2],
     /// Whether the solver has left those with no depth.
     pub is_solved: [bool; 2],
+    /// Whether its bodies may only be stopped, and not pushed back.
+    pub only_stops: bool,
 }
 
 /// A contact, as a pass finds it.
 struct Reading {
     /// Its point, and the place on the edge.
     places: [DVec2; 2],
-    /// How far the first has moved against the second.
-    moved: DVec2,
-    /// How far it is past its give, or how much further it must open in a substep to rebound.
+    /// How far the first has moved along the second.
+    slip: f64,
+    /// How far it is past its give.
+    excess: f64,
+    /// How much further it is to open in this substep.
     depth: f64,
 }
 
@@ -61,6 +68,11 @@ impl Meeting<'_> {
         };
         let (first, second) = (side(0), side(1));
         let give = first.traits.give.min(second.traits.give);
+        let parting = match (self.only_stops, first.may_flex() || second.may_flex()) {
+            (true, _) => 0.0,
+            (_, true) => margins.recovery * PARTING,
+            _ => f64::INFINITY,
+        };
         for (index, contact) in (0..).zip(&self.manifold.contacts) {
             let kind = usize::from(contact.is_bare);
             let is_due =
@@ -71,13 +83,13 @@ impl Meeting<'_> {
                 && !contact.is_inherited
             {
                 let sides = if contact.is_flipped { [&second, &first] } else { [&first, &second] };
-                let give = if aim == Aim::Stop && self.is_solved[kind] { 0.0 } else { give };
-                visit(index, contact, sides, read(contact, sides, aim, give, margins));
+                let give = Some(give).filter(|_| aim != Aim::Stop || !self.is_solved[kind]);
+                visit(index, contact, sides, read(contact, sides, aim, give, parting, margins));
             }
         }
     }
 
-    /// Whether it has anything to do. It may be asked before its bodies have nodes.
+    /// Whether it may have anything to do. It is asked before its bodies have nodes.
     #[inline]
     pub fn is_deep(&self, members: &[Option<Member<'_>>], aim: Aim, margins: &Margins) -> bool {
         let mut is_deep = false;
@@ -86,7 +98,7 @@ impl Meeting<'_> {
             aim,
             margins,
             #[inline(always)]
-            |_, _, _, reading| is_deep |= aim == Aim::Bounce || reading.depth > 0.0,
+            |_, _, _, reading| is_deep |= aim == Aim::Bounce || reading.excess > 0.0,
         );
         is_deep
     }
@@ -108,15 +120,9 @@ impl Meeting<'_> {
             aim,
             margins,
             #[inline(always)]
-            |index, contact, [own, other], Reading { places, moved, depth }| {
-                let (normal, closing) = (contact.normal, -contact.normal.dot(moved));
-                let (depth, friction) = match aim {
-                    Aim::Bounce => (depth, 0.0),
-                    _ if own.traits.may_flex || other.traits.may_flex => {
-                        (depth.min(closing), contact.friction)
-                    }
-                    _ => (depth, contact.friction),
-                };
+            |index, contact, [own, other], Reading { places, slip, depth, .. }| {
+                let (normal, friction) =
+                    (contact.normal, if aim == Aim::Bounce { 0.0 } else { contact.friction });
                 if let (Some((origin, is_flipped)), Some(last)) = (open, rows.last_mut())
                     && last.normal.dot(if is_flipped == contact.is_flipped {
                         normal
@@ -140,7 +146,7 @@ impl Meeting<'_> {
                     Term { weight: -from.weight, ..from },
                     Term { weight: -to.weight, ..to },
                 ];
-                let (slip, softness) = (normal.perp_dot(moved), own_softness + other_softness);
+                let softness = own_softness + other_softness;
                 open = (own.traits.is_whole && other.traits.is_whole && softness == 0.0)
                     .then_some((places[0], contact.is_flipped));
                 let own_touches = touches.len()..touches.len() + 1;
@@ -165,10 +171,11 @@ fn read(
     contact: &ContactPoint,
     [own, other]: [&Side<'_>; 2],
     aim: Aim,
-    give: f64,
+    give: Option<f64>,
+    parting: f64,
     margins: &Margins,
 ) -> Reading {
-    let (point, [from, to]) = (contact.point as usize, contact.ends);
+    let (point, [from, to], normal) = (contact.point as usize, contact.ends, contact.normal);
     let between = |all: &[DVec2]| {
         all[from as usize] + (all[to as usize] - all[from as usize]) * contact.along
     };
@@ -178,15 +185,18 @@ fn read(
     );
     let carried = contact.surface_velocity * margins.dt;
     let moved = own.moved(places[0], starts[0]) - other.moved(places[1], starts[1]) - carried;
-    let depth_at = |gap: DVec2| contact.radius - contact.normal.dot(gap);
-    let depth = match aim {
-        Aim::Bounce => contact.rebound * margins.dt - contact.normal.dot(moved),
+    let closing = -normal.dot(moved);
+    let depth_at = |gap: DVec2| contact.radius - normal.dot(gap);
+    let now = depth_at(places[0] - places[1]);
+    let excess = match give {
         // Overlap from before the substep is the solver's to take out, a little at a time.
-        _ => {
-            depth_at(places[0] - places[1])
-                - depth_at(starts[0] - starts[1] + carried).max(0.0)
-                - give
-        }
+        Some(give) => now - depth_at(starts[0] - starts[1] + carried).max(0.0) - give,
+        // What the solver has left is its own error. Moving a whole body by that would set it rocking.
+        None => now.min(0.0),
     };
-    Reading { places, moved, depth }
+    let depth = match aim {
+        Aim::Bounce => closing + contact.rebound * margins.dt,
+        _ => excess.min(closing + parting),
+    };
+    Reading { places, slip: normal.perp_dot(moved), excess, depth }
 }

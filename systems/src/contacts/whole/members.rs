@@ -35,7 +35,6 @@ enum Kind {
     Limp,
     Soft,
     Braced,
-    /// Its shape is exact, so a dent is an error to be mended. The others are stopped but never pushed back.
     Matched,
 }
 
@@ -64,8 +63,8 @@ pub struct Traits {
     pub give: f64,
     /// Whether it moves as one piece, or not at all.
     pub is_whole: bool,
-    /// Whether the points of that piece may move otherwise than the piece does.
-    pub may_flex: bool,
+    /// Whether its shape is matched, or fixed.
+    is_exact: bool,
     /// A row's softness is this times the inverse mass of the points that touch.
     softness: f64,
     /// Its first node, or 0 while it has none.
@@ -80,7 +79,7 @@ impl Traits {
     const FIXED: Self = Self {
         give: f64::INFINITY,
         is_whole: true,
-        may_flex: false,
+        is_exact: true,
         softness: 0.0,
         node: 0,
         center: DVec2::ZERO,
@@ -107,14 +106,21 @@ impl Side<'_> {
         traits: &Traits::FIXED,
     };
 
-    /// How far the place between two points, which is now at `place`, counts as having moved.
+    /// Whether it moves as one piece, and its points may move otherwise. Pushing the piece back by what one of them
+    /// does would give it energy.
     #[inline(always)]
-    pub fn moved(&self, place: DVec2, start: DVec2) -> DVec2 {
-        let Traits { may_flex, shift, center, turn, .. } = *self.traits;
-        if may_flex { shift + (place - center).perp() * turn } else { place - start }
+    pub fn may_flex(&self) -> bool {
+        self.traits.is_whole && !self.traits.is_exact
     }
 
-    /// The terms of that place, and the softness that it adds to a row.
+    /// How far a place that has come from `start` counts as having moved: with its body, if that moves as one piece.
+    #[inline(always)]
+    pub fn moved(&self, place: DVec2, start: DVec2) -> DVec2 {
+        let Traits { is_whole, node, shift, center, turn, .. } = *self.traits;
+        if is_whole && node != 0 { shift + (place - center).perp() * turn } else { place - start }
+    }
+
+    /// The terms of a place between two of its points, and the softness that it adds to a row.
     #[inline(always)]
     pub fn terms(&self, [from, to]: [u32; 2], along: f64, place: DVec2) -> ([Term; 2], f64) {
         let Traits { node, is_whole, center, softness, .. } = *self.traits;
@@ -162,7 +168,7 @@ impl<'a> Member<'a> {
             _ => f64::INFINITY,
         };
         let is_whole = is_stiff || give.is_finite();
-        let may_flex = is_whole && (kind != Kind::Matched || aim == Aim::Bounce);
+        let is_exact = kind == Kind::Matched;
         let share = firmness
             .stiff_share()
             .filter(|_| kind == Kind::Matched && aim != Aim::Bounce)
@@ -174,7 +180,7 @@ impl<'a> Member<'a> {
             places,
             surface,
             is_delegated,
-            traits: Traits { give, is_whole, may_flex, softness, ..Traits::FIXED },
+            traits: Traits { give, is_whole, is_exact, softness, ..Traits::FIXED },
         }
     }
 
@@ -206,11 +212,7 @@ impl<'a> Member<'a> {
         let PointsMut { positions, previous, masses, inverse_masses, pinned, .. } =
             points.arrays_mut();
         if !traits.is_whole {
-            return nodes.extend(
-                inverse_masses
-                    .iter()
-                    .map(|w| Node { mobility: DVec3::new(*w, *w, 0.0), moved: DVec3::ZERO }),
-            );
+            return nodes.extend(inverse_masses.iter().map(|w| Node::new(*w, 0.0)));
         }
         let pivot = pinned.first().map_or(0, |pin| *pin as usize);
         let (origin, first_move) = (positions[pivot], positions[pivot] - previous[pivot]);
@@ -227,13 +229,11 @@ impl<'a> Member<'a> {
         let inverse_inertia = if inertia.is_normal() { 1.0 / inertia } else { 0.0 };
         (traits.center, traits.shift, traits.turn) =
             (origin + offset, first_move + momentum * inverse_mass, spin * inverse_inertia);
-        let mobility =
-            DVec2::splat(inverse_mass).extend(if pinned.len() < 2 { inverse_inertia } else { 0.0 });
-        nodes.push(Node { mobility, moved: DVec3::ZERO });
+        nodes.push(Node::new(inverse_mass, if pinned.len() < 2 { inverse_inertia } else { 0.0 }));
     }
 
     /// Moves it as its nodes were, or gives it the velocities that would do so in `h` seconds. Returns the
-    /// square of the furthest that a point went.
+    /// square of the furthest that a point has strayed from both ends of the way that was searched for contacts.
     pub fn leave(&mut self, nodes: &[Node], aim: Aim, h: f64) -> f64 {
         let (Traits { node: node @ 1.., is_whole, center, .. }, Or::Left(points)) =
             (self.traits, &mut self.places)
@@ -245,9 +245,9 @@ impl<'a> Member<'a> {
         if is_whole && nodes[0].moved == DVec3::ZERO {
             return 0.0;
         }
-        let PointsMut { positions, velocities, .. } = points.arrays_mut();
+        let PointsMut { positions, previous, velocities, .. } = points.arrays_mut();
         let swing = if aim == Aim::Bounce { DVec2::Y * turn } else { direction(turn) - DVec2::X };
-        let mut furthest = 0.0;
+        let mut furthest = 0.0_f64;
         for (point, (place, velocity)) in positions.iter_mut().zip(velocities).enumerate() {
             let moved = if is_whole {
                 shift + swing.rotate(*place - center)
@@ -258,8 +258,11 @@ impl<'a> Member<'a> {
                 Aim::Bounce => *velocity += moved / h,
                 _ => *place += moved,
             }
-            furthest =
-                if moved.length_squared() > furthest { moved.length_squared() } else { furthest };
+            let (from_end, from_start) =
+                (moved.length_squared(), place.distance_squared(previous[point]));
+            if from_end > furthest && from_start > furthest {
+                furthest = from_end.min(from_start);
+            }
         }
         furthest
     }

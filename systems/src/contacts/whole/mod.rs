@@ -35,9 +35,9 @@ params! {
     }
 }
 
-/// The bodies that the last round moved far, and those that any has.
+/// The bodies that the last round moved far, those that this one has, and those of all rounds.
 #[derive(Default)]
-struct Moved([Vec<Id>; 2]);
+struct Moved([Vec<Id>; 3]);
 
 impl System for StiffContacts {
     const ROLE: Role = super::FINDER.keeps_finite();
@@ -58,21 +58,24 @@ impl System for StiffContacts {
         if waiting == Kinds::default() {
             return;
         }
-        world.with_resource(|world, Moved([last, all])| {
+        world.with_resource(|world, Moved([last, next, all])| {
             all.clear();
-            for _ in 0..ROUNDS {
+            for round in 0..ROUNDS {
                 rules::apply(world, &margins);
-                last.clear();
+                next.clear();
+                let scope = (round > 0).then_some(&last[..]);
                 for aim in [Aim::Cushion, Aim::Stop] {
-                    Pass { aim, found, waiting, margins, sweeps: self.sweeps }.run(world, last);
+                    Pass { aim, found, waiting, margins, sweeps: self.sweeps, scope }
+                        .run(world, next);
                 }
-                if last.is_empty() {
+                if next.is_empty() {
                     break;
                 }
-                last.sort_unstable();
-                last.dedup();
-                solver::find_anew(world, step, found, last);
-                all.append(last);
+                next.sort_unstable();
+                next.dedup();
+                solver::find_anew(world, step, found, next);
+                all.extend(&*next);
+                std::mem::swap(last, next);
             }
             // The solver will not come back to the contacts that it has seen before this call.
             let solved = found.without(waiting).among(Kinds::PAIRS);
@@ -91,6 +94,7 @@ pub(super) fn bounce(world: &mut World, step: &Step) {
     if pending.has_wholes {
         let (found, waiting, sweeps) =
             (pending.found, pending.waiting, StiffContacts::default().sweeps);
-        Pass { aim: Aim::Bounce, found, waiting, margins, sweeps }.run(world, &mut Vec::new());
+        Pass { aim: Aim::Bounce, found, waiting, margins, sweeps, scope: None }
+            .run(world, &mut Vec::new());
     }
 }

@@ -7,22 +7,27 @@ use super::meeting::Meeting;
 use super::members::{Aim, Member, Parts};
 use super::rows::{self, Node, Row, Solution, Touch};
 use crate::contacts::Margins;
+use crate::contacts::cells::Scope;
 use crate::contacts::pending::Kinds;
 use crate::maths::recycle;
 
 /// Rows have settled once they move less than this share of the skin.
 const SETTLED: f64 = 2.5e-4;
-/// A body that is moved further than this share of the skin may touch what it was not near.
+/// A body that strays further than this share of the skin may touch what it was not near.
 const FAR: f64 = 0.5;
 
+/// For so many frames after two bodies could first touch, their overlap may have been put there.
+const NEW_FRAMES: u64 = 3;
+
 #[derive(Clone, Copy)]
-pub struct Pass {
+pub struct Pass<'a> {
     pub aim: Aim,
     /// The kinds of contact that have been found in this substep, and those of them that wait for the solver.
     pub found: Kinds,
     pub waiting: Kinds,
     pub margins: Margins,
     pub sweeps: u32,
+    pub scope: Scope<'a>,
 }
 
 #[derive(Default)]
@@ -39,9 +44,10 @@ struct Problem {
     nodes: Vec<Node>,
     rows: Vec<Row>,
     touches: Vec<Touch>,
+    lagging: Vec<(usize, u32)>,
 }
 
-impl Pass {
+impl Pass<'_> {
     /// Adds the bodies that it moves far to `moved`.
     pub fn run(&self, world: &mut World, moved: &mut Vec<Id>) {
         world.with_resource(|world, room: &mut Room| {
@@ -75,12 +81,18 @@ impl Pass {
             manifold.seen[0] == self.margins.now
                 && !manifold.contacts.is_empty()
                 && (self.aim != Aim::Bounce || manifold.is_bouncing)
+                && self.scope.is_none_or(|bodies| {
+                    manifold.bodies.iter().any(|id| bodies.binary_search(id).is_ok())
+                })
         };
+        // Pushing back once more would make a load that has sunk in meet a sudden stiffness, and leap.
+        let is_again = self.scope.is_some();
         let loose = |manifold: &'a mut Manifold, members| Meeting {
             is_solved: [!manifold.is_pending; 2],
             manifold,
             members,
             is_found: [true; 2],
+            only_stops: is_again,
         };
         members.resize_with(places.len(), || None);
         let mut is_any_wanted = false;
@@ -109,12 +121,14 @@ impl Pass {
             .filter(|pair| is_due(&pair.manifold) && pair.may_push() && pair.overlap.is_none())
         {
             let (is_found, [solids, bare]) = (self.found.targets(pair), self.waiting.targets(pair));
+            let only_stops = is_again || self.margins.frame.saturating_sub(pair.since) < NEW_FRAMES;
             let members = [Some(pair.cache.slots[0] as usize), Some(pair.cache.slots[1] as usize)];
             meetings.push(Meeting {
                 manifold: &mut pair.manifold,
                 members,
                 is_found,
                 is_solved: [!solids, !bare],
+                only_stops,
             });
         }
         let added = added.iter_mut().zip(added_members).filter(|(manifold, _)| is_due(manifold));
@@ -128,7 +142,7 @@ impl Pass {
         &self,
         members: &mut [Option<Member<'_>>],
         meetings: &mut [Meeting<'_>],
-        Problem { nodes, rows, touches }: &mut Problem,
+        Problem { nodes, rows, touches, lagging }: &mut Problem,
         moved: &mut Vec<Id>,
     ) {
         let Self { aim, margins, .. } = *self;
@@ -143,7 +157,7 @@ impl Pass {
             }
             meeting.add_rows(index, members, aim, &margins, (rows, touches));
         }
-        rows::solve(rows, touches, nodes, margins.skin * SETTLED, self.sweeps);
+        rows::solve(rows, touches, nodes, lagging, margins.skin * SETTLED, self.sweeps);
 
         for row in rows.iter().filter(|_| aim != Aim::Bounce) {
             let Solution { bearing, load, .. } = row.solution;

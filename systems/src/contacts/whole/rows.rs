@@ -14,6 +14,10 @@ use glam::{DVec2, DVec3};
 
 /// How often a visit swaps one of the two bearing contacts for one that is deeper.
 const SWAPS: usize = 3;
+/// The ratios of mass from which on, and up to which, rows get more sweeps.
+const RATIOS: [f64; 2] = [2.0, 256.0];
+/// Through how many light bodies a heavy one is felt for that.
+const HOPS: usize = 3;
 /// Two contacts whose responses differ by less than this share act as one.
 const SINGULAR: f64 = 1e-9;
 
@@ -24,6 +28,18 @@ pub struct Node {
     pub mobility: DVec3,
     /// How far the rows have moved it.
     pub moved: DVec3,
+    /// The least inverse mass among its body and the bodies that lean on that, or on those.
+    pub heaviest: f64,
+}
+
+impl Node {
+    pub fn new(inverse_mass: f64, inverse_inertia: f64) -> Self {
+        Self {
+            mobility: DVec3::new(inverse_mass, inverse_mass, inverse_inertia),
+            moved: DVec3::ZERO,
+            heaviest: inverse_mass,
+        }
+    }
 }
 
 /// A node's part in a gap.
@@ -116,6 +132,7 @@ impl Row {
     /// Returns whether it moved anything. It does not by less than `settled`.
     #[inline(always)]
     fn solve(&mut self, touches: &[Touch], nodes: &mut [Node], settled: f64) -> bool {
+        let touches = &touches[self.touches.clone()];
         let (opening, held) = (self.opening(nodes), self.solution.load);
         let is_clear =
             |touch: &Touch| touch.depth - opening.x + touch.offset * opening.z <= settled;
@@ -235,14 +252,63 @@ impl Patch<'_> {
     }
 }
 
-/// Sweeps the rows until none has more than `settled` left to do, or `most` times. Those that have settled
-/// stay as they are, so one heap does not depend on how long another takes.
-pub fn solve(rows: &mut [Row], touches: &[Touch], nodes: &mut [Node], settled: f64, most: u32) {
-    for _ in 0..most {
-        let visit =
-            |moved, row: &mut Row| row.solve(&touches[row.touches.clone()], nodes, settled) | moved;
+/// Sweeps the rows until none has more than `settled` left to do, or `sweeps` times. A light body hands on only its
+/// own share of a heavy load in each sweep, so its rows get that many more, for which `lagging` is room.
+///
+/// Rows that have settled stay as they are, so one heap does not depend on how long another takes.
+pub fn solve(
+    rows: &mut [Row],
+    touches: &[Touch],
+    nodes: &mut [Node],
+    lagging: &mut Vec<(usize, u32)>,
+    settled: f64,
+    sweeps: u32,
+) {
+    for _ in 0..sweeps {
+        let visit = |moved, row: &mut Row| row.solve(touches, nodes, settled) | moved;
         if !rows.iter_mut().fold(false, visit) {
+            return;
+        }
+    }
+    find_lagging(rows, nodes, sweeps, lagging);
+    for sweep in sweeps.. {
+        lagging.retain(|(_, own_sweeps)| sweep < *own_sweeps);
+        if !lagging
+            .iter()
+            .fold(false, |moved, (row, _)| rows[*row].solve(touches, nodes, settled) | moved)
+        {
+            return;
+        }
+    }
+}
+
+/// Lists the rows that need more than `sweeps`, each with how many.
+fn find_lagging(rows: &[Row], nodes: &mut [Node], sweeps: u32, lagging: &mut Vec<(usize, u32)>) {
+    for _ in 0..HOPS {
+        let mut has_spread = false;
+        for row in rows.iter().filter(|row| row.solution.load.x > 0.0) {
+            let [own, other] = [row.terms[0].node as usize, row.terms[1].node as usize];
+            let (first, second) = (nodes[own].heaviest, nodes[other].heaviest);
+            if first != second && first > 0.0 && second > 0.0 {
+                (nodes[own].heaviest, nodes[other].heaviest, has_spread) =
+                    (first.min(second), first.min(second), true);
+            }
+        }
+        if !has_spread {
             break;
+        }
+    }
+    lagging.clear();
+    for (index, row) in rows.iter().enumerate() {
+        // A lone point of a soft body is not what holds the load up.
+        let wholes = row
+            .terms()
+            .iter()
+            .map(|term| &nodes[term.node as usize])
+            .filter(|node| node.mobility.z * node.heaviest > 0.0);
+        let ratio = wholes.fold(0.0, |most, node| (node.mobility.x / node.heaviest).max(most));
+        if ratio > RATIOS[0] {
+            lagging.push((index, (f64::from(sweeps) * ratio.min(RATIOS[1]) / RATIOS[0]) as u32));
         }
     }
 }
