@@ -117,6 +117,21 @@ impl ContactPoint {
     /// It leads from the nearest place on the edge.
     pub const CAP: f64 = 3.0;
 
+    /// Where on its edge it touches, and its normal there, once its point and the edge's ends are at these places.
+    #[inline(always)]
+    pub fn tracked(&self, point: DVec2, from: DVec2, to: DVec2) -> (f64, DVec2) {
+        let (kind, edge, offset) = (self.tracking.abs(), to - from, point - from);
+        if kind == Self::FIXED {
+            return (self.along, self.normal);
+        }
+        let run = if from == to { self.along } else { offset.dot(edge) / edge.length_squared() };
+        let (along, outward) = (run.clamp(0.0, 1.0), edge.perp() * -self.tracking);
+        let is_round =
+            kind == Self::CAP || kind == Self::CAPSULE && run != along && offset.dot(outward) > 0.0;
+        let way = if is_round { offset - edge * along } else { outward };
+        (along, if way.dot(self.normal) > 0.0 { way / way.length() } else { self.normal })
+    }
+
     /// What the contacts of a manifold are sorted by. Those that are equal in it are in no order.
     #[inline]
     pub fn order(&self) -> (bool, bool, u32) {

@@ -17,9 +17,8 @@ use pbd2d_core::{Step, World};
 
 /// The least size that a fit counts for, so that a body which has lost all shape still has an inertia.
 const LEAST_SCALE: f64 = 1e-3;
-/// A fit below this size may turn no more than so many radians in a substep.
+/// A body has crumpled once its fit is below this size.
 const CRUMPLED: f64 = 0.5;
-const STEADY_TURN: f64 = 0.05;
 
 /// What one [`Carrier`] is to the solver.
 pub struct Proxy {
@@ -47,6 +46,7 @@ pub struct Proxy {
     turned: f64,
     /// The fit of a body on its own, as it was read.
     fit: Option<Fit>,
+    is_crumpled: bool,
 }
 
 impl Proxy {
@@ -61,6 +61,12 @@ impl Proxy {
         self.pose.at += shift;
         self.pivot += shift;
         self.shift += shift;
+    }
+
+    /// Whether its frame may jump by any angle from one moment to the next.
+    #[inline]
+    pub fn is_crumpled(&self) -> bool {
+        self.is_crumpled
     }
 
     /// How far it has turned since the substep began, in radians.
@@ -107,13 +113,6 @@ impl Proxy {
             found.unwrap_or_else(frame);
         self.turned = angle_between(self.start.heading, self.pose.heading);
         (self.shift, self.spin) = (DVec2::ZERO, 0.0);
-        // Such a frame may jump, and would take what is tied to it along.
-        if self.fit.is_some_and(|fit| fit.scale() < CRUMPLED)
-            && self.inverse_mass * self.inverse_inertia > 0.0
-        {
-            let excess = self.turned - self.turned.clamp(-STEADY_TURN, STEADY_TURN);
-            self.push(DVec2::ZERO, -excess / self.inverse_inertia);
-        }
     }
 
     fn write(&self, world: &World) {
@@ -170,6 +169,7 @@ impl Proxy {
         let is_rigid =
             || self.parts.len() > 1 || world.ecs().satisfies::<&ShapeGroups>(self.parts[0]);
         self.fit = (self.parts.len() == 1).then_some(own);
+        self.is_crumpled = self.fit.is_some_and(|fit| fit.scale() < CRUMPLED) && pins != 1;
         let inertia = match self.fit {
             Some(fit) => fit.rest_inertia() * fit.scale().max(LEAST_SCALE).powi(2),
             None => whole.inertia_about(center),
@@ -204,6 +204,7 @@ impl Proxies {
             spin: 0.0,
             turned: 0.0,
             fit: None,
+            is_crumpled: false,
         }));
         self.0.sort_unstable_by_key(|proxy| proxy.carrier);
         self.0.dedup_by_key(|proxy| proxy.carrier);

@@ -16,10 +16,10 @@
 //! e₀ is the error at the start of the substep. From rest, this too removes exactly the share s.
 
 use glam::{DMat2, DVec2, DVec3};
-use pbd2d_components::geometry::Pose;
+use pbd2d_components::geometry::{Pose, angle_between};
 use pbd2d_components::goals::{Aim, Interval, Term};
 
-use super::proxy::Proxies;
+use super::proxy::{Proxies, Proxy};
 use super::target::Target;
 
 /// The most that one visit turns a body by a force, in radians. Its lever is taken as straight.
@@ -227,7 +227,30 @@ impl Row {
         change * k
     }
 
+    /// Turns each crumpled body until its lever points at the goal. Its frame may have jumped too far for a straight
+    /// lever, and the body would be flung there instead.
+    fn aim_crumpled(&self, proxies: &mut Proxies) {
+        for site in 0..self.count() {
+            let Proxy { inverse_mass: w, inverse_inertia: i, .. } = proxies.0[self.sites[site].0];
+            if proxies.0[self.sites[site].0].is_crumpled() && i > 0.0 {
+                let Levers { place, arms, .. } = self.levers(proxies);
+                let (index, share, lever) = arms[site];
+                let error =
+                    DVec2::new(self.bounds[0].excess(place.x), self.bounds[1].excess(place.y));
+                let (turn, reach) =
+                    (angle_between(lever, lever - error * share), lever.length_squared());
+                proxies.push(index, DVec2::ZERO, turn * reach / (w + i * reach));
+            }
+        }
+    }
+
     fn solve_place(&mut self, proxies: &mut Proxies) -> f64 {
+        if self.softness == 0.0
+            && self.limits[0].is_infinite()
+            && self.bounds[2].min < self.bounds[2].max
+        {
+            self.aim_crumpled(proxies);
+        }
         let Levers { heading, place, arms, response } = self.levers(proxies);
         let mut change = self.wanted_force(place, response) - self.impulse.truncate();
         let arms = &arms[..self.count()];

@@ -30,6 +30,8 @@ pub struct Meeting<'a> {
 struct Reading {
     /// Its point, and the place on the edge.
     places: [DVec2; 2],
+    along: f64,
+    normal: DVec2,
     /// How far the first has moved along the second.
     slip: f64,
     /// How far it is past its give.
@@ -120,9 +122,8 @@ impl Meeting<'_> {
             aim,
             margins,
             #[inline(always)]
-            |index, contact, [own, other], Reading { places, slip, depth, .. }| {
-                let (normal, friction) =
-                    (contact.normal, if aim == Aim::Bounce { 0.0 } else { contact.friction });
+            |index, contact, [own, other], Reading { places, along, normal, slip, depth, .. }| {
+                let friction = if aim == Aim::Bounce { 0.0 } else { contact.friction };
                 if let (Some((origin, is_flipped)), Some(last)) = (open, rows.last_mut())
                     && last.normal.dot(if is_flipped == contact.is_flipped {
                         normal
@@ -139,8 +140,7 @@ impl Meeting<'_> {
                     });
                 }
                 let ([point, _], own_softness) = own.terms([contact.point; 2], 0.0, places[0]);
-                let ([from, to], other_softness) =
-                    other.terms(contact.ends, contact.along, places[1]);
+                let ([from, to], other_softness) = other.terms(contact.ends, along, places[1]);
                 let terms = [
                     point,
                     Term { weight: -from.weight, ..from },
@@ -175,10 +175,15 @@ fn read(
     parting: f64,
     margins: &Margins,
 ) -> Reading {
-    let (point, [from, to], normal) = (contact.point as usize, contact.ends, contact.normal);
-    let between = |all: &[DVec2]| {
-        all[from as usize] + (all[to as usize] - all[from as usize]) * contact.along
-    };
+    let (point, [from, to]) = (contact.point as usize, contact.ends);
+    // What the solver has loaded is as old as its batch.
+    let (along, normal) = contact.tracked(
+        own.positions[point],
+        other.positions[from as usize],
+        other.positions[to as usize],
+    );
+    let between =
+        |all: &[DVec2]| all[from as usize] + (all[to as usize] - all[from as usize]) * along;
     let (places, starts) = (
         [own.positions[point], between(other.positions)],
         [own.previous[point], between(other.previous)],
@@ -198,5 +203,5 @@ fn read(
         Aim::Bounce => closing + contact.rebound * margins.dt,
         _ => excess.min(closing + parting),
     };
-    Reading { places, slip: normal.perp_dot(moved), excess, depth }
+    Reading { places, along, normal, slip: normal.perp_dot(moved), excess, depth }
 }

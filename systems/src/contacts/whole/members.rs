@@ -212,7 +212,9 @@ impl<'a> Member<'a> {
         let PointsMut { positions, previous, masses, inverse_masses, pinned, .. } =
             points.arrays_mut();
         if !traits.is_whole {
-            return nodes.extend(inverse_masses.iter().map(|w| Node::new(*w, 0.0)));
+            let heaviest = 1.0 / masses.iter().sum::<f64>();
+            return nodes
+                .extend(inverse_masses.iter().map(|w| Node { heaviest, ..Node::new(*w, 0.0) }));
         }
         let pivot = pinned.first().map_or(0, |pin| *pin as usize);
         let (origin, first_move) = (positions[pivot], positions[pivot] - previous[pivot]);
