@@ -234,38 +234,43 @@ impl<'a> Member<'a> {
         nodes.push(Node::new(inverse_mass, if pinned.len() < 2 { inverse_inertia } else { 0.0 }));
     }
 
-    /// Moves it as its nodes were, or gives it the velocities that would do so in `h` seconds. Returns the
-    /// square of the furthest that a point has strayed from both ends of the way that was searched for contacts.
-    pub fn leave(&mut self, nodes: &[Node], aim: Aim, h: f64) -> f64 {
-        let (Traits { node: node @ 1.., is_whole, center, .. }, Or::Left(points)) =
-            (self.traits, &mut self.places)
-        else {
-            return 0.0;
+    /// Its nodes, if any has moved.
+    #[inline(always)]
+    fn own<'n>(&self, nodes: &'n [Node]) -> Option<&'n [Node]> {
+        let Traits { node, is_whole, .. } = self.traits;
+        Some(&nodes[node as usize..])
+            .filter(|own| node != 0 && (!is_whole || own[0].moved != DVec3::ZERO))
+    }
+
+    /// Moves it as its nodes were. Returns whether a point has strayed further than `far` from both ends of the way
+    /// that was searched for contacts.
+    pub fn follow(&mut self, nodes: &[Node], far: f64) -> bool {
+        let (Some(nodes), Or::Left(points)) = (self.own(nodes), &mut self.places) else {
+            return false;
         };
-        let nodes = &nodes[node as usize..];
-        let (shift, turn) = (nodes[0].moved.truncate(), nodes[0].moved.z);
-        if is_whole && nodes[0].moved == DVec3::ZERO {
-            return 0.0;
-        }
-        let PointsMut { positions, previous, velocities, .. } = points.arrays_mut();
-        let swing = if aim == Aim::Bounce { DVec2::Y * turn } else { direction(turn) - DVec2::X };
-        let mut furthest = 0.0_f64;
-        for (point, (place, velocity)) in positions.iter_mut().zip(velocities).enumerate() {
+        let (Traits { is_whole, center, .. }, whole) = (self.traits, nodes[0].moved);
+        let PointsMut { positions, previous, .. } = points.arrays_mut();
+        let (swing, mut has_strayed) = (direction(whole.z) - DVec2::X, false);
+        for (point, (place, start)) in positions.iter_mut().zip(previous).enumerate() {
             let moved = if is_whole {
-                shift + swing.rotate(*place - center)
+                whole.truncate() + swing.rotate(*place - center)
             } else {
                 nodes[point].moved.truncate()
             };
-            match aim {
-                Aim::Bounce => *velocity += moved / h,
-                _ => *place += moved,
-            }
-            let (from_end, from_start) =
-                (moved.length_squared(), place.distance_squared(previous[point]));
-            if from_end > furthest && from_start > furthest {
-                furthest = from_end.min(from_start);
-            }
+            *place += moved;
+            has_strayed |=
+                moved.length_squared() > far * far && place.distance_squared(*start) > far * far;
         }
-        furthest
+        has_strayed
+    }
+
+    /// Adds the velocities that would move it as its nodes were in `h` seconds.
+    pub fn speed_up(&mut self, nodes: &[Node], h: f64) {
+        let (Some(nodes), Or::Left(points)) = (self.own(nodes), &mut self.places) else { return };
+        let PointsMut { positions, velocities, .. } = points.arrays_mut();
+        for (point, (place, velocity)) in positions.iter().zip(velocities).enumerate() {
+            let moved = nodes[if self.traits.is_whole { 0 } else { point }].moved;
+            *velocity += (moved.truncate() + (*place - self.traits.center).perp() * moved.z) / h;
+        }
     }
 }

@@ -159,7 +159,13 @@ impl Pass<'_> {
         }
         rows::solve(rows, touches, nodes, lagging, margins.skin * SETTLED, self.sweeps);
 
-        for row in rows.iter().filter(|_| aim != Aim::Bounce) {
+        if aim == Aim::Bounce {
+            return members
+                .iter_mut()
+                .flatten()
+                .for_each(|member| member.speed_up(nodes, margins.dt));
+        }
+        for row in &*rows {
             let Solution { bearing, load, .. } = row.solution;
             for (touch, push) in bearing.into_iter().filter(|(_, push)| *push > 0.0) {
                 let contact = touches[row.touches.start + touch].contact as usize;
@@ -168,9 +174,7 @@ impl Pass<'_> {
             }
         }
         for member in members.iter_mut().flatten() {
-            if member.leave(nodes, aim, margins.dt) > (margins.skin * FAR).powi(2)
-                && aim != Aim::Bounce
-            {
+            if member.follow(nodes, margins.skin * FAR) {
                 member.surface.displaced = true;
                 moved.push(member.id);
             }

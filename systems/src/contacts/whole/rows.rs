@@ -148,7 +148,7 @@ impl Row {
             responses: [normal.x, normal.z, turn.z],
             softness: self.softness,
         }
-        .bearing(settled);
+        .bearing(self.solution.bearing, settled);
         let [first, second] =
             bearing.map(|(touch, push)| DVec2::new(push, -touches[touch].offset * push));
         let (push, torque) = (first + second).into();
@@ -215,16 +215,20 @@ impl Patch<'_> {
             .then(|| [(first, pushes[0] / determinant), (second, pushes[1] / determinant)])
     }
 
-    /// The least pushes that leave no touch deeper than `settled`.
+    /// The least pushes that leave no touch deeper than `settled`. The search starts from those of the last visit.
     #[inline(always)]
-    fn bearing(&self, settled: f64) -> [(usize, f64); 2] {
+    fn bearing(
+        &self,
+        [(first, _), (second, _)]: [(usize, f64); 2],
+        settled: f64,
+    ) -> [(usize, f64); 2] {
         if self.touches.len() == 1 {
             return self.alone(0);
         }
         let work = |pushes: &[(usize, f64); 2]| {
             pushes[0].1 * self.depth(pushes[0].0) + pushes[1].1 * self.depth(pushes[1].0)
         };
-        let mut best = [(0, 0.0); 2];
+        let mut best = self.together(first, second).unwrap_or_else(|| self.alone(first));
         for _ in 0..=SWAPS {
             let [first, second] =
                 best.map(|(touch, push)| DVec2::new(push, -self.touches[touch].offset * push));
