@@ -32,6 +32,28 @@ fn restitution_sets_the_height_of_a_bounce() {
 }
 
 #[test]
+fn more_restitution_gives_a_nearly_rigid_body_more_bounce() {
+    for constraints in [
+        "ShapeMatching(stiffness: 0.8)",
+        "ShapeMatching(stiffness: 0.95)",
+        "ShapeMatching(compliance: 1e-6)",
+        "Elastic(young: 1e5)",
+    ] {
+        let rises = [0.0, 0.25, 0.5, 0.75, 1.0].map(|restitution| {
+            let mut simulation = start(&format!(
+                r#"materials: {{ "own": (restitution: {restitution}) }}, entities: {{
+                    "floor": [Ground()],
+                    "x": [Body(shape: Circle(radius: 0.25), at: (0, 2.25), material: "own"), {constraints}, Collider()],
+                }}"#
+            ));
+            run(&mut simulation, 39);
+            peak(&mut simulation, 45, |all| center(all, "x").y)
+        });
+        assert!(rises.is_sorted() && rises[4] <= 2.25, "{constraints}: {rises:?}");
+    }
+}
+
+#[test]
 fn a_perfect_bounce_never_gains_height() {
     for constraints in STIFF {
         let mut simulation = start(&format!(

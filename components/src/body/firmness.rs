@@ -18,11 +18,11 @@ pub enum Firmness {
 }
 
 impl Firmness {
-    /// Its share, if that makes a body stiff: 0.9 or more if it is braced, and 0.5 or more if it is matched.
+    /// Its share, if that makes a body stiff: 0.9 or more if it is braced, and 0.8 or more if it is matched.
     #[inline]
     pub fn stiff_share(self) -> Option<f64> {
         match self {
-            Self::Braced(share @ 0.9..=1.0) | Self::Matched(share @ 0.5..=1.0) => Some(share),
+            Self::Braced(share @ 0.9..=1.0) | Self::Matched(share @ 0.8..=1.0) => Some(share),
             _ => None,
         }
     }

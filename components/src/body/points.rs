@@ -130,10 +130,12 @@ impl Points {
         self.arrays()
     }
 
-    /// Moves a hard-locked point to `place`.
+    /// Moves a hard-locked point to `place`, which is no force on the body. Any other point is left alone.
     #[inline]
     pub fn place_pinned(&mut self, point: u32, place: DVec2) {
-        self.positions[point as usize] = place;
+        if self.inverse_masses[point as usize] == 0.0 {
+            self.positions[point as usize] = place;
+        }
     }
 
     #[inline]
@@ -221,16 +223,6 @@ impl Points {
         let each =
             self.movers.given(&mut self.velocities).iter().zip(&self.previous).zip(&*self.masses);
         each.map(|((given, start), mass)| mass * (*start - pivot).perp_dot(*given)).sum()
-    }
-
-    /// Divides by `factor` the way that each free point has come in this substep.
-    pub fn shorten_moves(&mut self, factor: f64) {
-        let PointsMut { positions, previous, inverse_masses, .. } = self.arrays_mut();
-        for ((place, start), w) in positions.iter_mut().zip(&*previous).zip(inverse_masses) {
-            if *w > 0.0 {
-                *place = *start + (*place - *start) / factor;
-            }
-        }
     }
 
     /// Gives the body an impulse in N·s, spread so that every point gains the same velocity.

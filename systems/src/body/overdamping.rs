@@ -8,7 +8,7 @@
 //! That slows every force alike, and leaves each balance where it is. Reads `Dynamics` and `Physics`, writes
 //! `Points`, in the substep and before the goals, which set the pace of what they move, and the contacts.
 
-use pbd2d_components::body::{Dynamics, Points, SelfIntegrating};
+use pbd2d_components::body::{Dynamics, Points, PointsMut, SelfIntegrating};
 use pbd2d_components::settings::Physics;
 use pbd2d_core::{Bodies, BodySystem, Role, Step, Without, World, params};
 
@@ -32,8 +32,14 @@ impl BodySystem for Overdamping {
         let physics = Physics::seen_by(&bodies);
         for (points, dynamics, ()) in bodies {
             let excess = dynamics.overdamping(&physics, step.dt());
-            if excess > 1.0 {
-                points.shorten_moves(excess);
+            if excess == 1.0 || step.pass() + 1 < step.passes() {
+                continue;
+            }
+            let PointsMut { positions, previous, inverse_masses, .. } = points.arrays_mut();
+            for ((place, start), w) in positions.iter_mut().zip(&*previous).zip(inverse_masses) {
+                if *w > 0.0 {
+                    *place = *start + (*place - *start) / excess;
+                }
             }
         }
     }

@@ -110,7 +110,9 @@ impl Law {
 fn inflate_alone<S: Simd>(simd: S, points: &mut Points, all: &mut Inflation, step: &Step) {
     for index in 0..all.chambers.len() {
         let outline = &all.chambers[index].outline;
-        let measures = Measures::of(simd, points.positions(), outline, points.inverse_masses());
+        // A bundle takes these arrays whatever it finds, and a body must fare the same alone.
+        let PointsMut { positions, inverse_masses, .. } = points.arrays_for_own_forces();
+        let measures = Measures::of(simd, positions, outline, inverse_masses);
         let Some(change) = measures.change(0, points, all, index, step) else {
             return mirror(points);
         };

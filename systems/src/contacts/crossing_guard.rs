@@ -25,7 +25,7 @@ const MOST_ROUNDS: u32 = 64;
 const SHARING_ROUNDS: u32 = 16;
 
 params! {
-    /// Takes back any move that has still led through a rope or a ring.
+    /// Takes back as much of a move as has still led through a rope or a ring.
     pub struct CrossingGuard {}
 }
 

@@ -70,8 +70,8 @@ pub struct Pending {
     pub waiting: Kinds,
     /// All that has been found.
     pub found: Kinds,
-    /// Whether stiff bodies have met their contacts as wholes.
-    pub has_wholes: bool,
+    /// The most sweeps in which stiff bodies have met their contacts as wholes, or 0.
+    pub whole_sweeps: u32,
 }
 
 impl Pending {

@@ -4,14 +4,12 @@
 //! v = (p − q)/h + lead
 //! ```
 //!
-//! The lead is what the solve found the velocity at the end of the substep to have over the mean. It also
-//! does for these bodies what `Overdamping` does for others.
+//! The lead is what the solve found the velocity at the end of the substep to have over the mean.
 //! Writes `Points`, and the history in `Bars`. It closes the substep.
 
-use pbd2d_components::body::{Dynamics, Points, PointsMut};
+use pbd2d_components::body::{Points, PointsMut};
 use pbd2d_components::direct::{Bars, History, Truss};
 use pbd2d_components::joints::Delegated;
-use pbd2d_components::settings::Physics;
 use pbd2d_core::{Bodies, BodySystem, Role, Stage, Step, params};
 
 params! {
@@ -20,8 +18,7 @@ params! {
 }
 
 impl BodySystem for DirectEnd {
-    type Parts =
-        (&'static mut Points, &'static mut Bars, &'static mut Delegated, &'static Dynamics);
+    type Parts = (&'static mut Points, &'static mut Bars, &'static mut Delegated);
 
     const ROLE: Role = Role::new()
         .stages(&[Stage::Substep])
@@ -30,14 +27,9 @@ impl BodySystem for DirectEnd {
         .keeps_finite();
 
     fn run(&self, bodies: Bodies<'_, Self::Parts>, step: &Step) {
-        let (physics, inverse_h) = (Physics::seen_by(&bodies), step.inverse_dt());
-        for (points, bars, delegated, dynamics) in bodies {
+        let inverse_h = step.inverse_dt();
+        for (points, bars, delegated) in bodies {
             let bars = Truss::of(bars);
-            let excess = dynamics.overdamping(&physics, step.dt());
-            if excess > 1.0 {
-                points.shorten_moves(excess);
-                bars.history.iter_mut().for_each(|past| past.lead = Default::default());
-            }
             let PointsMut { positions, previous, velocities, .. } = points.arrays_mut();
             let each = positions.iter().zip(&*previous).zip(velocities).zip(&mut bars.history);
             for (((p, q), v), past) in each {

@@ -4,6 +4,8 @@
 //! v += (g − γv)·h        q = p        p += v·h
 //! ```
 //!
+//! Where γh > 1, v is then divided by that, for the reason that `Overdamping` gives.
+//!
 //! Whatever has changed v since the last substep, or moves p before the solve, counts there as a force.
 //! Reads `Dynamics` and `Physics`, writes `Points` and `Bars`. It opens the substep.
 
@@ -38,16 +40,20 @@ impl BodySystem for DirectStart {
         let kick = LEAST_BOUNCE * physics.length_scale;
         for (points, bars, dynamics) in bodies {
             let bars = Truss::of(bars);
+            let kept = dynamics.kept_by_damping(&physics, h);
+            // Forces have been scaled up by what the damping is about to take.
             let mut changes = points.velocities().iter().zip(&bars.history);
             // BDF2 would take several substeps to pass a kick on, as it does a force.
             if bars.history.is_empty()
-                || changes.any(|(v, past)| v.distance_squared(past.velocity) > kick * kick)
+                || changes
+                    .any(|(v, past)| v.distance_squared(past.velocity) * kept * kept > kick * kick)
             {
                 bars.restart(points.velocities());
+                bars.history.iter_mut().for_each(|past| past.velocity *= kept);
             }
             bars.is_predicted = true;
 
-            let kept = dynamics.kept_by_damping(&physics, h);
+            let excess = dynamics.overdamping(&physics, h);
             let gained = (physics.effective_gravity() + dynamics.acceleration) * h;
             points
                 .spend_pushes(dynamics.time_before_damping(&physics, h), step.substeps_left() == 1);
@@ -55,7 +61,7 @@ impl BodySystem for DirectStart {
                 points.arrays_mut();
             previous.copy_from_slice(positions);
             for ((p, v), w) in positions.iter_mut().zip(velocities).zip(inverse_masses) {
-                *v = if *w > 0.0 { *v * kept + gained } else { Default::default() };
+                *v = if *w > 0.0 { (*v * kept + gained) / excess } else { Default::default() };
                 *p += *v * h;
             }
         }

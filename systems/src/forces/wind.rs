@@ -37,7 +37,7 @@ impl BodySystem for Wind {
             let catches =
                 mesh.exposure().iter().zip(inverse_masses).map(|(size, w)| drag * size * w);
             for ((velocity, position), catch) in velocities.iter_mut().zip(positions).zip(catches) {
-                *velocity += (air.at(*position) - *velocity) * (catch / ((1.0 + catch) * kept));
+                *velocity += (air.at(*position) / kept - *velocity) * (catch / (1.0 + catch));
             }
         }
     }

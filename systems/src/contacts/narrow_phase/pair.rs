@@ -49,7 +49,8 @@ pub fn find_contacts(
     let blank =
         ContactPoint { is_bare, radius, friction, restitution, safe_push, ..Default::default() };
     // Two belts that both run clockwise pass each other where they touch. The rim of a round obstacle that turns
-    // is such a belt too, as its corners do not show how it goes round them.
+    // is such a belt too, as its corners do not show how it goes round them. A point has no spin of its own, so it
+    // is carried at the speed that the turn has where it is.
     let belts = bodies[0].belt + bodies[1].belt - (bodies[0].spin + bodies[1].spin) * radius;
 
     let held = &pair.manifold.contacts;

@@ -36,8 +36,8 @@ struct Reading {
     slip: f64,
     /// How far it is past its give.
     excess: f64,
-    /// How much further it is to open in this substep.
-    depth: f64,
+    /// The most that it is made to open in this substep.
+    most: f64,
 }
 
 impl Meeting<'_> {
@@ -122,8 +122,15 @@ impl Meeting<'_> {
             aim,
             margins,
             #[inline(always)]
-            |index, contact, [own, other], Reading { places, along, normal, slip, depth, .. }| {
-                let friction = if aim == Aim::Bounce { 0.0 } else { contact.friction };
+            |index,
+             contact,
+             [own, other],
+             Reading { places, along, normal, slip, excess, most }| {
+                let (depth, friction) = if aim == Aim::Bounce {
+                    (most, 0.0)
+                } else {
+                    (excess.min(most), contact.friction)
+                };
                 if let (Some((origin, is_flipped)), Some(last)) = (open, rows.last_mut())
                     && last.normal.dot(if is_flipped == contact.is_flipped {
                         normal
@@ -133,11 +140,8 @@ impl Meeting<'_> {
                     && last.friction == friction
                 {
                     last.touches.end += 1;
-                    return touches.push(Touch {
-                        offset: last.normal.perp_dot(places[0] - origin),
-                        depth,
-                        contact: index,
-                    });
+                    let offset = last.normal.perp_dot(places[0] - origin);
+                    return touches.push(Touch { offset, depth, most, contact: index });
                 }
                 let ([point, _], own_softness) = own.terms([contact.point; 2], 0.0, places[0]);
                 let ([from, to], other_softness) = other.terms(contact.ends, along, places[1]);
@@ -160,7 +164,9 @@ impl Meeting<'_> {
                     owner,
                     solution: Default::default(),
                 });
-                touches.push(Touch { offset: 0.0, depth, contact: index });
+                // A spring is loaded by all of its depth.
+                let depth = if softness > 0.0 { excess } else { depth };
+                touches.push(Touch { offset: 0.0, depth, most, contact: index });
             },
         );
     }
@@ -199,9 +205,6 @@ fn read(
         // What the solver has left is its own error. Moving a whole body by that would set it rocking.
         None => now.min(0.0),
     };
-    let depth = match aim {
-        Aim::Bounce => closing + contact.rebound * margins.dt,
-        _ => excess.min(closing + parting),
-    };
-    Reading { places, along, normal, slip: normal.perp_dot(moved), excess, depth }
+    let most = closing + if aim == Aim::Bounce { contact.rebound * margins.dt } else { parting };
+    Reading { places, along, normal, slip: normal.perp_dot(moved), excess, most }
 }

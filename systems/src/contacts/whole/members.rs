@@ -63,7 +63,7 @@ pub struct Traits {
     pub give: f64,
     /// Whether it moves as one piece, or not at all.
     pub is_whole: bool,
-    /// Whether its shape is matched, or fixed.
+    /// Whether its shape is matched in full, or fixed.
     is_exact: bool,
     /// A row's softness is this times the inverse mass of the points that touch.
     softness: f64,
@@ -168,7 +168,7 @@ impl<'a> Member<'a> {
             _ => f64::INFINITY,
         };
         let is_whole = is_stiff || give.is_finite();
-        let is_exact = kind == Kind::Matched;
+        let is_exact = firmness == Firmness::Matched(1.0);
         let share = firmness
             .stiff_share()
             .filter(|_| kind == Kind::Matched && aim != Aim::Bounce)

@@ -54,7 +54,7 @@ impl System for StiffContacts {
         let (margins, pending) =
             (Margins::new(&Physics::of(world), step), Pending::of(world, step));
         let (found, waiting) = (pending.found, pending.waiting);
-        pending.has_wholes = true;
+        pending.whole_sweeps = pending.whole_sweeps.max(self.sweeps);
         if waiting == Kinds::default() {
             return;
         }
@@ -91,9 +91,8 @@ impl System for StiffContacts {
 /// Gives the bodies that were stopped as wholes the velocities with which their contacts rebound.
 pub(super) fn bounce(world: &mut World, step: &Step) {
     let (margins, pending) = (Margins::new(&Physics::of(world), step), Pending::of(world, step));
-    if pending.has_wholes {
-        let (found, waiting, sweeps) =
-            (pending.found, pending.waiting, StiffContacts::default().sweeps);
+    if pending.whole_sweeps > 0 {
+        let (found, waiting, sweeps) = (pending.found, pending.waiting, pending.whole_sweeps);
         Pass { aim: Aim::Bounce, found, waiting, margins, sweeps, scope: None }
             .run(world, &mut Vec::new());
     }

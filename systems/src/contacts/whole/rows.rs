@@ -58,6 +58,8 @@ pub struct Touch {
     pub offset: f64,
     /// How far the gap is to grow there.
     pub depth: f64,
+    /// The most that it is made to grow, however soft the row.
+    pub most: f64,
     /// Its place in its manifold.
     pub contact: u32,
 }
@@ -196,8 +198,17 @@ impl Patch<'_> {
 
     #[inline(always)]
     fn alone(&self, touch: usize) -> [(usize, f64); 2] {
-        let (depth, response) = (self.depth(touch), self.coupling(touch, touch));
-        [(touch, if depth > 0.0 && response > 0.0 { depth / response } else { 0.0 }), (touch, 0.0)]
+        let (Touch { depth: whole, most, .. }, depth) = (self.touches[touch], self.depth(touch));
+        let (response, allowed) = (self.coupling(touch, touch), depth + (most - whole));
+        let push = if allowed * response < depth * (response - self.softness) {
+            allowed / (response - self.softness)
+        } else {
+            depth / response
+        };
+        [
+            (touch, if depth > 0.0 && allowed > 0.0 && response > 0.0 { push } else { 0.0 }),
+            (touch, 0.0),
+        ]
     }
 
     /// The pushes that close both, if neither has to pull.
