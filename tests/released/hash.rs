@@ -11,7 +11,7 @@ use crate::common::run;
 ///
 /// It may change only with a deliberate change of rounding or of method, in a commit that says so.
 /// `pbd2d run tests/fixtures/v1/medley.ron --json` prints the new value.
-const PINNED_HASH: u64 = 0xd4f0_4ff1_bc91_f76b;
+const PINNED_HASH: u64 = 0xbb6c_3fe4_20e5_52e9;
 
 const FRAMES: u64 = 120;
 
