@@ -135,7 +135,7 @@ fn unused() -> Result<()> {
     println!("\nms a frame with a trimmed schedule and with the scene's own");
     for &name in SceneName::value_variants() {
         let (common, own): (_, &[&str]) = match name {
-            SceneName::Swarm | SceneName::Ropes => (LOCKED, &[]),
+            SceneName::Swarm | SceneName::Ropes => (LOCKED, &["KeepSpin"]),
             SceneName::Sheet => (LOCKED, &["Tether"]),
             SceneName::Chain => (LOCKED, &["DirectStart", "Direct", "DirectEnd"]),
             SceneName::Pile => {
