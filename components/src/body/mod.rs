@@ -7,7 +7,7 @@ mod firmness;
 mod frame;
 mod kinematic;
 mod mesh;
-mod movers;
+
 mod piece;
 mod points;
 mod tri_field;
