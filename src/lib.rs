@@ -75,11 +75,12 @@ pub mod components {
         direct::{Direct, SolverMode},
         forces::{Attractor, DeformationDamping, Force, Wind},
         goals::{
-            Acceleration, Hinge, Interval, Joint, Motor, Path, Posture, Rate, Region, RegionShape,
-            Slider, Tip, Travel, Velocity, Waypoint, Zone,
+            Acceleration, Gear, Hinge, Interval, Joint, Motor, Path, Posture, Rate, Region,
+            RegionShape, Rope, Slider, Spring, Tip, Travel, Velocity, Waypoint, Weld, Wheel, Zone,
         },
         joints::{Connector, Lock, LockKind},
         render::Style,
+        rigid::Rigid,
     };
     pub use pbd2d_core::Copies;
 }
@@ -94,35 +95,37 @@ pub mod body {
     pub use pbd2d_components::{
         body::{
             Boundary, Firmness, Motion, NONE, OwnMoves, PARTITION_POINTS, Piece, Places, Segment,
-            Yielding, find_body, frame_pose, is_carried, lineage, positions, verify_indices,
+            Yielding, find_body, frame_pose, is_carried, lineage, mark_predicted, positions,
+            verify_indices,
         },
-        sleep::keep_awake,
+        sleep::{keep_awake, wake_islands},
     };
     pub use pbd2d_systems::body::Errors;
 }
 
 /// Contacts as data: read them, rule on them, add your own, or solve those of your own bodies.
 pub mod contacts {
-    pub use pbd2d_components::contacts::{LEAST_BOUNCE, SKIN};
+    pub use pbd2d_components::contacts::{Filter, LEAST_BOUNCE, SKIN};
     pub use pbd2d_systems::contacts::{
-        AddContactRule, Contact, ContactRule, End, FINDER, Margins, Rule, add, all,
-        find_approached, for_each_neighbour, of, record, survey,
+        AddContactRule, Contact, ContactRule, ContactSource, End, FINDER, Margins, Nearness, Rule,
+        Ruling, add, add_source, all, find_approached, for_each_neighbour, is_extended, of, record,
+        survey,
     };
 }
 
 /// Joints and solvers of your own: the graph that sleep and contacts read, and bodies that you move.
 pub mod joints {
     pub use pbd2d_components::joints::{
-        Anchor, Attachment, Delegated, JointGraph, JointKind, Joints, Link, Links, Locks,
-        References,
+        Anchor, Attachment, Coordinate, Delegated, Gradient, JointGraph, JointKind, JointOutcome,
+        Joints, Law, Link, Links, Locks, Mount, References, RigidJoint, RigidJoints, Row,
     };
 }
 
 /// The shapes that a [`Body`](components::Body) can have.
 pub mod shapes {
     pub use pbd2d_components::shapes::{
-        Circle, Elements, Faces, Line, Mesh, Obj, Polygon, Polylines, Rectangle, Ring, Shape, Skin,
-        Sprite,
+        Capsule, Circle, Elements, Faces, Line, Mesh, Obj, Polygon, Polylines, Rectangle, Ring,
+        Round, Shape, Skin, Sprite,
     };
 }
 
@@ -130,7 +133,7 @@ pub mod shapes {
 pub mod settings {
     pub use pbd2d_components::{
         input::Mouse,
-        settings::{Camera, Material, Materials, Physics},
+        settings::{Camera, Combine, Material, Materials, Physics},
     };
     pub use pbd2d_core::Timing;
 }
@@ -164,10 +167,11 @@ pub mod systems {
         cutting::Tear,
         direct::{BarBreaking, Direct, DirectEnd, DirectStart, EdgeMatrix, EdgeRelaxation},
         forces::{Attractor, DeformationDamping, Force, Wind},
-        goals::{GoalReport, GoalSolver, GoalStart},
+        goals::{GoalReport, GoalSolver, GoalStart, JointBreaking},
         input::{KeyControl, MouseInteraction},
         joints::{PointConnector, PositionHard, PositionSoft, RegeneratePositions},
         render::{EdgeMeshSync, MeshSmoothing, TriMeshSync},
+        rigid::{RigidCollision, RigidEnd, RigidSolver, RigidStart},
         sleep::{Sleep, Wake},
     };
 }
@@ -175,7 +179,9 @@ pub mod systems {
 /// The components and resources of a running [`World`].
 pub mod state {
     pub use pbd2d_components::{
-        body::{Dynamics, Kinematic, Points, PointsMut, RestMesh, SelfIntegrating},
+        body::{
+            Dynamics, Kinematic, Points, PointsMut, RestMesh, RigidBody, RigidPose, SelfIntegrating,
+        },
         constraints::{Chambers, Constraints, Rest, ShapeGroup, ShapeGroups, Tethers},
         contacts::{HalfPlane, Surface},
         direct::Bars,
@@ -199,7 +205,7 @@ pub mod events {
         contacts::{ContactBegan, ContactEnded},
         cutting::{Sliced, Torn},
         direct::Unsolved,
-        goals::WaypointReached,
+        goals::{JointBroke, WaypointReached},
     };
 }
 
@@ -218,7 +224,7 @@ pub mod prelude {
         params,
         settings::*,
         shapes::*,
-        state::{Constraints, Pointer, Points, RenderMesh, RestMesh},
+        state::{Constraints, Pointer, Points, RenderMesh, RestMesh, RigidBody},
         systems,
     };
 }

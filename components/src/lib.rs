@@ -31,6 +31,7 @@ pub mod goals;
 pub mod input;
 pub mod joints;
 pub mod render;
+pub mod rigid;
 pub mod settings;
 pub mod shapes;
 mod sharing;
@@ -48,6 +49,7 @@ pub fn register(registry: &mut pbd2d_core::Registry) {
     contacts::register(registry);
     sleep::register(registry);
     cutting::register(registry);
+    rigid::register(registry);
     bonds::register(registry);
     goals::register(registry);
     direct::register(registry);

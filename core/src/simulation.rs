@@ -192,7 +192,7 @@ impl Simulation {
     }
 
     fn plan(&mut self) {
-        self.runner.plan(&self.schedule.with_followers(self.world.registry()), &self.switched_off);
+        self.runner.plan(&self.schedule.completed(self.world.registry()), &self.switched_off);
     }
 
     /// Changes the number of substeps in a frame.
@@ -227,7 +227,8 @@ impl Simulation {
     /// no sense, and whatever components reported as they were built.
     pub fn warnings(&self) -> Vec<Warning> {
         let mut warnings = self.schedule.warnings();
-        warnings.extend(self.world.remarks.warnings(&self.schedule, self.world.registry()));
+        let registry = self.world.registry();
+        warnings.extend(self.world.remarks.warnings(&self.schedule.completed(registry), registry));
         warnings
     }
 

@@ -87,6 +87,7 @@ pub struct Role {
     pub(crate) after: &'static [&'static str],
     pub(crate) before: &'static [&'static str],
     pub(crate) followed_by: Option<&'static str>,
+    pub(crate) is_implied: bool,
     pub(crate) keeps_finite: bool,
 }
 
@@ -100,6 +101,7 @@ impl Role {
             after: &[],
             before: &[],
             followed_by: None,
+            is_implied: false,
             keeps_finite: false,
         }
     }
@@ -154,6 +156,14 @@ impl Role {
     #[must_use]
     pub const fn followed_by(mut self, system: &'static str) -> Self {
         self.followed_by = Some(system);
+        self
+    }
+
+    /// Runs it even under a schedule that lists neither it nor any system that it needs, as one does that was written
+    /// before it existed. It then stands where the standard schedule has it, before the next system that is listed.
+    #[must_use]
+    pub const fn implied(mut self) -> Self {
+        self.is_implied = true;
         self
     }
 

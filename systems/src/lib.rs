@@ -26,6 +26,7 @@ pub mod joints;
 mod maths;
 pub mod queries;
 pub mod render;
+pub mod rigid;
 pub mod sleep;
 
 pub use maths::simd::SimdLevel;
@@ -43,6 +44,7 @@ pub fn register(registry: &mut Registry) {
     sleep::register(registry);
     cutting::register(registry);
     editing::register(registry);
+    rigid::register(registry);
     bonds::register(registry);
     goals::register(registry);
     direct::register(registry);
@@ -50,4 +52,14 @@ pub fn register(registry: &mut Registry) {
     let standard =
         Schedule::from_ron("the standard schedule", include_str!("standard.ron"), registry);
     *registry.standard_schedule_mut() = standard.expect("it lists only the systems above");
+}
+
+pub(crate) fn tune(name: &str, default: f64) -> f64 {
+    static ALL: std::sync::OnceLock<Vec<(String, f64)>> = std::sync::OnceLock::new();
+    let all = ALL.get_or_init(|| {
+        std::env::vars()
+            .filter_map(|(k, v)| Some((k.strip_prefix("X_")?.to_owned(), v.parse().ok()?)))
+            .collect()
+    });
+    all.iter().find(|own| own.0 == name).map_or(default, |own| own.1)
 }

@@ -56,7 +56,9 @@ impl Body {
 
     fn rest_state(&self, material: &Material, patch: usize) -> Result<(RestMesh, Masses)> {
         let mesh = self.shape.elements(self.scale, patch).and_then(RestMesh::try_from);
-        let mesh = mesh.map_err(|error| error.in_field("shape"))?;
+        let mesh = mesh
+            .map_err(|error| error.in_field("shape"))?
+            .approaching(self.shape.round(self.scale));
         let count = mesh.positions().len();
         let lists = [
             ("masses", self.masses.as_ref().map(Vec::len)),

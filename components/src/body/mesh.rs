@@ -7,9 +7,12 @@ use pbd2d_core::{Error, Result};
 use serde::{Deserialize, Serialize};
 
 use super::Boundary;
+use super::decompose::mesh_parts;
 use super::tri_field::TriField;
-use crate::geometry::{chains, double_area, edge_key, pick, segment_distance, triangle_contains};
-use crate::shapes::Elements;
+use crate::geometry::{
+    Convex, chains, double_area, edge_key, pick, segment_distance, triangle_contains,
+};
+use crate::shapes::{Elements, Round};
 
 /// The points, edges and triangles of a body at rest, in its own frame. It is cheap to clone.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -26,6 +29,9 @@ struct Inner {
     boundary: OnceLock<Boundary>,
     tri_field: OnceLock<TriField>,
     exposure: OnceLock<Vec<f64>>,
+    convex_parts: OnceLock<Arc<[Convex]>>,
+    /// What it was made to approach. No snapshot holds this.
+    round: OnceLock<Option<Round>>,
 }
 
 /// What only renderers ask for.
@@ -80,6 +86,20 @@ impl RestMesh {
     /// For each point, the area of triangles and the length of bare edges that it stands for.
     pub fn exposure(&self) -> &[f64] {
         self.0.exposure.get_or_init(|| self.lumped_masses(1.0))
+    }
+
+    /// The mesh as convex parts. They are made when they are first asked for.
+    pub fn convex_parts(&self) -> &Arc<[Convex]> {
+        self.0.convex_parts.get_or_init(|| mesh_parts(&self.0.elements, self.boundary()).into())
+    }
+
+    pub(super) fn approaching(self, round: Option<Round>) -> Self {
+        self.0.round.get_or_init(|| round);
+        self
+    }
+
+    pub(super) fn round(&self) -> Option<Round> {
+        *self.0.round.get()?
     }
 
     pub(crate) fn drawing(&self) -> &Drawing {
@@ -180,9 +200,18 @@ impl TryFrom<Elements> for RestMesh {
         let bare_edges = bare.into_iter().map(ends).collect();
         let external = external.into_iter().map(side).collect();
         elements.edges.extend(implied);
-        let (drawing, boundary, tri_field, exposure) = Default::default();
-        let inner =
-            Inner { elements, bare_edges, external, drawing, boundary, tri_field, exposure };
+        let (drawing, boundary, tri_field, exposure, convex_parts, round) = Default::default();
+        let inner = Inner {
+            elements,
+            bare_edges,
+            external,
+            drawing,
+            boundary,
+            tri_field,
+            exposure,
+            convex_parts,
+            round,
+        };
         Ok(Self(Arc::new(inner)))
     }
 }

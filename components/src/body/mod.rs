@@ -2,6 +2,7 @@
 
 mod boundary;
 mod build;
+mod decompose;
 mod dynamics;
 mod firmness;
 mod frame;
@@ -10,6 +11,7 @@ mod mesh;
 
 mod piece;
 mod points;
+mod rigid;
 mod tri_field;
 
 pub use boundary::{Boundary, NONE, Segment};
@@ -25,6 +27,8 @@ pub use points::{
     verify_indices,
 };
 
+pub use rigid::{RigidBody, RigidPose};
+
 use pbd2d_core::Registry;
 
 use crate::shapes::Faces;
@@ -33,5 +37,6 @@ pub(crate) fn register(registry: &mut Registry) {
     registry.add_component::<Body>().watch::<Points>();
     registry.add_state::<Points>().add_state::<RestMesh>().add_state::<Dynamics>();
     registry.add_state::<SelfIntegrating>().add_state::<Faces>();
+    registry.add_state::<RigidBody>().on_built(rigid::derive);
     registry.add_component::<Frame>().add_state::<Motion>().add_state::<Kinematic>();
 }

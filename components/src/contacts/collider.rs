@@ -9,7 +9,7 @@ use super::{
     Bounds, ExternalEdgeLeaves, Filter, GroundContacts, PointLeaves, Tree, TriangleLeaves,
     check_layers,
 };
-use crate::body::{BuildBody, Dynamics, NONE, RestMesh};
+use crate::body::{BuildBody, Dynamics, NONE, RestMesh, RigidBody};
 use crate::settings::Physics;
 
 /// The collision radius of bare edges and lone points, in metres. Without one they would have no
@@ -67,12 +67,17 @@ impl Surface {
     /// Adds it to an entity that has its `Dynamics` already.
     pub(crate) fn attach(self, entity: &mut Build<'_>) {
         let material = entity.get::<Dynamics>().map(|dynamics| dynamics.material.clone());
-        material.unwrap_or_default().ask_for_bounces(entity);
+        // The solver of a rigid body finds its contacts, and makes it bounce.
+        if entity.get::<RigidBody>().is_none() {
+            material.unwrap_or_default().ask_for_bounces(entity);
+            entity.insert(Bounds::default());
+        } else {
+            entity.needs("a rigid Collider");
+        }
         if self.sensor {
             entity.needs("a sensor");
         }
         entity.insert(self);
-        entity.insert(Bounds::default());
     }
 
     /// Its thickness around points and edges, in metres.
@@ -124,7 +129,9 @@ type CachesMut<'a> = (
 /// Gives a collider its caches, or marks those it has as out of date.
 pub(super) fn derive(world: &mut World, id: Id) {
     let Some(entity) = world.entity(id) else { return };
-    match world.ecs_mut().query_one_mut::<(Option<&Surface>, Option<CachesMut>)>(entity) {
+    match world.ecs_mut().query_one_mut::<(Option<&Bounds>, Option<CachesMut>)>(entity) {
+        // A snapshot may have made it rigid.
+        Ok((None, Some(_))) => return drop(world.ecs_mut().remove::<Caches>(entity)),
         Ok((_, Some((slot, points, edges, triangles)))) => {
             *slot = Slot(NONE);
             points.invalidate();

@@ -5,7 +5,7 @@ use std::{collections::BTreeSet, rc::Rc};
 use pbd2d_core::{Build, Component, Error, Id, Phase, Result, World};
 
 use super::{Bars, Direct, SolverMode, Truss};
-use crate::body::{BuildBody, SelfIntegrating};
+use crate::body::{BuildBody, RigidBody, SelfIntegrating};
 use crate::constraints::{Constraints, EdgeLength, Plastic, Tethers};
 use crate::cutting::Tear;
 use crate::joints::{Delegated, Links};
@@ -15,6 +15,9 @@ impl Component for Direct {
 
     fn build(&self, entity: &mut Build<'_>) -> Result<()> {
         let count = entity.mesh()?.edges().len();
+        if entity.get::<RigidBody>().is_some() {
+            return Err(Error::input("a Rigid body has no bars to solve"));
+        }
         let edges =
             entity.get::<Constraints<EdgeLength, 2>>().map(|edges| Constraints::clone(&edges));
         let edges =

@@ -1,11 +1,13 @@
 //! Plane geometry, which knows no world.
 
 pub(crate) mod chains;
+mod convex;
 mod fit;
 mod indices;
 mod plane;
 mod pose;
 
+pub use convex::{Convex, Corner};
 pub use fit::Fit;
 pub use indices::edge_key;
 pub(crate) use indices::{check_corners, check_index};

@@ -2,10 +2,12 @@
 
 use glam::DVec2;
 
+use serde::{Deserialize, Serialize};
+
 use super::direction;
 
 /// A rotation followed by a translation.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Pose {
     /// Where the origin goes.
     pub at: DVec2,
@@ -29,6 +31,12 @@ impl Pose {
         self.heading.rotate(vector)
     }
 
+    /// Turns a direction back.
+    #[inline]
+    pub fn turn_back(self, vector: DVec2) -> DVec2 {
+        DVec2::new(self.heading.dot(vector), self.heading.perp_dot(vector))
+    }
+
     /// Takes a place from inside the pose's frame to outside it.
     #[inline]
     pub fn apply(self, local: DVec2) -> DVec2 {
@@ -43,12 +51,14 @@ impl Pose {
 
     /// The pose that undoes this one.
     #[must_use]
+    #[inline]
     pub fn inverse(self) -> Self {
         Self { at: self.undo(DVec2::ZERO), heading: self.heading * DVec2::new(1.0, -1.0) }
     }
 
     /// The pose of a frame that has the pose `inner` inside this one.
     #[must_use]
+    #[inline]
     pub fn nest(self, inner: Self) -> Self {
         Self { at: self.apply(inner.at), heading: self.turn(inner.heading) }
     }

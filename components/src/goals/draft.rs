@@ -57,6 +57,7 @@ impl Heading<'_> {
             weight: self.weight,
             tolerance: self.tolerance.unwrap_or([near, GOAL_MET_DEGREES]),
             torque: f64::INFINITY,
+            strength: [None; 2],
             glides: Vec::new(),
             terms,
         })
@@ -172,7 +173,7 @@ pub(super) fn joint(entity: &Build<'_>, rig: Id, name: &str) -> Result<(Nature, 
 
 pub(super) fn joint_of(world: &World, rig: Id, id: &str) -> Result<(Nature, Term)> {
     let goals = world.get::<Goals>(rig);
-    let is_joint = |goal: &&GoalState| goal.is_binding() || goal.nature == Nature::Tip;
+    let is_joint = |goal: &&GoalState| goal.is_in_rig() || goal.nature == Nature::Tip;
     let joints = || goals.iter().flat_map(|goals| goals.iter()).filter(is_joint);
     let found = joints().find(|goal| goal.id() == id);
     let found = found.and_then(|goal| Some((goal.nature, goal.terms.first()?.clone())));

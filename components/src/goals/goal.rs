@@ -7,7 +7,7 @@ use pbd2d_core::{Id, Named, Remap, Result, State, Value, World, check, params};
 use serde::{Deserialize, Serialize};
 
 use super::{Carrier, Glide, Route, Site, Zone};
-use crate::joints::{JointKind, Joints};
+use crate::joints::{JointKind, Joints, Row};
 
 params! {
     /// The velocity or the acceleration that a motor aims at, in the goal's frame.
@@ -45,6 +45,7 @@ pub enum Aim {
     Velocity(Rate),
     Acceleration(Rate),
     Path(Route),
+    Row(Row),
 }
 
 /// How a goal fared in the last frame. Before the first, it is all zero and not met.
@@ -139,7 +140,7 @@ impl Term {
         match &self.aim {
             Aim::Region(zone) => zone.check_for(can_turn),
             Aim::Velocity(rate) | Aim::Acceleration(rate) => rate.check_for(can_turn),
-            Aim::Path(_) => Ok(()),
+            Aim::Path(_) | Aim::Row(_) => Ok(()),
         }
     }
 
@@ -149,6 +150,7 @@ impl Term {
             Aim::Region(zone) => zone.check(),
             Aim::Velocity(rate) | Aim::Acceleration(rate) => rate.check(),
             Aim::Path(route) => route.verify(),
+            Aim::Row(row) => row.check(),
         }
     }
 }
@@ -161,7 +163,14 @@ pub enum Nature {
     Hinge,
     Slider,
     Tip,
-    Posture { rig: Id },
+    Posture {
+        rig: Id,
+    },
+    Wheel,
+    /// A spring, a rope, a gear, or a weld that is not fused.
+    Link,
+    /// A weld that makes one rigid body of two.
+    Fused,
 }
 
 /// The part of a goal that never changes, and that snapshots share.
@@ -186,6 +195,9 @@ pub struct GoalState {
     pub tolerance: [f64; 2],
     /// The most torque at a joint that a posture takes on.
     pub torque: f64,
+    /// The force and the torque at which it breaks.
+    #[serde(default)]
+    pub strength: [Option<f64>; 2],
     pub glides: Vec<Glide>,
     pub terms: Vec<Term>,
 }
@@ -246,13 +258,18 @@ impl GoalState {
 
     /// Whether it holds a machine together, and so wins over other goals.
     pub fn is_binding(&self) -> bool {
-        matches!(self.nature, Nature::Hinge | Nature::Slider)
+        self.is_in_rig() || matches!(self.nature, Nature::Link | Nature::Fused)
+    }
+
+    /// Whether its two sites lie together, so that other goals can name it as a joint.
+    pub fn is_in_rig(&self) -> bool {
+        matches!(self.nature, Nature::Hinge | Nature::Slider | Nature::Wheel)
     }
 
     /// Whether it goes on asking for motion, so that its bodies must not sleep.
     pub fn is_driving(&self) -> bool {
         let drives = |term: &Term| match &term.aim {
-            Aim::Region(_) => false,
+            Aim::Region(_) | Aim::Row(_) => false,
             Aim::Velocity(rate) | Aim::Acceleration(rate) => self.weight > 0.0 && !rate.is_zero(),
             Aim::Path(route) => route.speed.is_some_and(|s| s != 0.0) && !route.is_finished(),
         };
@@ -285,6 +302,11 @@ impl Goals {
         self.0.get_mut(index).map(|goal| &mut goal.0)
     }
 
+    /// Drops those for which `keeps` does not hold.
+    pub fn retain(&mut self, keeps: impl Fn(&GoalState) -> bool) {
+        self.0.retain(|goal| keeps(&goal.0));
+    }
+
     /// The terms of all of them.
     pub fn terms(&self) -> impl Iterator<Item = &Term> {
         self.iter().flat_map(|goal| &goal.terms)
@@ -295,7 +317,11 @@ impl Joints for Goals {
     fn joints(&self, add: &mut dyn FnMut([Id; 2], JointKind)) {
         for goal in self.iter() {
             for term in goal.terms.iter().filter(|term| goal.weight * term.weight > 0.0) {
-                let kind = if term.collide { JointKind::Colliding } else { JointKind::Joined };
+                let kind = match goal.nature {
+                    Nature::Fused => JointKind::Welded,
+                    _ if term.collide => JointKind::Colliding,
+                    _ => JointKind::Joined,
+                };
                 let subject = term.subject.carrier.entity();
                 term.carriers()
                     .filter_map(Carrier::body)

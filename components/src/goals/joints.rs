@@ -1,6 +1,6 @@
 //! The short forms. They take their places and angles from where the bodies stand when they are built.
 //!
-//! Hinges, sliders and tips are the named joints of a rig. They are built a phase before the goals
+//! Hinges, sliders, wheels and tips are the named joints of a rig. They are built a phase before the goals
 //! that name them.
 
 use glam::DVec2;
@@ -10,6 +10,7 @@ use super::site::fit_of;
 use super::{Aim, Carrier, Interval, Nature, Rate, Site, Term, Zone, draft};
 use crate::body::frame_pose;
 use crate::geometry::Pose;
+use crate::joints::{Coordinate, Law, Row};
 
 /// A term whose two sites coincide now, at `at` in the entity's frame and with x along `axis`.
 fn coinciding(
@@ -29,7 +30,7 @@ fn coinciding(
     Ok(Term::new(subject, parent, Aim::Region(zone)))
 }
 
-goal_params! {
+joint_params! {
     /// Pins a body to its parent at one place, about which it turns.
     pub struct Hinge {
         /// The body's name. Left out, the entity's own.
@@ -57,11 +58,11 @@ impl Component for Hinge {
             return Err(Error::input("a single point has no angle to limit").in_field("limits"));
         }
         draft::doubt_angles(entity, "limits", self.limits);
-        self.heading().add(entity, Nature::Hinge, vec![Term { collide: self.collide, ..term }])
+        self.join(entity, Nature::Hinge, vec![Term { collide: self.collide, ..term }])
     }
 }
 
-goal_params! {
+joint_params! {
     /// Lets a body move along a line of its parent, without turning.
     pub struct Slider {
         /// The body's name. Left out, the entity's own.
@@ -92,7 +93,48 @@ impl Component for Slider {
         let angle = if can_turn { Interval::only(0.0) } else { Interval::FREE };
         let zone = Zone::default().x(self.limits).angle(angle);
         let term = coinciding(entity, names, self.at, self.axis.normalize(), zone)?;
-        self.heading().add(entity, Nature::Slider, vec![Term { collide: self.collide, ..term }])
+        self.join(entity, Nature::Slider, vec![Term { collide: self.collide, ..term }])
+    }
+}
+
+joint_params! {
+    /// Lets a body turn on an axle that slides along a line of its parent, against a spring.
+    pub struct Wheel {
+        /// The body's name. Left out, the entity's own.
+        body: Option<String> = None,
+        /// The name of a body or a frame. Left out, the entity's frame.
+        parent: Option<String> = None,
+        /// Where the axle is at the start, in the entity's frame. Left out, the body's centre of mass.
+        at: Option<DVec2> = None,
+        /// The direction of the line at the start, with any length but 0.
+        axis: DVec2 = (0.0, 1.0) => check_axis,
+        /// How far the axle may move along the axis from where it starts, in metres.
+        limits: Interval = Interval::FREE,
+        /// The spring's travel per force, in m/N. It is at rest at the start.
+        compliance: f64 = 0.005 => check::positive,
+        /// The force against that travel for each m/s, in N·s/m.
+        damping: f64 = 10.0 => check::non_negative,
+        /// Whether the two bodies still collide with each other.
+        collide: bool = false,
+    }
+}
+
+impl Component for Wheel {
+    const REPEATABLE: bool = true;
+
+    fn build(&self, entity: &mut Build<'_>) -> Result<()> {
+        let names = [self.body.as_deref(), self.parent.as_deref()];
+        let axle = coinciding(
+            entity,
+            names,
+            self.at,
+            self.axis.normalize(),
+            Zone::default().x(self.limits),
+        )?;
+        let axle = Term { collide: self.collide, ..axle };
+        let law = Law::Spring { rest: 0.0, compliance: self.compliance, damping: self.damping };
+        let spring = Term { aim: Aim::Row(Row { coordinate: Coordinate::X, law }), ..axle.clone() };
+        self.join(entity, Nature::Wheel, vec![axle, spring])
     }
 }
 
@@ -133,15 +175,15 @@ goal_params! {
         body: Option<String> = None,
         /// The name of a body or a frame. Left out, the entity's frame.
         parent: Option<String> = None,
-        /// A hinge or a slider, instead of `body` and `parent`.
+        /// A hinge, a wheel or a slider, instead of `body` and `parent`.
         joint: Option<String> = None,
     }
 }
 
-/// The entity's hinge between the same two carriers, if it has one.
+/// The entity's hinge or wheel between the same two carriers, if it has one.
 fn hinge_like(entity: &Build<'_>, term: &Term) -> Option<Term> {
     let goals = entity.get::<super::Goals>()?;
-    let hinges = goals.iter().filter(|goal| goal.nature == Nature::Hinge);
+    let hinges = goals.iter().filter(|goal| matches!(goal.nature, Nature::Hinge | Nature::Wheel));
     hinges.flat_map(|goal| &goal.terms).find(|hinge| hinge.carriers().eq(term.carriers())).cloned()
 }
 

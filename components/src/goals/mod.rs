@@ -34,6 +34,40 @@ macro_rules! goal_params {
     };
 }
 
+/// Defines a kind of goal that joins two things, and may break.
+macro_rules! joint_params {
+    ($(#[doc = $doc:literal])* pub struct $name:ident { $($fields:tt)* }) => {
+        goal_params! {
+            $(#[doc = $doc])*
+            pub struct $name {
+                $($fields)*
+                /// The mean force over a frame at which it breaks, in N. Left out, none does.
+                break_force: Option<f64> = None => pbd2d_core::check::optional(pbd2d_core::check::positive),
+                /// The mean torque over a frame at which it breaks, in N·m. Left out, none does.
+                break_torque: Option<f64> = None => pbd2d_core::check::optional(pbd2d_core::check::positive),
+            }
+        }
+
+        impl $name {
+            /// Gives the entity a joint with these terms.
+            fn join(
+                &self,
+                entity: &mut pbd2d_core::Build<'_>,
+                nature: $crate::goals::Nature,
+                terms: Vec<$crate::goals::Term>,
+            ) -> pbd2d_core::Result<()> {
+                let strength = [self.break_force, self.break_torque];
+                if strength != [None; 2] {
+                    entity.needs("a joint that can break");
+                }
+                let goal = self.heading().goal(entity, nature, terms)?;
+                $crate::goals::draft::add(entity, $crate::goals::GoalState { strength, ..goal });
+                Ok(())
+            }
+        }
+    };
+}
+
 /// Defines a kind of goal that has any subject, any parent and an offset.
 macro_rules! placed_goal_params {
     ($(#[doc = $doc:literal])* pub struct $name:ident { $($fields:tt)* }) => {
@@ -84,6 +118,7 @@ mod draft;
 mod goal;
 mod joints;
 mod kinds;
+mod links;
 mod path;
 mod posture;
 mod references;
@@ -93,8 +128,9 @@ mod site;
 mod zone;
 
 pub use goal::{Aim, Goal, GoalState, Goals, Nature, Rate, Reading, Term};
-pub use joints::{Hinge, Motor, Slider, Tip};
+pub use joints::{Hinge, Motor, Slider, Tip, Wheel};
 pub use kinds::{Acceleration, Region, Velocity};
+pub use links::{Gear, Rope, Spring, Weld};
 pub use path::{Path, Waypoint};
 pub use posture::{Joint, Posture};
 pub use references::reattach;
@@ -111,6 +147,8 @@ pub(crate) fn register(registry: &mut Registry) {
     registry.add_component::<Region>().add_component::<Velocity>().add_component::<Acceleration>();
     registry.add_component::<Path>().add_component::<Joint>().add_component::<Posture>();
     registry.add_component::<Hinge>().add_component::<Slider>().add_component::<Tip>();
+    registry.add_component::<Wheel>().add_component::<Weld>().add_component::<Gear>();
+    registry.add_component::<Spring>().add_component::<Rope>();
     registry.add_component::<Motor>().add_state::<Goals>();
     registry.on_built(references::note).on_removed(references::forget);
     registry.on_reshaped(references::follow);

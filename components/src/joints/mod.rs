@@ -5,18 +5,22 @@ mod delegated;
 mod graph;
 mod lock;
 mod references;
+mod rigid_joints;
+mod rows;
 
 pub use connector::{Connector, Link, Links};
 pub use delegated::{Attachment, Delegated};
 pub use graph::{JointGraph, JointKind, Joints};
 pub use lock::{Anchor, Lock, LockKind, Locks};
 pub use references::References;
+pub use rigid_joints::{JointOutcome, Mount, RigidJoint, RigidJoints};
+pub use rows::{Coordinate, Gradient, Law, Row};
 
 use pbd2d_core::{Id, Registry, World};
 
 pub(crate) fn register(registry: &mut Registry) {
     registry.add_component::<Lock>().add_state::<Locks>().add_state::<Delegated>();
-    registry.add_component::<Connector>().add_state::<Links>();
+    registry.add_component::<Connector>().add_state::<Links>().add_state::<RigidJoints>();
     JointGraph::register::<Links>(registry);
     registry.on_built(note_references).on_removed(|world, removed| {
         for holder in References::<Links>::forget(world, removed) {

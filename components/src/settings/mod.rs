@@ -5,7 +5,7 @@ mod material;
 mod physics;
 
 pub use camera::Camera;
-pub use material::{Material, Materials};
+pub use material::{Combine, Material, Materials};
 pub use physics::Physics;
 
 use pbd2d_core::Registry;

@@ -5,7 +5,7 @@ use std::{collections::HashMap, f64::consts::TAU};
 use glam::DVec2;
 use pbd2d_core::{Error, Result, check, params};
 
-use super::{Elements, Generator, at_least, pieces, subdivide};
+use super::{Elements, Generator, Round, at_least, pieces, subdivide};
 use crate::geometry::direction;
 
 params! {
@@ -58,6 +58,10 @@ impl Generator for Ring {
 
     fn point_count(&self) -> f64 {
         f64::from(self.points)
+    }
+
+    fn round(&self) -> Option<Round> {
+        Some(Round::Hoop(self.radius))
     }
 }
 

@@ -5,6 +5,7 @@ mod lines;
 mod obj;
 mod polygon;
 mod regular;
+mod round;
 mod skin;
 mod sprite;
 mod texture;
@@ -14,7 +15,8 @@ pub use lines::{Line, Polylines, Ring};
 pub use obj::{Faces, Obj};
 pub use polygon::Polygon;
 pub(crate) use polygon::fill;
-pub use regular::{Circle, Rectangle};
+pub use regular::{Capsule, Circle, Rectangle};
+pub use round::Round;
 pub use skin::Skin;
 pub use sprite::Sprite;
 pub use texture::Texture;
@@ -51,6 +53,11 @@ trait Generator: Value {
 
     fn patch(&self, _index: usize) -> Result<Elements> {
         self.elements()
+    }
+
+    /// Its true form, if its elements only approach that.
+    fn round(&self) -> Option<Round> {
+        None
     }
 
     /// Its own texture, laid over the shape before that is scaled.
@@ -112,7 +119,9 @@ shapes! {
     /// What is opaque in a PNG image, textured with it.
     Sprite,
     /// The faces and lines of a Wavefront OBJ file.
-    Obj
+    Obj,
+    /// A bar of triangles with round ends.
+    Capsule
 }
 
 impl Default for Shape {
@@ -143,6 +152,10 @@ impl Shape {
         let mut elements = self.generator().patch(patch)?;
         elements.points.iter_mut().for_each(|point| *point *= scale);
         Ok(elements)
+    }
+
+    pub(crate) fn round(&self, scale: DVec2) -> Option<Round> {
+        self.generator().round()?.scaled(scale)
     }
 
     /// Gives an entity what its shape brings besides the points at `rest`, which are scaled by `scale`.

@@ -1,11 +1,11 @@
 //! Solids with a regular mesh.
 
-use std::f64::consts::TAU;
+use std::f64::consts::{PI, TAU};
 
 use glam::DVec2;
-use pbd2d_core::{Result, check, params};
+use pbd2d_core::{Error, Result, check, params};
 
-use super::{Elements, Generator, at_least, pieces};
+use super::{Elements, Generator, Round, at_least, pieces};
 use crate::geometry::direction;
 
 params! {
@@ -90,5 +90,71 @@ impl Generator for Circle {
 
     fn point_count(&self) -> f64 {
         1.0 + 3.0 * self.rings() * (self.rings() + 1.0)
+    }
+
+    fn round(&self) -> Option<Round> {
+        Some(Round::Solid([DVec2::ZERO; 2], self.radius))
+    }
+}
+
+params! {
+    /// A bar with round ends. Its axis comes first, from point 0 at `from`; then the rim, counter-clockwise.
+    pub struct Capsule {
+        /// The centre of one end, in metres.
+        from: DVec2 = (-0.5, 0.0),
+        /// The centre of the other end, in metres.
+        to: DVec2 = (0.5, 0.0),
+        /// Half its thickness, in metres.
+        radius: f64 = 0.25 => check::positive,
+    }
+}
+
+impl Capsule {
+    /// The edges along each round end.
+    const ARC: u32 = 6;
+
+    /// The edges along its axis, which are about as long as it is thick.
+    fn spans(&self) -> f64 {
+        pieces(self.from.distance(self.to), 2.0 * self.radius)
+    }
+}
+
+impl Generator for Capsule {
+    fn elements(&self) -> Result<Elements> {
+        let Some(along) = (self.to - self.from).try_normalize() else {
+            return Err(
+                Error::input("it must differ from `from`; a Circle has no length").in_field("to")
+            );
+        };
+        let spans = self.spans() as u32;
+        let axis =
+            (0..=spans).map(|point| self.from.lerp(self.to, f64::from(point) / f64::from(spans)));
+        let mut elements = Elements { points: axis.collect(), ..Elements::default() };
+
+        // Each point of the rim, as its point on the axis and the steps of arc from straight down.
+        let half = |start: u32, steps: u32| {
+            let side = (1..=spans).map(move |span| (start.abs_diff(span), steps));
+            side.chain((1..=Self::ARC).map(move |step| (spans - start, steps + step)))
+        };
+        let rim = Vec::from_iter(half(0, 0).chain(half(spans, Self::ARC)));
+        let (first, count) = (spans + 1, rim.len() as u32);
+        for (place, &(hub, steps)) in (0..).zip(&rim) {
+            let outward =
+                direction(PI * f64::from(steps) / f64::from(Self::ARC)).rotate(-along.perp());
+            elements.points.push(elements.points[hub as usize] + outward * self.radius);
+            let next = (place + 1) % count;
+            let next_hub = rim[next as usize].0;
+            elements.triangles.push([first + place, first + next, hub]);
+            elements.triangles.extend((next_hub != hub).then_some([first + next, next_hub, hub]));
+        }
+        Ok(elements)
+    }
+
+    fn point_count(&self) -> f64 {
+        3.0 * self.spans() + f64::from(2 * Self::ARC + 1)
+    }
+
+    fn round(&self) -> Option<Round> {
+        Some(Round::Solid([self.from, self.to], self.radius))
     }
 }

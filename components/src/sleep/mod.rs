@@ -1,6 +1,6 @@
 //! Which bodies have come to rest.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use glam::DVec2;
 use pbd2d_core::{Id, Registry, Reshaped, State, World};
@@ -81,4 +81,17 @@ pub fn keep_awake(world: &mut World, body: Id) {
         .resource_mut::<Islands>()
         .into_iter()
         .for_each(|mut islands| drop(islands.still.remove(&body)));
+}
+
+/// Wakes some bodies, and at once all that sleep together with them.
+pub fn wake_islands(world: &mut World, bodies: &[Id]) {
+    bodies.iter().for_each(|body| world.wake(*body));
+    if world.resource::<Islands>().is_some() {
+        world.with_resource(|world, islands: &mut Islands| {
+            let roots = BTreeSet::from_iter(
+                bodies.iter().filter_map(|body| islands.sleeping.get(body).copied()),
+            );
+            islands.wake(world, |island| roots.contains(&island));
+        });
+    }
 }

@@ -1,12 +1,37 @@
-//! Supplies the systems that finish the work of listed ones, where a schedule lacks them.
+//! Supplies the systems that a schedule lacks: those that finish the work of listed ones, and those that are implied.
 
-use super::{Group, Item, Schedule};
+use super::{Group, Item, Schedule, flatten};
 use crate::Registry;
 
 impl Schedule {
-    /// The schedule as it is run: with each [follower](crate::Role::followed_by) that it lacks.
-    pub(crate) fn with_followers(&self, registry: &Registry) -> Self {
-        Self { stages: self.stages.each_ref().map(|items| complete(items, false, registry)) }
+    /// The schedule as it is run: with each [follower](crate::Role::followed_by) and each
+    /// [implied](crate::Role::implied) system that it lacks.
+    pub(crate) fn completed(&self, registry: &Registry) -> Self {
+        let mut completed =
+            Self { stages: self.stages.each_ref().map(|items| complete(items, false, registry)) };
+        let standard = Vec::from_iter(registry.standard_schedule().listed());
+        for (place, (stage, listed)) in standard.iter().enumerate() {
+            let role = listed.value.role();
+            if !role.is_implied
+                || role.needs.iter().chain([&listed.name]).any(|name| self.contains(name))
+            {
+                continue;
+            }
+            let is_later = |name: &str| {
+                standard
+                    .iter()
+                    .position(|(_, other)| other.name == name)
+                    .is_some_and(|first| first > place)
+            };
+            let items = &mut completed.stages[*stage as usize];
+            let leads_on = |item: &Item| {
+                flatten(std::slice::from_ref(item)).into_iter().filter_map(Item::name).any(is_later)
+            };
+            if let Some(index) = items.iter().position(leads_on) {
+                items.insert(index, Item::System((*listed).clone()));
+            }
+        }
+        completed
     }
 }
 

@@ -11,8 +11,8 @@
 
 use fearless_simd::{Simd, dispatch, f64x4, prelude::*};
 use glam::DVec2;
-use pbd2d_components::body::{OwnMoves, Points, PointsMut};
-use pbd2d_core::{Bodies, BodySystem, Role, Step, params};
+use pbd2d_components::body::{OwnMoves, Points, PointsMut, RigidBody};
+use pbd2d_core::{Bodies, BodySystem, Role, Step, Without, params};
 
 use crate::maths::four::{load, repeat, swap_axes, total};
 use crate::maths::simd::{self, Lanes, align_stack};
@@ -26,7 +26,7 @@ params! {
 }
 
 impl BodySystem for KeepSpin {
-    type Parts = &'static mut Points;
+    type Parts = (&'static mut Points, Without<RigidBody>);
 
     const ROLE: Role = Role::solver().keeps_finite();
 
@@ -34,7 +34,7 @@ impl BodySystem for KeepSpin {
         let level = simd::level(&bodies);
         dispatch!(level, simd => {
             align_stack();
-            for points in bodies {
+            for (points, ()) in bodies {
                 // Two hard locks can bear any torque.
                 if let Some(moves) = OwnMoves::of(points).filter(|moves| moves.points.pinned.len() < 2) {
                     turn_back(simd, moves, step.dt());

@@ -7,16 +7,16 @@
 //!
 //! This keeps momentum and angular momentum. Hard-locked points count as infinitely heavy, so one is
 //! an exact pivot and two hold the whole assembly still. Reads `Bonds` and `RestMesh`, writes `Points`
-//! and the loads in `Bonds`, in the substep.
+//! and the loads in `Bonds`, in the substep. An assembly of rigid bodies is one body to their solver, and is only weighed here.
 
-use std::collections::BTreeMap;
+use std::collections::BTreeSet;
 
 use glam::DVec2;
 use hecs::Entity;
-use pbd2d_components::body::{Firmness, Points, RestMesh};
+use pbd2d_components::body::{Firmness, Points, RestMesh, RigidBody};
 use pbd2d_components::bonds::{Assembly, BondPoints, Bonds, PinnedFit};
 use pbd2d_components::geometry::{Fit, Pose, direction};
-use pbd2d_components::joints::JointGraph;
+
 use pbd2d_components::settings::Physics;
 use pbd2d_core::{Asleep, Color, Id, Mark, Role, Sketch, Step, System, World, params};
 
@@ -45,6 +45,8 @@ struct Group {
     /// That of each part.
     entities: Vec<Entity>,
     loads: Loads,
+    /// Whether all its parts are rigid bodies, which their solver moves as one.
+    is_rigid: bool,
 }
 
 impl System for RigidAssembly {
@@ -68,7 +70,11 @@ impl System for RigidAssembly {
                 if !group.is_active(world) {
                     continue;
                 }
-                group.project(world, step);
+                if !group.is_rigid {
+                    group.project(world, step);
+                } else if is_last {
+                    group.weigh(world);
+                }
                 if is_last {
                     group.loads.report(&group.assembly, world.resource_or_default());
                 }
@@ -101,11 +107,21 @@ fn gather(world: &World) -> Vec<Group> {
         let assembly = Assembly::around(world, &bonds, leader);
         let entities = assembly.parts.iter().map(|part| world.entity(part.body));
         let loads = Loads::new(&assembly);
-        Some(Group { entities: entities.collect::<Option<_>>()?, assembly, loads })
+        let is_rigid =
+            assembly.parts.iter().all(|part| world.get::<RigidBody>(part.body).is_some());
+        Some(Group { entities: entities.collect::<Option<_>>()?, assembly, loads, is_rigid })
     };
-    let graph = JointGraph::of(world);
-    let hosts = bonds.ties().map(|tie| (graph.assembly(&tie.host.body)[0], tie.host.body));
-    BTreeMap::from_iter(hosts).into_values().filter_map(group).collect()
+    // The last host of each assembly is its first part.
+    let (mut seen, mut hosts) =
+        (BTreeSet::new(), Vec::from_iter(bonds.ties().map(|tie| tie.host.body)));
+    hosts.reverse();
+    hosts.retain(|host| {
+        !seen.contains(host) && {
+            seen.extend(bonds.side(*host, None));
+            true
+        }
+    });
+    hosts.into_iter().filter_map(group).collect()
 }
 
 impl Group {
@@ -142,6 +158,32 @@ impl Group {
             (push.torque - (was - pose.at).perp_dot(push.force), starts.inertia_about(was));
         let heading = direction(if inertia > 0.0 { -torque / inertia } else { 0.0 });
         Pose { at: pivot, heading }.nest(Pose { at: pose.at - pivot, ..pose })
+    }
+
+    /// Takes the loads of rigid parts from what their solver found in the last frame.
+    fn weigh(&mut self, world: &World) {
+        let (mut fit, parts) = (PinnedFit::default(), || self.assembly.parts.iter().enumerate());
+        for (_, part) in parts() {
+            if let (Some(points), Some(mesh)) = (world.get(part.body), world.get(part.body)) {
+                fit.add(part.pose, &points, &mesh);
+            }
+        }
+        let pose = fit.pose();
+        self.loads.begin_pass();
+        for (index, part) in parts() {
+            let (Some(points), Some(rigid)) =
+                (world.get::<Points>(part.body), world.get::<RigidBody>(part.body))
+            else {
+                continue;
+            };
+            let mut push = Wrench::at(points.center() - pose.at, rigid.support.truncate());
+            push.torque += rigid.support.z;
+            self.loads.note_push(index, push);
+            points.pinned().iter().for_each(|pin| {
+                self.loads.note_pin(index, points.positions()[*pin as usize] - pose.at)
+            });
+        }
+        self.loads.end_pass(&self.assembly, pose, fit.is_clamped(), 1.0);
     }
 
     fn project(&mut self, world: &mut World, step: &Step) {

@@ -6,7 +6,7 @@
 //!
 //! Reads `Points`, writes `Contacts`, in the substep and after `TreeIntersections`.
 
-use pbd2d_components::contacts::{Contacts, Surface};
+use pbd2d_components::contacts::{Bounds, Contacts};
 use pbd2d_core::{Role, Sketch, Step, System, World, params};
 
 use super::narrow_phase::{Search, find_pairs};
@@ -23,7 +23,7 @@ impl System for CapsuleCollision {
         .after(&["StepStart", "TreeIntersections"]);
 
     fn is_idle(&self, world: &World) -> bool {
-        !world.has::<&Surface>()
+        !world.has::<&Bounds>()
     }
 
     fn run(&self, world: &mut World, step: &Step) {

@@ -14,9 +14,9 @@ pub enum End {
     Point(Id, u32),
     /// A place between two such points, from 0 at the first to 1 at the second.
     Edge(Id, [u32; 2], f64),
-    /// A body that answers as a rigid whole, as two do that are moved out of each other.
+    /// A rigid body, or one that answers as a whole, as two do that are moved out of each other.
     Whole(Id),
-    /// A surface that has no points and does not yield, such as a ground.
+    /// A surface that does not yield and whose points do not matter: a ground, or an obstacle under a rigid body.
     Fixed(Id),
 }
 
@@ -141,5 +141,5 @@ impl Contact {
 /// The friction and the restitution of two materials together.
 #[inline]
 pub(super) fn mix(first: &Material, second: &Material) -> [f64; 2] {
-    [first.friction.midpoint(second.friction), first.restitution.max(second.restitution)]
+    [first.friction_with(second), first.restitution.max(second.restitution)]
 }

@@ -11,6 +11,7 @@ use pbd2d_core::{Asleep, Id, Role, Sketch, Stage, Step, System, World, params};
 
 use super::reading::for_each_manifold;
 use super::sides::Sides;
+use super::sources::for_each_source;
 
 params! {
     /// Reports contacts that begin and end, and what enters and leaves sensors.
@@ -41,8 +42,10 @@ pub struct ContactEnded {
 
 #[derive(Default)]
 struct Scratch {
-    /// Whatever was near in this frame, with the lower id first, and its event if they have begun to push each other.
-    near: Vec<([Id; 2], Option<ContactBegan>)>,
+    /// Whatever was near in this frame, with the lower id first, and whether another solver says that they touched.
+    near: Vec<([Id; 2], bool)>,
+    /// The events of those that have begun to touch, or their parts.
+    began: Vec<ContactBegan>,
     before: Vec<[Id; 2]>,
 }
 
@@ -57,7 +60,7 @@ impl System for ContactEvents {
     fn run(&self, world: &mut World, _: &Step) {
         world.with_resource(|world, scratch: &mut Scratch| {
             world.with_resource(|world, touching: &mut Touching| {
-                gather(world, &touching.0, &mut scratch.near);
+                gather(world, &touching.0, scratch);
                 std::mem::swap(&mut touching.0, &mut scratch.before);
                 compare(world, scratch, touching);
             });
@@ -69,7 +72,11 @@ impl System for ContactEvents {
     }
 }
 
-fn gather(world: &World, touching: &[[Id; 2]], near: &mut Vec<([Id; 2], Option<ContactBegan>)>) {
+fn gather(
+    world: &World,
+    touching: &[[Id; 2]],
+    Scratch { near, began: events, before: fresh }: &mut Scratch,
+) {
     for_each_manifold(world, |manifold, is_sensor| {
         let ([a, b], is_seen) = (manifold.bodies, manifold.seen[0].is_in(world.frame()));
         if is_seen
@@ -80,16 +87,68 @@ fn gather(world: &World, touching: &[[Id; 2]], near: &mut Vec<([Id; 2], Option<C
         {
             let entities = [a.min(b), a.max(b)];
             let is_new = touching.binary_search(&entities).is_err();
-            near.push((entities, is_new.then(|| began(world, manifold, is_sensor)).flatten()));
+            near.push((entities, false));
+            events.extend(is_new.then(|| began(world, manifold, is_sensor)).flatten());
         }
     });
     // A pair that parted and met again within the frame is there twice. The stronger touch counts.
-    let weakness =
-        |began: &Option<ContactBegan>| began.as_ref().map_or(1.0, |began| -began.impulse);
-    near.sort_unstable_by(|a, b| {
-        a.0.cmp(&b.0).then_with(|| weakness(&a.1).total_cmp(&weakness(&b.1)))
+    events
+        .sort_unstable_by(|a, b| a.entities.cmp(&b.entities).then(b.impulse.total_cmp(&a.impulse)));
+    events.dedup_by_key(|began| began.entities);
+
+    for_each_source(world, |source| {
+        source.neighbours(&mut |[a, b], own| near.push(([a.min(b), a.max(b)], own.has_touched)))
     });
+    near.sort_unstable_by_key(|(pair, has_touched)| (*pair, !has_touched));
     near.dedup_by_key(|(pair, _)| *pair);
+    let mut known = touching.iter().peekable();
+    let is_new = |pair: &[Id; 2]| {
+        while known.next_if(|known| *known < pair).is_some() {}
+        known.peek() != Some(&pair)
+    };
+    fresh.clear();
+    fresh.extend(
+        near.iter().filter(|(_, has_touched)| *has_touched).map(|(pair, _)| *pair).filter(is_new),
+    );
+    if !fresh.is_empty() {
+        began_elsewhere(world, fresh, events);
+    }
+}
+
+/// Adds the events of some pairs whose contacts other solvers keep.
+fn began_elsewhere(world: &World, pairs: &[[Id; 2]], events: &mut Vec<ContactBegan>) {
+    let index_of = |[a, b]: [Id; 2]| pairs.binary_search(&[a.min(b), a.max(b)]);
+    let first = events.len();
+    events.extend(pairs.iter().map(|&entities| ContactBegan {
+        entities,
+        place: DVec2::ZERO,
+        normal: DVec2::ZERO,
+        impulse: 0.0,
+    }));
+    for_each_source(world, |source| {
+        source.contacts(world, &|entities| index_of(entities).is_ok(), &mut |contact| {
+            let Ok(event) = index_of(contact.entities()).map(|index| &mut events[first + index])
+            else {
+                return;
+            };
+            let sign = if contact.entities() == event.entities { 1.0 } else { -1.0 };
+            event.impulse += contact.normal_impulse.max(0.0);
+            // A sensor gives no impulse, and its last contact stands for all.
+            let share = if event.impulse > 0.0 {
+                contact.normal_impulse.max(0.0) / event.impulse
+            } else {
+                1.0
+            };
+            (event.place, event.normal) = (
+                event.place.lerp(contact.place, share),
+                event.normal.lerp(contact.normal * sign, share),
+            );
+        });
+    });
+    events[first..].iter_mut().for_each(|event| event.normal = event.normal.normalize_or_zero());
+    events
+        .sort_unstable_by(|a, b| a.entities.cmp(&b.entities).then(b.impulse.total_cmp(&a.impulse)));
+    events.dedup_by_key(|began| began.entities);
 }
 
 /// `None` if the two have not pushed each other, nor has one entered the other as a sensor.
@@ -128,13 +187,14 @@ fn compare(world: &mut World, scratch: &mut Scratch, Touching(touching): &mut To
             world.emit(ContactEnded { entities });
         }
     };
-    for (pair, began) in scratch.near.drain(..) {
+    let mut events = scratch.began.drain(..).peekable();
+    for (pair, _) in scratch.near.drain(..) {
         while let Some(entities) = before.next_if(|known| *known < pair) {
             lapse(world, touching, entities);
         }
         if before.next_if_eq(&pair).is_some() {
             touching.push(pair);
-        } else if let Some(began) = began {
+        } else if let Some(began) = events.next_if(|began| began.entities == pair) {
             touching.push(pair);
             world.emit(began);
         }

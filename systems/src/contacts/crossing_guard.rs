@@ -12,7 +12,7 @@
 //! Reads and writes `Contacts`, writes `Points`, after the collisions.
 
 use pbd2d_components::body::RestMesh;
-use pbd2d_components::contacts::Surface;
+use pbd2d_components::contacts::Bounds;
 use pbd2d_core::{Id, Role, Step, System, World, params};
 
 use super::narrow_phase::{Remedy, guard_pairs};
@@ -42,7 +42,7 @@ impl System for CrossingGuard {
     ]);
 
     fn is_idle(&self, world: &World) -> bool {
-        let mut meshes = world.ecs().query::<&RestMesh>().with::<&Surface>();
+        let mut meshes = world.ecs().query::<&RestMesh>().with::<&Bounds>();
         meshes
             .iter()
             .map(RestMesh::boundary)

@@ -29,6 +29,7 @@ mod restitution;
 mod rules;
 mod sides;
 mod solver;
+mod sources;
 mod travel;
 mod whole;
 
@@ -46,8 +47,9 @@ pub use point_line::PointLineCollision;
 pub use point_tri_field::PointTriFieldCollision;
 pub use reading::{all, find_approached, for_each_neighbour, of};
 pub use restitution::Restitution;
-pub use rules::{AddContactRule, ContactRule, Rule};
+pub use rules::{AddContactRule, ContactRule, Rule, Ruling, is_extended};
 pub use solver::ContactSolver;
+pub use sources::{ContactSource, Nearness, add_source};
 pub use whole::StiffContacts;
 
 use pbd2d_core::{Registry, Role};

@@ -6,7 +6,7 @@
 //!
 //! Reads `Points`, writes `Contacts`, in the substep and after `TreeIntersections`.
 
-use pbd2d_components::contacts::Surface;
+use pbd2d_components::contacts::Bounds;
 use pbd2d_components::render::Solid;
 use pbd2d_core::{Role, Sketch, Step, System, World, params};
 
@@ -25,7 +25,7 @@ impl System for PointTriFieldCollision {
         .after(&["StepStart", "TreeIntersections"]);
 
     fn is_idle(&self, world: &World) -> bool {
-        !world.has::<(&Surface, &Solid)>()
+        !world.has::<(&Bounds, &Solid)>()
     }
 
     fn run(&self, world: &mut World, step: &Step) {

@@ -6,6 +6,7 @@ use pbd2d_core::{Asleep, Id, World};
 
 use super::Contact;
 use super::sides::Sides;
+use super::sources::for_each_source;
 
 /// Calls `visit` with each manifold, and whether it has a sensor. Those with grounds come in no fixed order.
 pub(super) fn for_each_manifold(world: &World, mut visit: impl FnMut(&Manifold, bool)) {
@@ -39,6 +40,8 @@ fn collect(world: &World, is_wanted: impl Fn([Id; 2]) -> bool) -> Vec<Contact> {
             found.extend(manifold.loaded().map(|kept| sides.describe(kept)));
         }
     });
+    let mut add = |own: Contact| found.extend((own.normal_impulse != 0.0).then_some(own));
+    for_each_source(world, |source| source.contacts(world, &is_wanted, &mut add));
     // A contact that ended and began again is there twice, the later first.
     found.sort_by_key(Contact::id);
     found.dedup_by(|earlier, later| {
@@ -60,6 +63,13 @@ pub fn for_each_neighbour(world: &World, mut visit: impl FnMut([Id; 2], bool)) {
     }
     for_each_manifold(world, |manifold, _| {
         manifold.loaded().next().inspect(|_| visit(manifold.bodies, true));
+    });
+    for_each_source(world, |source| {
+        source.neighbours(&mut |bodies, nearness| {
+            if !nearness.is_sensor {
+                visit(bodies, nearness.has_touched);
+            }
+        });
     });
 }
 

@@ -12,7 +12,7 @@
 use glam::DVec2;
 use pbd2d_components::body::{Dynamics, Kinematic, Points};
 use pbd2d_components::contacts::{
-    ContactPoint, Contacts, GroundContacts, HalfPlane, Manifold, Surface, Tick,
+    Bounds, ContactPoint, Contacts, GroundContacts, HalfPlane, Manifold, Tick,
 };
 use pbd2d_core::{Id, Role, Stage, Step, System, World, params};
 
@@ -34,7 +34,7 @@ impl System for Restitution {
     fn is_idle(&self, world: &World) -> bool {
         let ecs = world.ecs();
         ecs.query::<&Dynamics>()
-            .with::<&Surface>()
+            .with::<&Bounds>()
             .iter()
             .all(|body| body.material.restitution == 0.0)
             && ecs.query::<&HalfPlane>().iter().all(|ground| ground.material().restitution == 0.0)

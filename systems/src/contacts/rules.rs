@@ -102,8 +102,45 @@ impl<R: ContactRule> AnyRule for Rule<R> {
 }
 
 /// Those of the frame that `Contacts` names.
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Rules(Vec<Arc<dyn AnyRule>>);
+
+/// The rules that are in force, for a solver that finds its own contacts.
+pub struct Ruling {
+    rules: Rules,
+    failure: Option<Error>,
+}
+
+impl Ruling {
+    /// `None` if there are none in this frame.
+    pub fn of(world: &World, step: &Step) -> Option<Self> {
+        world.resource::<Contacts>().filter(|contacts| contacts.ruled == Some(step.frame()))?;
+        Some(Self { rules: Rules::clone(&*world.resource()?), failure: None })
+    }
+
+    /// Whether these two may touch at all.
+    pub fn allows(&self, world: &World, entities: [Id; 2]) -> bool {
+        self.rules.allow(world, entities)
+    }
+
+    /// Lets the rules change a contact, and returns whether they keep it.
+    pub fn keeps(&mut self, world: &World, contact: &mut Contact) -> bool {
+        self.rules.keep(world, contact, &mut self.failure)
+    }
+
+    /// Makes the step fail if a rule has spoilt a contact.
+    pub fn finish(self, world: &mut World) {
+        self.failure.into_iter().for_each(|error| world.try_defer(|_| Err(error)));
+    }
+}
+
+/// Whether a rule is in force in this frame, or a collision system of a user's own has ever run. Either may read any
+/// body's points in every substep.
+pub fn is_extended(world: &World, step: &Step) -> bool {
+    world
+        .resource::<Contacts>()
+        .is_some_and(|contacts| contacts.has_added || contacts.ruled == Some(step.frame()))
+}
 
 impl Rules {
     fn allow(&self, world: &World, [first, second]: [Id; 2]) -> bool {

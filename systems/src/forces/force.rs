@@ -27,9 +27,13 @@ impl BodySystem for Force {
         let physics = Physics::seen_by(&bodies);
         for (points, dynamics, forces) in bodies {
             let h = dynamics.time_before_damping(&physics, step.dt());
-            let velocities = points.arrays_mut().velocities;
-            for (point, acceleration) in &forces.0 {
-                velocities[*point as usize] += *acceleration * h;
+            for (point, gain) in forces.0.iter().map(|(point, own)| (*point as usize, *own * h)) {
+                if points.is_rigid() {
+                    points
+                        .apply_impulse_at(gain * points.masses()[point], points.positions()[point]);
+                } else {
+                    points.arrays_mut().velocities[point] += gain;
+                }
             }
         }
     }

@@ -2,7 +2,8 @@
 
 use glam::DVec2;
 use pbd2d_components::geometry::{Pose, direction};
-use pbd2d_components::goals::{Aim, Carrier, GoalState, Goals, Interval, Term, Zone};
+use pbd2d_components::goals::{Aim, Carrier, GoalState, Goals, Interval, Nature, Term, Zone};
+use pbd2d_components::joints::{Coordinate, Law};
 use pbd2d_components::settings::Physics;
 use pbd2d_core::{Id, Mark, Sketch, World};
 
@@ -37,7 +38,9 @@ impl Pen<'_> {
         let pose_of = |carrier: Carrier| carrier.pose(world);
         let subject = term.subject.pose(pose_of).at;
         match &term.aim {
-            Aim::Region(zone) if goal.is_binding() && is_a_place(zone) => {}
+            _ if goal.nature == Nature::Fused => return,
+            Aim::Region(zone)
+                if goal.is_binding() && is_a_place(zone) || goal.nature == Nature::Wheel => {}
             Aim::Region(zone) => self.zone(term.parent.pose(pose_of), zone, subject),
             Aim::Path(route) => {
                 route::trace(route, (&term.parent, &pose_of), |from, to| self.line(from, to));
@@ -46,10 +49,38 @@ impl Pen<'_> {
                     self.zone(frame, zone, frame.at);
                 }
             }
+            Aim::Row(row) => {
+                let parent = term.parent.pose(pose_of).at;
+                match (row.coordinate, row.law) {
+                    (Coordinate::Distance, Law::Spring { rest, .. }) => {
+                        self.coil(parent, subject, rest)
+                    }
+                    (Coordinate::Distance, _) => {
+                        self.sketch.add(Mark::Line(parent, subject), LINK_COLOR)
+                    }
+                    _ => return,
+                }
+                self.sketch.add(Mark::Dot(parent), LINK_COLOR);
+            }
             Aim::Velocity(_) | Aim::Acceleration(_) => return,
         }
         let color = if goal.is_binding() { LINK_COLOR } else { GOAL_COLOR };
         self.sketch.add(Mark::Dot(subject), color);
+    }
+
+    /// A spring, with as many turns as its length at rest has room for.
+    fn coil(&mut self, from: DVec2, to: DVec2, rest: f64) {
+        let (width, mut last) = (RING * self.scale, from);
+        let (bends, across) = (
+            (rest / width).clamp(4.0, 40.0) as u32,
+            (to - from).perp().normalize_or_zero() * width * 0.7,
+        );
+        for bend in 0..=bends + 1 {
+            let side =
+                if (1..bends).contains(&bend) { f64::from(bend % 2) * 2.0 - 1.0 } else { 0.0 };
+            let next = from.lerp(to, f64::from(bend + 1) / f64::from(bends + 2)) + across * side;
+            self.sketch.add(Mark::Line(std::mem::replace(&mut last, next), next), LINK_COLOR);
+        }
     }
 
     fn line(&mut self, from: DVec2, to: DVec2) {

@@ -1,8 +1,11 @@
 //! Systems that move things towards their goals, and changing goals while they run.
 
+mod breaking;
 mod commands;
 mod draw;
 mod glide;
+mod handover;
+mod link;
 mod proxy;
 mod report;
 mod route;
@@ -13,6 +16,7 @@ mod target;
 mod workspace;
 mod zone;
 
+pub use breaking::{JointBreaking, JointBroke};
 pub use report::GoalReport;
 
 pub use commands::{SetGoal, Steer};
@@ -22,6 +26,6 @@ pub use start::GoalStart;
 use pbd2d_core::Registry;
 
 pub(crate) fn register(registry: &mut Registry) {
-    add_systems!(registry: GoalReport, GoalSolver, GoalStart);
+    add_systems!(registry: GoalReport, GoalSolver, GoalStart, JointBreaking);
     registry.add_action::<SetGoal>();
 }

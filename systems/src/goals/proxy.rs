@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 
 use glam::DVec2;
 use hecs::Entity;
-use pbd2d_components::body::{Points, PointsMut, RestMesh, frame_pose};
+use pbd2d_components::body::{Points, PointsMut, RestMesh, RigidBody, frame_pose};
 use pbd2d_components::constraints::ShapeGroups;
 use pbd2d_components::geometry::{Fit, Pose, angle_between, direction};
 use pbd2d_components::goals::Carrier;
@@ -24,6 +24,8 @@ const CRUMPLED: f64 = 0.5;
 pub struct Proxy {
     carrier: Carrier,
     entity: Option<Entity>,
+    /// Whether it is a rigid body, or a point of one.
+    pub is_rigid: bool,
     /// The bodies that move with it: its own, or all those of its assembly.
     parts: Vec<Entity>,
     /// The index of the next proxy of the same assembly, round in a ring.
@@ -152,8 +154,13 @@ impl Proxy {
         let own = self.with_points(world, |points, mesh| points.fit(mesh.positions()))?;
         let (pose, mut whole) = (own.pose(), own);
         let (mut pins, mut pin, mut locked) = (0, DVec2::ZERO, 0.0);
+        // By how much the points of rigid parts overstate their inertia.
+        let mut excess = 0.0;
         for &part in &self.parts {
             let mut points = world.ecs().get::<&mut Points>(part).ok()?;
+            if points.is_rigid() {
+                excess += points.fit(points.positions()).rest_inertia() - points.inertia();
+            }
             let points = points.arrays_mut();
             if Some(part) != self.entity {
                 let others = points.masses.iter().zip(&*points.positions);
@@ -166,14 +173,17 @@ impl Proxy {
         }
         let (mass, [_, center]) = (whole.mass(), whole.centers());
         let invert = |value: f64| if value.is_normal() { 1.0 / value } else { 0.0 };
-        let is_rigid =
-            || self.parts.len() > 1 || world.ecs().satisfies::<&ShapeGroups>(self.parts[0]);
+        let is_rigid = || {
+            self.is_rigid
+                || self.parts.len() > 1
+                || world.ecs().satisfies::<&ShapeGroups>(self.parts[0])
+        };
         self.fit = (self.parts.len() == 1).then_some(own);
         self.is_crumpled = self.fit.is_some_and(|fit| fit.scale() < CRUMPLED) && pins != 1;
         let inertia = match self.fit {
             Some(fit) => fit.rest_inertia() * fit.scale().max(LEAST_SCALE).powi(2),
             None => whole.inertia_about(center),
-        };
+        } - excess;
         Some(match pins {
             1 => (pose, pin, [0.0, invert(inertia + mass * center.distance_squared(pin))]),
             2.. if is_rigid() || 2.0 * locked > mass => (pose, center, [0.0; 2]),
@@ -192,6 +202,7 @@ impl Proxies {
         self.0.extend(carriers.map(|carrier| Proxy {
             carrier,
             entity: carrier.body().and_then(|body| world.entity(body)),
+            is_rigid: carrier.body().is_some_and(|body| world.get::<RigidBody>(body).is_some()),
             parts: Vec::new(),
             next: 0,
             in_use: false,
@@ -226,6 +237,11 @@ impl Proxies {
         std::iter::successors(Some(first), move |index| {
             Some(self.0[*index].next).filter(|next| *next != first)
         })
+    }
+
+    /// The first proxy of the same assembly.
+    pub fn leader(&self, index: usize) -> usize {
+        self.ring(index).min().unwrap_or(index)
     }
 
     /// Applies an impulse at the pivot and an angular one, each times the substep, to a proxy and to

@@ -15,7 +15,7 @@ use pbd2d_components::goals::{Aim, GoalState, Goals};
 use pbd2d_components::settings::Physics;
 use pbd2d_core::{Role, Sketch, Step, System, World, params};
 
-use super::proxy::Proxies;
+use super::link::Link;
 use super::route;
 use super::row::Row;
 use super::target::Target;
@@ -72,6 +72,11 @@ impl System for GoalSolver {
             "Slider",
             "Tip",
             "Motor",
+            "Wheel",
+            "Spring",
+            "Rope",
+            "Weld",
+            "Gear",
         ])
         .needs(&["GoalStart"])
         .keeps_finite();
@@ -93,11 +98,10 @@ impl System for GoalSolver {
             }
             let length = GOAL_SETTLED * Physics::of(world).length_scale;
             let settled = DVec2::new(length, SETTLED_ANGLE);
-            let Workspace { rows, proxies, .. } = workspace;
-            if !sweep(rows, proxies, SWEEPS, settled, |_| true) {
-                sweep(rows, proxies, BINDING_SWEEPS, settled * BINDING_SLACK, |row| row.is_binding);
+            if !sweep(workspace, SWEEPS, settled, |_| true) {
+                sweep(workspace, BINDING_SWEEPS, settled * BINDING_SLACK, |row| row.is_binding);
             }
-            proxies.write(world);
+            workspace.proxies.write(world);
             if step.pass() + 1 == step.passes() {
                 record(world, workspace, step);
             }
@@ -111,7 +115,7 @@ impl System for GoalSolver {
 
 /// Moves paths on, and makes a row of each term that acts.
 fn make_rows(world: &World, workspace: &mut Workspace, h: f64) -> Vec<WaypointReached> {
-    let Workspace { tasks, proxies, rows, .. } = workspace;
+    let Workspace { tasks, proxies, rows, links, .. } = workspace;
     let stroke = GOAL_STROKE * Physics::of(world).length_scale;
     let mut events = Vec::new();
     for (index, task) in tasks.iter().enumerate() {
@@ -130,7 +134,11 @@ fn make_rows(world: &World, workspace: &mut Workspace, h: f64) -> Vec<WaypointRe
 
             let term = &goal.terms[part];
             let share = -libm::expm1(60.0 * h * libm::log1p(-goal.weight * term.weight));
-            if share > f64::EPSILON {
+            if share > f64::EPSILON
+                && let Aim::Row(row) = term.aim
+            {
+                links.push((index, Link::new(term, row, proxies, share, h)));
+            } else if share > f64::EPSILON {
                 let mut row =
                     Row::new(term, &Target::of(term, task, proxies, h), proxies, share, h);
                 row.is_binding = goal.is_binding();
@@ -155,17 +163,18 @@ fn is_absolute(goal: &GoalState, part: usize) -> bool {
     is_unlimited && is_placed && !goal.is_binding()
 }
 
-/// Visits the chosen rows up to `times` times. Returns whether they have settled.
+/// Visits the links and the chosen rows up to `times` times. Returns whether they have settled.
 fn sweep(
-    rows: &mut [(usize, Row)],
-    proxies: &mut Proxies,
+    Workspace { rows, links, proxies, .. }: &mut Workspace,
     times: usize,
     settled: DVec2,
     is_chosen: impl Fn(&Row) -> bool,
 ) -> bool {
     (0..times).any(|_| {
         let chosen = rows.iter_mut().filter(|(_, row)| is_chosen(row));
-        let moved = chosen.fold(DVec2::ZERO, |most, (_, row)| most.max(row.solve(proxies)));
+        let moved =
+            links.iter_mut().fold(DVec2::ZERO, |most, (_, link)| most.max(link.solve(proxies)));
+        let moved = chosen.fold(moved, |most, (_, row)| most.max(row.solve(proxies)));
         moved.cmple(settled * settled).all()
     })
 }
@@ -174,6 +183,14 @@ fn sweep(
 fn record(world: &World, workspace: &Workspace, step: &Step) {
     let most_slip = DVec2::splat(Physics::of(world).length_scale).extend(1.0) * GOAL_SLIP;
     let to_mean_force = step.inverse_dt() / step.frame_dt();
+    for (task, link) in &workspace.links {
+        workspace.tasks[*task].with_goal(world, |goal, part| {
+            let (term, impulse) = (&mut goal.terms[part], link.outcome(&workspace.proxies));
+            term.slip.z = link.error(&workspace.proxies);
+            term.reading.force += impulse.truncate() * to_mean_force;
+            term.reading.torque += impulse.z * to_mean_force;
+        });
+    }
     for (task, row) in &workspace.rows {
         let task = &workspace.tasks[*task];
         task.with_goal(world, |goal, part| {

@@ -72,6 +72,8 @@ impl Target {
             share: 0.0,
         };
         match &term.aim {
+            // A link measures itself.
+            Aim::Row(_) => in_frames(frames).moving(&Rate::default(), DVec3::ZERO, h),
             Aim::Region(zone) => in_frames(frames).within(zone.clone()),
             Aim::Velocity(rate) => in_frames(frames).moving(rate, DVec3::ZERO, h),
             Aim::Acceleration(rate) => in_frames(frames).moving(rate, task.stride, h * h),

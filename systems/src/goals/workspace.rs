@@ -8,6 +8,8 @@ use hecs::Entity;
 use pbd2d_components::goals::{Goals, Term};
 use pbd2d_core::{Id, Step, World};
 
+use super::handover::Handover;
+use super::link::Link;
 use super::proxy::Proxies;
 use super::row::Row;
 use super::target::Task;
@@ -22,6 +24,10 @@ pub struct Workspace {
     pub tasks: Vec<Task>,
     /// Each with the index of its task.
     pub rows: Vec<(usize, Row)>,
+    pub links: Vec<(usize, Link)>,
+    pub handover: Handover,
+    /// Whether a number was gliding in the last substep, so that the handover may change.
+    pub is_gliding: bool,
     /// The frame and the substep that the tasks are for, and how long that is.
     pub prepared: Option<(u64, u32, f64)>,
 }

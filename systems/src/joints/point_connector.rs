@@ -140,7 +140,20 @@ fn hand_over(world: &World, link: &Link, step: &Step, is_first: bool) -> bool {
             .filter(|_| shares[end] > 0.0 && !body.has::<Asleep>())
             .map(|delegated| (end, delegated))
     };
-    let Some((own, mut delegated)) = delegate(0).or_else(|| delegate(1)) else { return false };
+    // Any other solver runs after that of rigid bodies, and so has the last word.
+    let is_rigid = link.bodies.map(|id| {
+        let points =
+            world.entity(id).and_then(|entity| world.ecs().get::<&mut Points>(entity).ok());
+        // Asking for its arrays keeps its points up to date.
+        points
+            .filter(|points| points.is_rigid())
+            .map(|mut points| _ = points.arrays_mut())
+            .is_some()
+    });
+    let first = usize::from(is_rigid == [true, false]);
+    let Some((own, mut delegated)) = delegate(first).or_else(|| delegate(1 - first)) else {
+        return false;
+    };
     let (other, bodies) = (1 - own, link.bodies.map(|id| world.get::<Points>(id)));
     let [Some(a), Some(b)] = bodies else { return false };
     let bodies = [a, b];

@@ -1,16 +1,18 @@
 //! Asking what is where.
 
 use glam::DVec2;
+use hecs::Or;
 use parry2d::{
     math::Pose,
     query::intersection_test,
     shape::{Capsule, Cuboid},
 };
-use pbd2d_components::body::{Places, RestMesh, positions};
+use pbd2d_components::body::{Places, RestMesh, RigidBody, positions};
 use pbd2d_components::contacts::{HalfPlane, Surface};
 use pbd2d_components::geometry::{
     extent, pick, segment_distance, time_to_circle, triangle_contains,
 };
+use pbd2d_components::shapes::Round;
 use pbd2d_core::{Id, World};
 
 /// Where a ray first meets something.
@@ -48,29 +50,40 @@ struct Form<'a> {
     mesh: &'a RestMesh,
     positions: &'a [DVec2],
     radius: f64,
+    /// The axis of a rigid disc or capsule, which stands for its mesh.
+    axis: Option<[DVec2; 2]>,
 }
 
 impl Form<'_> {
     fn segments(&self) -> impl Iterator<Item = ([DVec2; 2], bool)> {
-        let segments = self.mesh.boundary().segments.iter();
-        segments.map(|segment| (pick(self.positions, segment.ends), segment.is_solid()))
+        let segments = self.mesh.boundary().segments.iter().take_while(|_| self.axis.is_none());
+        segments
+            .map(|segment| (pick(self.positions, segment.ends), segment.is_solid()))
+            .chain(self.axis.map(|axis| (axis, false)))
     }
 
     fn fills(&self, place: DVec2) -> bool {
-        let mut triangles = self.mesh.triangles().iter();
+        let mut triangles = self.mesh.triangles().iter().take_while(|_| self.axis.is_none());
         triangles.any(|corners| triangle_contains(pick(self.positions, *corners), place))
     }
 }
 
 /// Visits the forms whose boxes meet the box around `a` and `b`.
 fn for_each_form(world: &World, a: DVec2, b: DVec2, mut visit: impl FnMut(Id, Form<'_>)) {
-    let mut forms = world.ecs().query::<(&Id, &RestMesh, Places, Option<&Surface>)>();
-    for (id, mesh, places, surface) in &mut forms {
-        let positions = positions(places);
-        let (radius, (min, max)) =
-            (surface.map_or(0.0, Surface::radius), extent(positions.iter().copied()));
+    let mut forms =
+        world.ecs().query::<(&Id, &RestMesh, Places, Option<&Surface>, Option<&RigidBody>)>();
+    for (id, mesh, places, surface, rigid) in &mut forms {
+        let (positions, mut radius, mut axis) =
+            (positions(places), surface.map_or(0.0, Surface::radius), None);
+        if let (Some(Round::Solid(ends, own)), Or::Left(points)) =
+            (rigid.and_then(RigidBody::round), places)
+        {
+            let pose = points.fit(mesh.positions()).pose();
+            (radius, axis) = (radius + own, Some(ends.map(|end| pose.apply(end))));
+        }
+        let (min, max) = extent(axis.as_ref().map_or(positions, |axis| axis).iter().copied());
         if (min - radius).cmple(a.max(b)).all() && (max + radius).cmpge(a.min(b)).all() {
-            visit(*id, Form { mesh, positions, radius });
+            visit(*id, Form { mesh, positions, radius, axis });
         }
     }
 }
@@ -105,6 +118,9 @@ impl Probe for World {
             offer(time_to_plane(from - at, path, normal), id, normal)
         });
         for_each_form(self, from, to, |id, form| {
+            if form.axis.is_some_and(|axis| segment_distance(axis, from) < form.radius) {
+                return;
+            }
             for ([a, b], is_solid) in form.segments() {
                 let outward = (a - b).perp().normalize_or_zero();
                 let normal = if is_solid || outward.dot(path) < 0.0 { outward } else { -outward };

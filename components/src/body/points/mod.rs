@@ -2,6 +2,7 @@
 
 mod movers;
 mod own_forces;
+mod whole;
 
 pub use own_forces::{OwnMoves, mark_predicted};
 
@@ -12,7 +13,7 @@ use pbd2d_core::{Error, Id, Remap, Result, State, Watched, World, check};
 use serde::{Deserialize, Serialize};
 
 use super::{Firmness, Piece, RestMesh};
-use crate::geometry::{Fit, check_index};
+use crate::geometry::check_index;
 use crate::sharing::unify;
 use movers::Movers;
 
@@ -37,6 +38,8 @@ pub struct Points {
     pushes: Vec<DVec2>,
     movers: Movers,
     firmness: Firmness,
+    /// That of a rigid body's true shape.
+    rigid_inertia: Option<f64>,
 }
 
 /// The arrays of [`Points`], borrowed all at once for a system to work on.
@@ -59,7 +62,7 @@ pub struct PointsMut<'a> {
 
 /// Masses with their inverses, which copies of a body share.
 #[derive(Clone)]
-pub(super) struct Masses(Arc<[f64]>, Arc<[f64]>);
+pub(crate) struct Masses(Arc<[f64]>, Arc<[f64]>);
 
 impl Masses {
     pub fn new(masses: Arc<[f64]>) -> Self {
@@ -81,6 +84,7 @@ impl Points {
             pushes: Vec::new(),
             movers: Movers::default(),
             firmness: Firmness::Soft,
+            rigid_inertia: None,
         }
     }
 
@@ -161,74 +165,9 @@ impl Points {
         }
     }
 
-    /// The mass of the whole body, in kg.
-    pub fn mass(&self) -> f64 {
-        self.masses.iter().sum()
-    }
-
-    /// The centre of mass, in metres.
-    pub fn center(&self) -> DVec2 {
-        self.weighted_sum(&self.positions) / self.mass()
-    }
-
-    /// The velocity of the centre of mass, in m/s.
-    pub fn velocity(&self) -> DVec2 {
-        self.weighted_sum(&self.velocities) / self.mass()
-    }
-
-    fn weighted_sum(&self, values: &[DVec2]) -> DVec2 {
-        values.iter().zip(&*self.masses).map(|(value, mass)| *value * *mass).sum()
-    }
-
-    /// The best rigid fit of the body's `rest` positions to its points.
-    #[inline]
-    pub fn fit(&self, rest: &[DVec2]) -> Fit {
-        let points = self.masses.iter().zip(rest).zip(&self.positions);
-        points.map(|((mass, rest), place)| (*mass, *rest, *place)).collect()
-    }
-
-    /// Moves the whole body by `shift` metres at once, without sweeping and at the same velocity.
-    pub fn translate(&mut self, shift: DVec2) {
-        self.positions.iter_mut().chain(&mut self.previous).for_each(|place| *place += shift);
-    }
-
-    /// Gives the body an impulse in N·s, spread so that every point gains the same velocity.
-    pub fn apply_impulse(&mut self, impulse: DVec2) {
-        let gain = impulse / self.mass();
-        self.arrays_mut().velocities.iter_mut().for_each(|velocity| *velocity += gain);
-    }
-
-    /// Gives the body an impulse in N·s at `place`, so that it moves and spins as a rigid one would.
-    pub fn apply_impulse_at(&mut self, impulse: DVec2, place: DVec2) {
-        let gain = self.rigid_response(impulse, place);
-        self.movers.admit_outside();
-        for (velocity, position) in self.velocities.iter_mut().zip(&self.positions) {
-            *velocity += gain(*position);
-        }
-    }
-
-    /// Pushes the body with a force in N throughout the next frame, spread by mass.
-    pub fn apply_force(&mut self, force: DVec2) {
-        self.apply_force_at(force, self.center());
-    }
-
-    /// Pushes the body with a force in N at `place` throughout the next frame, so that it moves and
-    /// spins as a rigid one would.
-    pub fn apply_force_at(&mut self, force: DVec2, place: DVec2) {
-        let acceleration = self.rigid_response(force, place);
-        self.pushes.resize(self.positions.len(), DVec2::ZERO);
-        for (push, position) in self.pushes.iter_mut().zip(&self.positions) {
-            *push += acceleration(*position);
-        }
-    }
-
-    fn rigid_response(&self, load: DVec2, place: DVec2) -> impl Fn(DVec2) -> DVec2 + use<> {
-        let center = self.center();
-        let moments = self.positions.iter().zip(&*self.masses);
-        let inertia: f64 = moments.map(|(at, mass)| mass * at.distance_squared(center)).sum();
-        let spin = if inertia > 0.0 { (place - center).perp_dot(load) / inertia } else { 0.0 };
-        let linear = load / self.mass();
-        move |position| linear + (position - center).perp() * spin
+    /// Gives a new body other masses.
+    pub(crate) fn set_masses(&mut self, Masses(masses, inverses): Masses) {
+        (self.masses, self.inverse_masses) = (masses, inverses);
     }
 
     /// Whether it has the same masses and locked points. If so the two share them from now on, which
@@ -242,6 +181,12 @@ impl Points {
     /// Whether it has a velocity, or a force for the coming frame.
     pub fn is_driven(&self) -> bool {
         !self.pushes.is_empty() || self.velocities.iter().any(|velocity| *velocity != DVec2::ZERO)
+    }
+
+    /// The acceleration that forces give each point in the coming frame, in m/s². It is empty if there are none.
+    #[inline]
+    pub fn pushes(&self) -> &[DVec2] {
+        &self.pushes
     }
 
     /// Adds this frame's forces to the velocities for `dt` seconds, and forgets them if `last`.

@@ -44,6 +44,11 @@ impl Movers {
         }
     }
 
+    #[inline]
+    pub fn is_untouched(&self) -> bool {
+        self.latest == Latest::Velocity
+    }
+
     /// The head start if there is one, and otherwise the velocities, which stand for it.
     pub fn given<'a>(&'a mut self, velocities: &'a mut [DVec2]) -> &'a mut [DVec2] {
         if self.head_start.is_empty() { velocities } else { &mut self.head_start }

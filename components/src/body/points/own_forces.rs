@@ -14,6 +14,12 @@ impl Points {
         self.arrays()
     }
 
+    /// Whether any system has asked for its arrays since the one that integrates it last wrote them.
+    #[inline]
+    pub fn is_touched(&self) -> bool {
+        !self.movers.is_untouched()
+    }
+
     /// Puts each point where `place` says, given its index and position, without giving it a velocity. A body with no
     /// hard lock is then moved back to its centre, and keeps its angular momentum through `KeepSpin`.
     pub fn rearrange(&mut self, place: impl Fn(usize, DVec2) -> DVec2) {

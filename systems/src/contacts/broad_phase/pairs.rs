@@ -8,7 +8,9 @@ use parry2d::{
     partitioning::{Bvh, BvhWorkspace},
 };
 use pbd2d_components::body::{Kinematic, NONE, RestMesh};
-use pbd2d_components::contacts::{BodyPair, Contacts, Manifold, PairCache, Slot, Surface, Tick};
+use pbd2d_components::contacts::{
+    BodyPair, Bounds, Contacts, Manifold, PairCache, Slot, Surface, Tick,
+};
 use pbd2d_components::joints::JointGraph;
 use pbd2d_core::{Id, World};
 
@@ -86,8 +88,10 @@ impl BroadPhase {
                     changed: true,
                 }
             };
-        let colliders =
-            world.ecs_mut().query_mut::<(&Id, Option<&Slot>, &Surface, Option<&Kinematic>)>();
+        let colliders = world
+            .ecs_mut()
+            .query_mut::<(&Id, Option<&Slot>, &Surface, Option<&Kinematic>)>()
+            .with::<&Bounds>();
         self.members = colliders.into_iter().map(member).collect();
         self.members.sort_unstable_by_key(|member| member.id);
         graph.filtered().clone_into(&mut self.filtered);
@@ -112,7 +116,7 @@ impl BroadPhase {
             is_there
         });
         (self.points, contacts.has_bare) = (0, false);
-        for mesh in world.ecs_mut().query_mut::<&RestMesh>().with::<&Surface>() {
+        for mesh in world.ecs_mut().query_mut::<&RestMesh>().with::<&Bounds>() {
             self.points += mesh.positions().len();
             contacts.has_bare |=
                 mesh.boundary().segments.len() > mesh.boundary().solid_count as usize;

@@ -171,7 +171,9 @@ impl Sweep<'_> {
                 let query = world.ecs_mut().query_mut::<(&Id, PlacesMut, Satisfies<&Delegated>)>();
                 for (id, places, is_delegated) in query {
                     let Some(body) = bodies.get_mut(id) else { continue };
-                    *body = (Some(members.len()), is_delegated);
+                    // A push on a point of a rigid body is taken up by its solver.
+                    let is_rigid = matches!(&places, Or::Left(points) if points.is_rigid());
+                    *body = (Some(members.len()), is_delegated && !is_rigid);
                     members.push(places);
                 }
                 for manifold in added.iter_mut().filter(|manifold| is_due(manifold)) {

@@ -15,7 +15,7 @@ mod pass;
 mod rows;
 
 use pbd2d_components::body::{Firmness, Points, RestMesh};
-use pbd2d_components::contacts::Surface;
+use pbd2d_components::contacts::Bounds;
 use pbd2d_components::settings::Physics;
 use pbd2d_core::{Id, Role, Step, System, World, params};
 
@@ -46,7 +46,7 @@ impl System for StiffContacts {
         let is_limp = |(points, mesh): (&Points, &RestMesh)| {
             mesh.boundary().thickness == 0.0 && !matches!(points.firmness(), Firmness::Matched(_))
         };
-        world.ecs().query::<(&Points, &RestMesh)>().with::<&Surface>().iter().all(is_limp)
+        world.ecs().query::<(&Points, &RestMesh)>().with::<&Bounds>().iter().all(is_limp)
     }
 
     fn run(&self, world: &mut World, step: &Step) {

@@ -1,0 +1,44 @@
+//! Bodies that have a pose and their true shape, and the contacts that they keep.
+
+mod contacts;
+
+pub use contacts::{Grip, RigidContacts, RigidPair, RigidPoint};
+
+use pbd2d_core::{Build, Component, Error, Phase, Registry, Result, params};
+
+use crate::body::{BuildBody, Dynamics, Points, RigidBody, SelfIntegrating};
+use crate::joints::Delegated;
+
+pub(crate) fn register(registry: &mut Registry) {
+    registry.add_component::<Rigid>().add_state::<RigidContacts>();
+    registry
+        .on_removed(contacts::forget)
+        .on_reshaped(|world, change| contacts::forget(world, change.body));
+}
+
+params! {
+    /// Makes the body rigid, with the mass and the inertia of its true shape. It needs no constraint.
+    pub struct Rigid {}
+}
+
+impl Component for Rigid {
+    // With the body, so that whatever else is built finds the masses as they will be.
+    const PHASE: Phase = Phase::Geometry;
+
+    fn build(&self, entity: &mut Build<'_>) -> Result<()> {
+        let (rigid, masses) = entity.shared(|entity| {
+            let (mesh, points) = (entity.mesh()?, entity.get::<Points>());
+            let body = points.zip(entity.get::<Dynamics>());
+            let (points, dynamics) =
+                body.ok_or_else(|| Error::input("it needs a Body on the same entity"))?;
+            RigidBody::fresh(&mesh, points.masses(), dynamics.material.density)
+        })?;
+        if let Some((points, masses)) = entity.get_mut::<Points>().zip(masses) {
+            points.set_masses(masses);
+        }
+        entity.insert(rigid);
+        entity.insert(Delegated::default());
+        entity.insert(SelfIntegrating);
+        Ok(())
+    }
+}

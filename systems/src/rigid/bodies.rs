@@ -1,0 +1,405 @@
+//! Rigid bodies as nodes for the length of a frame, and their points as a view of those.
+
+use glam::{DVec2, DVec3};
+use hecs::Satisfies;
+use pbd2d_components::body::{Dynamics, Points, RestMesh, RigidBody, mark_predicted};
+use pbd2d_components::contacts::Surface;
+use pbd2d_components::geometry::{Fit, Pose};
+use pbd2d_components::settings::Physics;
+use pbd2d_core::{Asleep, Id, Step, World};
+
+use super::exchange::{Edits, add_pins};
+use super::members::{Body, Member, Members, Seat};
+use super::nodes::{Node, Nodes, Twist};
+
+/// Hard locks whose spread is below this share of a node's own count as one.
+const ONE_PIN: f64 = 1e-14;
+
+/// A node that hard locks hold.
+struct Pinned {
+    group: usize,
+    /// With a single lock: its mass times the place of its centre, in its own coordinates.
+    moment: Option<DVec2>,
+}
+
+#[derive(Default)]
+pub struct Bodies {
+    pub members: Members,
+    pub nodes: Nodes,
+    /// The members whose points follow in every substep, in order.
+    pub live: Vec<u32>,
+    /// The members of assemblies.
+    assembled: Vec<u32>,
+    pinned: Vec<Pinned>,
+    /// The groups in the order of their nodes, each with its place along the wider axis.
+    order: Vec<(f64, u32)>,
+}
+
+impl Body {
+    fn momentum(&self) -> DVec3 {
+        (self.motion.linear * self.mass).extend(self.motion.angular * self.inertia)
+    }
+}
+
+impl Member {
+    /// Has its points show a node with this pose and velocity, that began the substep at `start`.
+    #[inline]
+    fn show(
+        &mut self,
+        points: &mut Points,
+        mesh: &RestMesh,
+        [start, now]: [Pose; 2],
+        velocity: &Twist,
+    ) {
+        self.body.pose = now.nest(self.local);
+        self.body.motion = Twist::new(velocity.at(self.body.center() - now.at), velocity.angular);
+        self.body.write(points, mesh.positions(), start.nest(self.local));
+    }
+}
+
+impl Bodies {
+    /// Reads every rigid body as it stands. Lists the sleepers that have been pushed in `driven`, and returns whether
+    /// any collider now meets other things.
+    pub fn read(&mut self, world: &mut World, h: f64, driven: &mut Vec<Id>) -> bool {
+        let (physics, mut is_changed) = (Physics::of(world), false);
+        let gravity = physics.effective_gravity();
+        type Parts<'a> = (
+            &'a Seat,
+            &'a mut Points,
+            &'a RestMesh,
+            &'a Dynamics,
+            Option<&'a Surface>,
+            Satisfies<&'a Asleep>,
+        );
+        for (seat, points, mesh, dynamics, surface, is_asleep) in
+            world.ecs_mut().query_mut::<Parts>()
+        {
+            let Some(Member { id, body, collider, .. }) =
+                self.members.list.get_mut(seat.0 as usize)
+            else {
+                continue;
+            };
+            driven.extend((is_asleep && points.is_driven()).then_some(*id));
+            body.read(points, mesh.positions());
+            let pushed = if points.pushes().is_empty() {
+                Twist::default()
+            } else {
+                body.fit(points.pushes(), points, mesh.positions())
+            };
+            points.spend_pushes(0.0, true);
+            mark_predicted(points);
+
+            let time = h / dynamics.overdamping(&physics, h);
+            body.gain = Twist::new(
+                (gravity + dynamics.acceleration + pushed.linear) * time,
+                pushed.angular * time,
+            );
+            (body.kept, body.pins, body.is_asleep) =
+                (dynamics.kept_by_damping(&physics, h), points.pinned().len(), is_asleep);
+            (body.is_live, body.unaided) = (body.pins > 0, None);
+            if let Some((collider, surface)) = collider.as_mut().zip(surface) {
+                is_changed |= collider.update(surface.filter, Some(surface), &dynamics.material);
+            }
+        }
+        is_changed
+    }
+
+    /// Makes a node of each assembly or lone body. Neighbours share a block.
+    pub fn form_nodes(&mut self, world: &World) {
+        let Self { members, nodes, order, .. } = self;
+        nodes.lay_out(members.groups.len());
+        let center = |group: u32| {
+            members.list[members.grouped[members.groups[group as usize].start] as usize]
+                .body
+                .center()
+        };
+        if nodes.block_count == 1 || order.len() != members.groups.len() {
+            order.clear();
+            order.extend((0..members.groups.len() as u32).map(|group| (0.0, group)));
+        }
+        if nodes.block_count > 1 {
+            let (min, max) =
+                pbd2d_components::geometry::extent(order.iter().map(|(_, group)| center(*group)));
+            let axis = (max - min).max_position();
+            order.iter_mut().for_each(|(place, group)| *place = center(*group)[axis]);
+            order.sort_unstable_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
+        }
+        self.pinned.clear();
+        self.assembled.clear();
+        for rank in 0..self.order.len() {
+            self.form_node(world, self.order[rank].1 as usize, self.nodes.at_rank(rank));
+        }
+        self.live.clear();
+        self.live.extend(
+            (0..)
+                .zip(&self.members.list)
+                .filter(|(_, member)| member.body.is_live && member.body.mass > 0.0)
+                .map(|(index, _)| index),
+        );
+    }
+
+    fn form_node(&mut self, world: &World, group: usize, index: u32) {
+        let (Members { list, grouped, groups, .. }, (node, velocity)) =
+            (&mut self.members, self.nodes.get_mut(index));
+        let own = &grouped[groups[group].clone()];
+        let invert = |value: f64| if value.is_normal() { 1.0 / value } else { 0.0 };
+        if let [only] = own
+            && let member @ Member { body: Body { pins: 0, .. }, .. } = &mut list[*only as usize]
+        {
+            let Body { mass, inertia, kept, gain, pose, motion, rest_center, is_asleep, .. } =
+                member.body;
+            let (pose, gain) =
+                (Pose { at: member.body.center(), ..pose }, (gain.linear, gain.angular));
+            *node = Node {
+                pose,
+                inverse_mass: 1.0 / mass,
+                inverse_inertia: invert(inertia),
+                kept,
+                gain,
+                is_awake: !is_asleep,
+                ..Node::FIXED
+            };
+            (member.node, member.local, *velocity) =
+                (index, Pose { at: -rest_center, ..Pose::IDENTITY }, motion);
+            return;
+        }
+
+        let bodies = || own.iter().map(|member| &list[*member as usize].body);
+        let mass: f64 = bodies().map(|body| body.mass).sum();
+        let mean = |value: fn(&Body) -> DVec2| {
+            bodies().map(|body| value(body) * body.mass).sum::<DVec2>() / mass
+        };
+        let center = mean(Body::center);
+        let moment = |value: fn(&Body) -> Twist| -> f64 {
+            bodies()
+                .map(|body| {
+                    body.inertia * value(body).angular
+                        + body.mass * (body.center() - center).perp_dot(value(body).linear)
+                })
+                .sum()
+        };
+        let inertia: f64 = bodies()
+            .map(|body| body.inertia + body.mass * body.center().distance_squared(center))
+            .sum();
+        let motion = Twist::new(
+            mean(|body| body.motion.linear),
+            moment(|body| body.motion) * invert(inertia),
+        );
+
+        let mut pins = Fit::default();
+        for member in
+            own.iter().map(|member| &list[*member as usize]).filter(|member| member.body.pins > 0)
+        {
+            if let Ok((points, mesh)) =
+                world.ecs().query_one::<(&Points, &RestMesh)>(member.entity).get()
+            {
+                add_pins(&mut pins, points, mesh.positions(), member.body.pose);
+            }
+        }
+        let is_pivot = pins.mass() > 0.0 && pins.rest_inertia() <= ONE_PIN * inertia / mass;
+        let pose = Pose {
+            at: if is_pivot { pins.centers()[0] } else { center },
+            ..list[own[0] as usize].body.pose
+        };
+        *node = Node { pose, is_awake: bodies().any(|body| !body.is_asleep), ..Node::FIXED };
+        if pins.mass() == 0.0 || is_pivot {
+            node.inverse_mass = if is_pivot { 0.0 } else { 1.0 / mass };
+            node.inverse_inertia = invert(inertia + mass * center.distance_squared(pose.at));
+            node.kept = bodies().map(|body| body.kept * body.mass).sum::<f64>() / mass;
+            node.gain =
+                (mean(|body| body.gain.linear), moment(|body| body.gain) * node.inverse_inertia);
+            *velocity = Twist::new(motion.at(pose.at - center), motion.angular);
+        }
+        self.pinned.extend(
+            (pins.mass() > 0.0)
+                .then(|| Pinned { group, moment: is_pivot.then(|| pose.undo(center) * mass) }),
+        );
+        for &place in own {
+            let member = &mut list[place as usize];
+            (member.node, member.local) = (index, pose.inverse().nest(member.body.pose));
+            member.body.unaided = (own.len() > 1).then(|| member.body.momentum());
+            self.assembled.extend((own.len() > 1).then_some(place));
+        }
+    }
+
+    /// Tells each leaf its node, and each node how far its leaves reach.
+    pub fn measure_leaves(&mut self, skin: f64) {
+        /// A step is this share of a part's thickness, within these shares of the skin.
+        const STEP: (f64, f64, f64) = (0.05, 0.01, 0.5);
+        for index in 0..self.members.leaves.len() {
+            let mut leaf = self.members.leaves[index];
+            let (member, collider, part) = self.members.of_leaf(&leaf);
+            leaf.node = member.node;
+            leaf.reach = part
+                .corners
+                .iter()
+                .map(|corner| member.local.apply(corner.at).length_squared())
+                .fold(0.0, f64::max)
+                .sqrt();
+            leaf.step = (STEP.0 * (collider.thickness + 2.0 * collider.radius))
+                .clamp(STEP.1 * skin, STEP.2 * skin);
+            let node = &mut self.nodes.list[leaf.node as usize];
+            (node.reach, node.slack) =
+                (node.reach.max(leaf.reach), node.slack.min(leaf.step / 4.0));
+            self.members.leaves[index] = leaf;
+        }
+    }
+
+    fn node_of(&self, pinned: &Pinned) -> u32 {
+        self.members.list[self.members.grouped[self.members.groups[pinned.group].start] as usize]
+            .node
+    }
+
+    /// Applies a substep's gravity, forces and damping to the nodes that `is_due` picks among those that are awake.
+    pub fn accelerate(&mut self, is_due: impl Fn(usize) -> bool) {
+        for pinned in &self.pinned {
+            let index = self.node_of(pinned);
+            let (node, velocity) = self.nodes.get_mut(index);
+            if let Some(moment) = pinned.moment.filter(|_| node.is_awake && is_due(index as usize))
+            {
+                // The lock bears the force, and leaves its torque.
+                let torque = node.pose.turn(moment).perp_dot(node.gain.0);
+                velocity.angular =
+                    velocity.angular * node.kept + node.gain.1 + torque * node.inverse_inertia;
+            }
+        }
+        for (index, (node, velocity)) in
+            self.nodes.list.iter().zip(&mut self.nodes.velocities).enumerate()
+        {
+            if node.is_awake && node.inverse_mass > 0.0 && is_due(index) {
+                node.accelerate(velocity);
+            }
+        }
+        for member in &self.assembled {
+            let Member { body, node, .. } = &mut self.members.list[*member as usize];
+            if self.nodes.get(*node).0.is_awake && is_due(*node as usize) {
+                let gained =
+                    (body.gain.linear * body.mass).extend(body.gain.angular * body.inertia);
+                body.unaided = body.unaided.map(|momentum| momentum * body.kept + gained);
+            }
+        }
+    }
+
+    /// Gives the nodes with hard locks the velocities that take those to where they have been put.
+    pub fn follow_pins(&mut self, world: &mut World, h: f64) {
+        for pinned in &self.pinned {
+            let (mut pins, index) = (Fit::default(), self.node_of(pinned));
+            for member in &self.members.grouped[self.members.groups[pinned.group].clone()] {
+                let Member { entity, local, .. } = self.members.list[*member as usize];
+                if let Ok((points, mesh)) =
+                    world.ecs_mut().query_one_mut::<(&Points, &RestMesh)>(entity)
+                {
+                    add_pins(&mut pins, points, mesh.positions(), local);
+                }
+            }
+            let (node, velocity) = self.nodes.get_mut(index);
+            match pinned.moment {
+                _ if pins.mass() == 0.0 || !node.is_awake => {}
+                Some(moment) => {
+                    let gain = (pins.centers()[1] - node.pose.at) / h - velocity.linear;
+                    velocity.angular -=
+                        node.pose.turn(moment).perp_dot(gain) * node.inverse_inertia;
+                    velocity.linear += gain;
+                }
+                None => *velocity = Twist::between(node.pose, pins.pose(), h),
+            }
+        }
+    }
+
+    /// Makes the members live whose points have been asked for, or with `is_all` every one.
+    pub fn find_live(&mut self, world: &mut World, is_all: bool) {
+        let count = self.live.len();
+        for (seat, points) in world.ecs_mut().query_mut::<(&Seat, &Points)>().without::<&Asleep>() {
+            if (is_all || points.is_touched())
+                && let Some(member) = self.members.list.get_mut(seat.0 as usize)
+                && !std::mem::replace(&mut member.body.is_live, true)
+            {
+                self.live.push(seat.0);
+            }
+        }
+        if self.live.len() > count {
+            self.live.sort_unstable();
+        }
+    }
+
+    /// Takes up what has been done to the points of live members. Once the nodes `have_moved`, a shift moves them too.
+    pub fn absorb(&mut self, world: &mut World, h: f64, have_moved: bool) {
+        for member in &self.live {
+            let member = &mut self.members.list[*member as usize];
+            let Ok((points, mesh)) =
+                world.ecs_mut().query_one_mut::<(&mut Points, &RestMesh)>(member.entity)
+            else {
+                continue;
+            };
+            let (node, velocity) = self.nodes.get_mut(member.node);
+            if !points.is_touched() || !node.is_awake {
+                continue;
+            }
+            let Edits { impulse, shift } = member.body.take_edits(points, mesh.positions());
+            let arm = node.pose.turn(member.local.apply(member.body.rest_center));
+            let (linear, angular) =
+                (impulse.linear + shift.linear / h, impulse.angular + shift.angular / h);
+            node.push(velocity, linear, arm, angular);
+            member.receive(node.pose, linear, node.pose.at + arm, angular);
+            if have_moved && shift.top_speed(1.0) > 0.0 {
+                let mut by = Twist::default();
+                node.push(&mut by, shift.linear, arm, shift.angular);
+                node.jump(by);
+            }
+        }
+    }
+
+    /// Writes the points of the live members, or with `is_all` of every one that is awake. `poses` gives those of a node
+    /// as the substep begins and as it ends.
+    pub fn show(
+        &mut self,
+        world: &mut World,
+        is_all: bool,
+        poses: impl Fn(u32, &Node, &Twist) -> [Pose; 2],
+    ) {
+        let Self { members, nodes, live, .. } = self;
+        let show = |member: &mut Member, (points, mesh): (&mut Points, &RestMesh)| {
+            let (node, velocity) = nodes.get(member.node);
+            if node.is_awake {
+                member.show(points, mesh, poses(member.node, node, velocity), velocity);
+            }
+        };
+        if is_all {
+            for (seat, parts) in world.ecs_mut().query_mut::<(&Seat, (&mut Points, &RestMesh))>() {
+                if let Some(member) = members.list.get_mut(seat.0 as usize) {
+                    show(member, parts);
+                }
+            }
+            return;
+        }
+        for index in live {
+            let member = &mut members.list[*index as usize];
+            if let Ok(parts) =
+                world.ecs_mut().query_one_mut::<(&mut Points, &RestMesh)>(member.entity)
+            {
+                show(member, parts);
+            }
+        }
+    }
+
+    pub fn has_assemblies(&self) -> bool {
+        !self.assembled.is_empty()
+    }
+
+    /// Tells the members of assemblies what the others have exerted on them. Their points must be up to date.
+    pub fn report_support(&self, world: &mut World, step: &Step) {
+        for member in self.assembled.iter().map(|member| &self.members.list[*member as usize]) {
+            let (node, velocity) = self.nodes.get(member.node);
+            if let Some(unaided) = member.body.unaided.filter(|_| node.is_awake)
+                && let Ok(rigid) = world.ecs_mut().query_one_mut::<&mut RigidBody>(member.entity)
+            {
+                // The mean force is that of the middle of the frame, since when the body has turned.
+                let support = (member.body.momentum() - unaided) / step.frame_dt();
+                rigid.support = velocity
+                    .carry(Pose::IDENTITY, step.frame_dt() / 2.0)
+                    .turn(support.truncate())
+                    .extend(support.z);
+            }
+        }
+    }
+}

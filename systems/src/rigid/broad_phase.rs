@@ -1,0 +1,238 @@
+//! A padded box around each part, which holds its path to the end of the frame, and the pairs whose boxes meet.
+//!
+//! Every two boxes that meet have a pair, whenever they were fitted. So searching again, as after a restore, finds
+//! nothing new.
+
+use glam::{DVec2, Vec2};
+use parry2d::bounding_volume::Aabb;
+use parry2d::partitioning::{Bvh, BvhBuildStrategy, BvhWorkspace};
+use parry2d::utils::hashset::HashSet;
+use pbd2d_components::geometry::{enclose, extent};
+use pbd2d_components::rigid::{RigidContacts, RigidPair};
+
+use super::members::{Kind, Leaf, Members};
+use super::nodes::Nodes;
+use super::sweeps::Lane;
+use crate::contacts::Margins;
+
+/// The padding of a box, in steps of its part. More means rarer searches, but more pairs.
+const PADDING: f64 = 8.0;
+
+/// With more than one leaf in this many to move, the whole tree is fitted at once.
+const FEW: usize = 16;
+
+/// What the workspace knows of a pair.
+#[derive(Clone, Copy)]
+pub struct Link {
+    pub leaves: [u32; 2],
+    pub lane: Option<Lane>,
+}
+
+#[derive(Default)]
+pub struct BroadPhase {
+    /// One for each pair.
+    pub links: Vec<Link>,
+    known: HashSet<[u32; 2]>,
+    tree: Bvh,
+    room: BvhWorkspace,
+    /// The leaves whose boxes are new, in order.
+    refitted: Vec<u32>,
+    found: Vec<[u32; 2]>,
+    /// Whether all leaves are to be searched for, and whether any box has changed since pairs were last dropped.
+    pub is_stale: bool,
+    may_have_parted: bool,
+}
+
+/// The box in which a leaf stays for `time` seconds.
+#[inline]
+pub fn swept_box(leaf: &Leaf, members: &Members, nodes: &Nodes, time: f64) -> (DVec2, DVec2) {
+    let ((member, collider, part), (node, velocity)) =
+        (members.of_leaf(leaf), nodes.get(leaf.node));
+    let pose = node.pose.nest(member.local);
+    let (min, max) = extent(part.corners.iter().map(|corner| pose.apply(corner.at)));
+    let (shift, around) = (
+        velocity.linear * time,
+        part.radius + collider.radius + leaf.reach * (velocity.angular * time).abs().min(2.0),
+    );
+    (min + shift.min(DVec2::ZERO) - around, max + shift.max(DVec2::ZERO) + around)
+}
+
+#[inline(always)]
+fn holds([min, max]: [Vec2; 2], inner: (DVec2, DVec2), margin: f64) -> bool {
+    min.as_dvec2().cmple(inner.0 - margin).all() && max.as_dvec2().cmpge(inner.1 + margin).all()
+}
+
+impl BroadPhase {
+    /// Brings the saved boxes and pairs into line with members that have been listed anew.
+    pub fn adopt(
+        &mut self,
+        members: &Members,
+        RigidContacts { boxes, pairs, .. }: &mut RigidContacts,
+    ) {
+        let old = std::mem::take(boxes);
+        boxes.extend((0..members.boxed as u32).map(|leaf| {
+            let (id, part) = members.name_of(leaf);
+            let known = old.binary_search_by_key(&(id, part), |own| (own.0, own.1));
+            known.map_or((id, part, [Vec2::INFINITY, Vec2::NEG_INFINITY]), |index| old[index])
+        }));
+        self.links.clear();
+        self.known.clear();
+        pairs.retain(|pair| {
+            let [Some(first), Some(second)] =
+                [0, 1].map(|end| members.find_leaf(pair.bodies[end], pair.parts[end]))
+            else {
+                return false;
+            };
+            let is_sound = members.of_leaf(&members.leaves[first as usize]).0.kind == Kind::Rigid
+                && self.known.insert([first, second]);
+            self.links.extend(is_sound.then_some(Link { leaves: [first, second], lane: None }));
+            is_sound
+        });
+        self.is_stale = true;
+    }
+
+    /// Drops the pairs whose boxes have parted. None may have a lane.
+    pub fn prune(
+        &mut self,
+        (members, nodes): (&Members, &Nodes),
+        RigidContacts { boxes, pairs, .. }: &mut RigidContacts,
+        h: f64,
+    ) {
+        if !std::mem::take(&mut self.may_have_parted) && !self.is_stale {
+            return;
+        }
+        let lasts = |leaves: [u32; 2]| {
+            meet(leaves, members, nodes, boxes, h) && (!self.is_stale || members.may_meet(leaves))
+        };
+        if let Some(first) = self.links.iter().position(|link| !lasts(link.leaves)) {
+            let mut links = self.links[first..].iter();
+            pairs
+                .extract_if(first.., |_| links.next().is_some_and(|link| !lasts(link.leaves)))
+                .for_each(drop);
+            self.links
+                .extract_if(first.., |link| !lasts(link.leaves))
+                .for_each(|link| _ = self.known.remove(&link.leaves));
+        }
+    }
+
+    /// Fits the boxes of the leaves for which `is_due` holds, if they are about to be outrun. With `looks_ahead` that is
+    /// within the frame, and a box that has grown far too large is fitted too.
+    pub fn refit(
+        &mut self,
+        (members, nodes): (&Members, &Nodes),
+        contacts: &mut RigidContacts,
+        (margins, time_left, looks_ahead): (&Margins, f64, bool),
+        is_due: impl Fn(&Leaf) -> bool,
+    ) {
+        self.refitted.clear();
+        for ((index, leaf), (.., own)) in (0..)
+            .zip(&members.leaves)
+            .zip(&mut contacts.boxes)
+            .filter(|((_, leaf), _)| is_due(leaf))
+        {
+            let needed =
+                swept_box(leaf, members, nodes, if looks_ahead { time_left } else { margins.dt });
+            let padding = margins.skin + PADDING * leaf.step;
+            let is_loose =
+                || (own[1] - own[0]).as_dvec2().cmpgt(needed.1 - needed.0 + 6.0 * padding).any();
+            if !holds(*own, needed, margins.skin) || looks_ahead && is_loose() {
+                let (min, max) =
+                    if looks_ahead { needed } else { swept_box(leaf, members, nodes, time_left) };
+                let Aabb { mins, maxs } = enclose(min - padding, max + padding);
+                *own = [mins, maxs];
+                self.refitted.push(index);
+            }
+        }
+        self.may_have_parted |= !self.refitted.is_empty();
+    }
+
+    /// Adds the pairs that the last fit, or a ground that moves, has brought together.
+    pub fn search(
+        &mut self,
+        (members, nodes): (&Members, &Nodes),
+        contacts: &mut RigidContacts,
+        h: f64,
+    ) {
+        let RigidContacts { boxes, pairs, .. } = contacts;
+        let aabb = |leaf: u32| Aabb::new(boxes[leaf as usize].2[0], boxes[leaf as usize].2[1]);
+        let all = 0..members.boxed as u32;
+        if std::mem::take(&mut self.is_stale) {
+            self.tree =
+                Bvh::from_leaves(BvhBuildStrategy::Binned, &Vec::from_iter(all.clone().map(aabb)));
+            self.refitted.clear();
+            self.refitted.extend(all.clone());
+        } else if self.refitted.len() * FEW > members.boxed {
+            self.refitted
+                .iter()
+                .for_each(|leaf| _ = self.tree.insert_or_update_partially(aabb(*leaf), *leaf, 0.0));
+            self.tree.refit(&mut self.room);
+            self.tree.optimize_incremental(&mut self.room);
+        } else {
+            for &leaf in &self.refitted {
+                self.tree.remove(leaf);
+                self.tree.insert(aabb(leaf), leaf);
+            }
+        }
+
+        let is_rigid =
+            |leaf: u32| (members.leaves[leaf as usize].node as usize) < nodes.in_blocks();
+        let mut offer = |a: u32, b: u32| {
+            let leaves = if is_rigid(a) && (a < b || !is_rigid(b)) { [a, b] } else { [b, a] };
+            if is_rigid(leaves[0])
+                && !self.known.contains(&leaves)
+                && meet(leaves, members, nodes, boxes, h)
+                && members.may_meet(leaves)
+            {
+                self.known.insert(leaves);
+                self.found.push(leaves);
+            }
+        };
+        for &leaf in &self.refitted {
+            self.tree
+                .intersect_aabb(&aabb(leaf))
+                .filter(|other| *other != leaf)
+                .for_each(|other| offer(leaf, other));
+        }
+        for ground in members.boxed as u32..members.leaves.len() as u32 {
+            let reaches = |leaf: &u32| meet([*leaf, ground], members, nodes, boxes, h);
+            if nodes.list[members.leaves[ground as usize].node as usize].is_awake {
+                all.clone().filter(reaches).for_each(|leaf| offer(leaf, ground));
+                self.may_have_parted = true;
+            } else {
+                self.refitted.iter().copied().filter(reaches).for_each(|leaf| offer(leaf, ground));
+            }
+        }
+        self.found.sort_unstable();
+        for leaves in self.found.drain(..) {
+            let [first, second] = leaves.map(|leaf| members.name_of(leaf));
+            pairs.push(RigidPair::new([first.0, second.0], [first.1, second.1]));
+            self.links.push(Link { leaves, lane: None });
+        }
+    }
+
+    /// The leaves whose boxes meet this one.
+    #[inline]
+    pub fn near<'a>(&'a self, aabb: &'a Aabb) -> impl Iterator<Item = u32> + 'a {
+        self.tree.intersect_aabb(aabb)
+    }
+}
+
+/// Whether the boxes of two leaves meet, or the first's reaches the second's ground now or after `h` seconds.
+#[inline]
+fn meet<T, U>(
+    [first, second]: [u32; 2],
+    members: &Members,
+    nodes: &Nodes,
+    boxes: &[(T, U, [Vec2; 2])],
+    h: f64,
+) -> bool {
+    let [min, max] = boxes[first as usize].2;
+    if let Some((.., [other_min, other_max])) = boxes.get(second as usize) {
+        return min.cmple(*other_max).all() && max.cmpge(*other_min).all();
+    }
+    let (ground, velocity) = nodes.get(members.leaves[second as usize].node);
+    [ground.pose, velocity.carry(ground.pose, h)].iter().any(|pose| {
+        let lowest = DVec2::select(pose.heading.cmpgt(DVec2::ZERO), min.as_dvec2(), max.as_dvec2());
+        pose.heading.dot(lowest - pose.at) <= 0.0
+    })
+}

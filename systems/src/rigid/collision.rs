@@ -1,0 +1,88 @@
+//! Finds what rigid bodies touch: each other, obstacles, grounds, and the edges of soft bodies.
+//!
+//! Reads `Points`, `Surface`, `Kinematic` and `HalfPlane`, writes `RigidContacts`, in the substep and after the
+//! constraints of soft bodies.
+
+use pbd2d_components::body::{Points, RigidBody};
+use pbd2d_components::contacts::Surface;
+use pbd2d_components::rigid::RigidContacts;
+use pbd2d_core::{Mark, Role, Sketch, Stage, Step, System, Without, World, params};
+
+use super::pairs::Setting;
+use super::touching::Scope;
+use super::workspace::{Progress, Workspace};
+use crate::contacts::Ruling;
+use crate::ink::INKS;
+
+params! {
+    /// Finds the contacts of rigid bodies with all that collides, along their paths through the substep.
+    pub struct RigidCollision {}
+}
+
+impl System for RigidCollision {
+    const ROLE: Role = Role::new()
+        .stages(&[Stage::Substep])
+        .serves(&["a rigid Collider"])
+        .needs(&["RigidStart", "RigidSolver"])
+        .after(&["RigidStart", "StepStart", "DirectStart", "ObstacleMotion"])
+        .before(&["RigidSolver"])
+        .implied()
+        .keeps_finite();
+
+    fn is_idle(&self, world: &World) -> bool {
+        !world.has::<(&RigidBody, &Surface)>()
+    }
+
+    fn run(&self, world: &mut World, step: &Step) {
+        Workspace::with(world, step, false, |world, workspace, contacts, margins| {
+            if workspace.progress != Progress::Started {
+                return;
+            }
+            workspace.catch_up(world, contacts, step, margins);
+            let is_first = !std::mem::replace(&mut workspace.has_searched, true);
+            let Workspace { bodies, scenery, touching, soft, rows, .. } = workspace;
+            scenery.follow(world, &mut bodies.members, &mut bodies.nodes, step);
+            touching.lift((&bodies.members, &mut bodies.nodes), &mut contacts.pairs, margins);
+            touching.sticky.clear();
+
+            let mut ruling = Ruling::of(world, step);
+            let setting = Setting { members: &bodies.members, nodes: &bodies.nodes, margins };
+            if touching.mark_strayed(&bodies.nodes, margins.dt) || is_first || ruling.is_some() {
+                touching.search(
+                    world,
+                    setting,
+                    contacts,
+                    (step, if is_first { Scope::All } else { Scope::Strayed }),
+                    ruling.as_mut(),
+                );
+            }
+            if world.has::<(&Points, &Surface, Without<RigidBody>)>() || !contacts.soft.is_empty() {
+                soft.list(world, setting, &touching.broad_phase, &contacts.soft, is_first);
+                soft.collide(world, setting, (&mut contacts.soft, rows), is_first, ruling.as_mut());
+            }
+            bodies
+                .nodes
+                .list
+                .iter_mut()
+                .zip(&touching.marks)
+                .filter(|(_, is_marked)| **is_marked)
+                .for_each(|(node, _)| node.strayed = 0.0);
+            soft.lift(world, &mut bodies.nodes);
+            ruling.into_iter().for_each(|ruling| ruling.finish(world));
+            workspace.wake(world, contacts, margins, true);
+            workspace.progress = Progress::Searched;
+        });
+    }
+
+    /// Each point of a manifold, with its normal.
+    fn reveal(&self, world: &World, _: Option<u32>, sketch: &mut Sketch) {
+        let Some(contacts) = world.resource::<RigidContacts>() else { return };
+        for pair in contacts.pairs.iter().chain(&contacts.soft) {
+            for point in pair.touching() {
+                let size = point.place.distance(pair.marks[0].at) / 3.0;
+                sketch.add(Mark::Line(point.place, point.place + pair.normal * size), INKS[4]);
+                sketch.add(Mark::Dot(point.place), INKS[4]);
+            }
+        }
+    }
+}

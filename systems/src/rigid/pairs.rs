@@ -1,0 +1,253 @@
+//! The manifolds of pairs of parts: when they are found again, and how they become rows.
+//!
+//! A manifold serves until its two parts have moved by half a step against each other. Until then its separations
+//! follow from how far the nodes have come since it was found.
+
+use glam::DVec2;
+use pbd2d_components::geometry::{Pose, angle_between};
+use pbd2d_components::rigid::{Grip, RigidPair, RigidPoint};
+use pbd2d_components::settings::Material;
+
+use super::members::{Leaf, Members};
+use super::narrow_phase::{History, Manifold, Steady, Tolerances, find};
+use super::nodes::{Nodes, Twist};
+use super::sweeps::{Batch, Entry};
+use crate::contacts::Margins;
+
+/// A manifold whose normal has turned past this cosine starts without its old loads.
+const SAME_WAY: f64 = 0.8;
+
+/// What a pair's leaves stand among.
+#[derive(Clone, Copy)]
+pub struct Setting<'a> {
+    pub members: &'a Members,
+    pub nodes: &'a Nodes,
+    pub margins: &'a Margins,
+}
+
+impl<'a> Setting<'a> {
+    #[inline(always)]
+    fn leaves(&self, [first, second]: [u32; 2]) -> [&'a Leaf; 2] {
+        [&self.members.leaves[first as usize], &self.members.leaves[second as usize]]
+    }
+
+    /// How far from its node's origin each part matters. A ground does so where the other is.
+    #[inline(always)]
+    fn reaches(&self, leaves: [u32; 2]) -> [f64; 2] {
+        let [first, second] = self.leaves(leaves);
+        if (leaves[1] as usize) < self.members.boxed {
+            return [first.reach, second.reach];
+        }
+        let apart = self.nodes.get(first.node).0.pose.at - self.nodes.get(second.node).0.pose.at;
+        [first.reach, first.reach + apart.abs().element_sum()]
+    }
+
+    #[inline(always)]
+    pub fn course(&self, leaf: &Leaf, reach: f64) -> Steady<'a> {
+        let ((member, collider, part), (node, &velocity)) =
+            (self.members.of_leaf(leaf), self.nodes.get(leaf.node));
+        Steady {
+            part,
+            radius: collider.radius,
+            pose: node.pose,
+            local: member.local,
+            velocity,
+            reach,
+            h: self.margins.dt,
+        }
+    }
+
+    /// Whether a pair's manifold may no longer hold by the end of the substep.
+    #[inline]
+    pub fn is_stale(&self, pair: &RigidPair, leaves: [u32; 2]) -> bool {
+        let ([first, second], reaches, h) =
+            (self.leaves(leaves), self.reaches(leaves), self.margins.dt);
+        let ((a, v_a), (b, v_b)) = (self.nodes.get(first.node), self.nodes.get(second.node));
+        let turned = |pose: Pose, mark: Pose, spin: f64| {
+            (pose.heading - mark.heading).abs().element_sum() + spin.abs() * h
+        };
+        let travel =
+            ((a.pose.at - pair.marks[0].at) - (b.pose.at - pair.marks[1].at)).abs().element_sum()
+                + (v_a.linear - v_b.linear).abs().element_sum() * h
+                + reaches[0] * turned(a.pose, pair.marks[0], v_a.angular)
+                + reaches[1] * turned(b.pose, pair.marks[1], v_b.angular);
+        pair.gap == f64::NEG_INFINITY
+            || travel > (pair.gap - self.margins.skin).max(0.0) + first.step.min(second.step) * 0.5
+    }
+
+    /// The manifold that a pair has in this substep, and the poses of its nodes at the moment of that.
+    #[inline]
+    pub fn collide(&self, pair: &RigidPair, leaves: [u32; 2]) -> (Manifold, [Pose; 2]) {
+        let ([first, second], reaches) = (self.leaves(leaves), self.reaches(leaves));
+        let courses = [self.course(first, reaches[0]), self.course(second, reaches[1])];
+        let tolerances = Tolerances { skin: self.margins.skin, step: first.step.min(second.step) };
+        let history = if pair.touching().iter().any(|point| point.load > 0.0) || pair.lifting > 0.0
+        {
+            History::Touching
+        } else {
+            History::Apart
+        };
+        let manifold = find(&courses[0], &courses[1], tolerances, history);
+        let marks = courses.map(|course| course.pose_at(manifold.share));
+        (manifold, marks)
+    }
+
+    /// Gives a pair the surfaces that its two parts have.
+    #[inline]
+    pub fn dress(&self, pair: &mut RigidPair, leaves: [u32; 2]) {
+        let [(_, own, part), (_, other, other_part)] =
+            self.leaves(leaves).map(|leaf| self.members.of_leaf(leaf));
+        pair.is_sensor =
+            (own.is_sensor || other.is_sensor) && (leaves[1] as usize) < self.members.boxed;
+        let radii = [part.radius + own.radius, other_part.radius + other.radius];
+        // The rounder one does the rolling.
+        let radius = if radii[0] > 0.0 && radii[1] > 0.0 {
+            radii[0].min(radii[1])
+        } else {
+            radii[0].max(radii[1])
+        };
+        pair.grip = Grip {
+            surface_velocity: pair.normal.perp() * -other.belt,
+            ..grip(&own.material, &other.material, radius)
+        };
+    }
+
+    /// The separation of each point of a pair as the substep begins, and r×n of each node for it.
+    #[inline(always)]
+    pub fn separations(&self, pair: &RigidPair, leaves: [u32; 2]) -> [(f64, [f64; 2]); 2] {
+        let (poses, normal) =
+            (self.leaves(leaves).map(|leaf| self.nodes.get(leaf.node).0.pose), pair.normal);
+        let turns = [0, 1].map(|end| small_angle(pair.marks[end].heading, poses[end].heading));
+        let opened =
+            normal.dot((poses[0].at - pair.marks[0].at) - (poses[1].at - pair.marks[1].at));
+        [0, 1].map(|index| {
+            let RigidPoint { place, separation, .. } = pair.points[index];
+            let levers = pair.marks.map(|mark| (place - mark.at).perp_dot(normal));
+            (
+                if index < pair.count.into() {
+                    separation + opened + levers[0] * turns[0] - levers[1] * turns[1]
+                } else {
+                    f64::INFINITY
+                },
+                levers,
+            )
+        })
+    }
+
+    /// How deep a pair is as the substep begins.
+    pub fn depth(&self, pair: &RigidPair, leaves: [u32; 2]) -> f64 {
+        let [first, second] = self.separations(pair, leaves);
+        -first.0.min(second.0)
+    }
+
+    /// The rows of a pair.
+    #[inline]
+    pub fn entry(&self, pair: &RigidPair, leaves: [u32; 2]) -> Entry {
+        let (nodes, normal, h) =
+            (self.leaves(leaves).map(|leaf| leaf.node), pair.normal, self.margins.dt);
+        let [(low, low_levers), (high, high_levers)] = self.separations(pair, leaves);
+        let middle = pair.points[0].place.midpoint(pair.points[usize::from(pair.count > 1)].place);
+        let levers =
+            [low_levers, high_levers, pair.marks.map(|mark| (middle - mark.at).dot(normal))];
+        let Grip { friction, rolling, surface_velocity, .. } = pair.grip;
+        let fixed = if (nodes[1] as usize) < self.nodes.in_blocks() {
+            Twist::default()
+        } else {
+            *self.nodes.get(nodes[1]).1
+        };
+        let (carried, spin) = (fixed.linear + surface_velocity, fixed.angular);
+        let (along, across) = (normal.dot(fixed.linear), normal.perp_dot(carried));
+        let least = if pair.lifting > 0.0 { 0.0 } else { f64::NEG_INFINITY };
+        Entry {
+            nodes,
+            normal,
+            weights: nodes
+                .map(|node| self.nodes.get(node).0)
+                .map(|node| [node.inverse_mass, node.inverse_inertia]),
+            levers,
+            separations: [low.max(least), high.max(least)],
+            drifts: [
+                along + spin * levers[0][1],
+                along + spin * levers[1][1],
+                across + spin * levers[2][1],
+                spin,
+            ]
+            .map(|speed| 0.0 - speed),
+            friction,
+            rolling,
+            impulses: [
+                pair.points[0].load * h,
+                pair.points[1].load * h,
+                pair.drags[0] * h,
+                pair.drags[1] * h,
+            ],
+        }
+    }
+}
+
+/// What two materials are like together, where one rolls with this radius.
+#[inline]
+pub fn grip(own: &Material, other: &Material, radius: f64) -> Grip {
+    Grip {
+        friction: own.friction_with(other),
+        restitution: own.restitution.max(other.restitution),
+        rolling: own.rolling_resistance.max(other.rolling_resistance) * radius,
+        surface_velocity: DVec2::ZERO,
+    }
+}
+
+#[inline(always)]
+fn small_angle(from: DVec2, to: DVec2) -> f64 {
+    let sine = from.perp_dot(to);
+    if from.dot(to) > 0.999 { sine + sine * sine * sine / 6.0 } else { angle_between(from, to) }
+}
+
+/// Gives a pair back what its lane has made of its loads, in a substep of `h` seconds.
+#[inline]
+pub fn unload(pair: &mut RigidPair, (batch, lane): (&mut Batch, usize), h: f64) {
+    let ([low, high, drag, rolling], totals) =
+        (batch.impulses(lane).map(|impulse| impulse * (1.0 / h)), batch.take_totals(lane));
+    (pair.points[0].load, pair.points[1].load, pair.drags) = (low, high, [drag, rolling]);
+    pair.points[0].impulse += totals[0];
+    pair.points[1].impulse += totals[1];
+    pair.friction_impulse += totals[2];
+}
+
+/// Gives a pair a new manifold. Each old point leaves its load, and its impulse in the frame, to the nearest new one.
+#[inline]
+pub fn renew(pair: &mut RigidPair, manifold: &Manifold, marks: [Pose; 2]) {
+    let keeps_loads = !manifold.touches.is_empty()
+        && pair.count > 0
+        && pair.normal.dot(manifold.normal) > SAME_WAY;
+    if !keeps_loads {
+        (pair.points[0].load, pair.points[1].load, pair.drags) = (0.0, 0.0, [0.0; 2]);
+    }
+    let fresh = |&(place, separation): &(DVec2, f64)| RigidPoint {
+        place,
+        separation,
+        ..RigidPoint::default()
+    };
+    if let Some(first) = manifold.touches.first().map(fresh) {
+        let (old, shift) = (
+            std::mem::replace(
+                &mut pair.points,
+                [first, manifold.touches.get(1).map_or(first, fresh)],
+            ),
+            marks[0].at - pair.marks[0].at,
+        );
+        let [low, high] = pair.points.map(|point| point.place - shift);
+        for point in old {
+            let heir = &mut pair.points[usize::from(
+                point.place.distance_squared(high) < point.place.distance_squared(low),
+            )];
+            (heir.load, heir.impulse) = (heir.load + point.load, heir.impulse + point.impulse);
+        }
+        pair.normal = manifold.normal;
+    }
+    (pair.count, pair.gap, pair.marks) = (manifold.touches.len() as u8, manifold.gap, marks);
+}
+
+/// For how many seconds an overlap that was put there may take to go. One that is blocked then pushes like any other.
+pub fn lifting_time(depth: f64, margins: &Margins) -> f64 {
+    1.0 + 2.0 * depth * margins.dt / margins.recovery
+}

@@ -1,0 +1,335 @@
+//! Solves the contacts and the joints of rigid bodies, and moves those.
+//!
+//! Each row starts from its impulse of the last substep, so a load that lasts is found once and then only kept. One pass
+//! pushes errors out, the bodies move, and a second pass takes back the speed that the first gave them for that.
+//!
+//! Reads `RigidJoints` and `Delegated`, writes `RigidContacts` and the `Points` of rigid bodies and of what they touch,
+//! in the substep and after `RigidCollision`.
+
+use fearless_simd::Level;
+use pbd2d_components::body::RigidBody;
+use pbd2d_components::rigid::RigidContacts;
+use pbd2d_components::settings::Physics;
+use pbd2d_core::{Mark, Role, Sketch, Stage, Step, System, World, check, params};
+
+use super::pairs::Setting;
+use super::soft::attach;
+use super::sweeps::{self, Cell, Softness, Span};
+use super::touching::Scope;
+use super::workspace::{Progress, Workspace};
+use crate::body::Errors;
+use crate::contacts::{Margins, Ruling};
+use crate::ink::INKS;
+use crate::maths::simd;
+
+/// The share of its error that a contact removes in a substep, and its give. See [`Softness`].
+const CONTACTS: (f64, f64) = (0.073, 0.03);
+
+/// The same for a joint.
+const JOINTS: (f64, f64) = (0.2, 0.02);
+
+/// Joints get this many sweeps for each that contacts get, as they are few and form long chains.
+const JOINT_SWEEPS: u32 = 4;
+
+/// So do the rows with soft bodies, which start from nothing, before the others and after them.
+const SOFT_SWEEPS: [u32; 2] = [3, 2];
+
+/// How often a call comes back to bodies that it has put on another course.
+const ROUNDS: u32 = 4;
+
+params! {
+    /// Solves the contacts and the joints of rigid bodies, and moves them.
+    pub struct RigidSolver {
+        /// Sweeps in a substep, usually from 1 to 4. More help where a heavy body lies on light ones.
+        sweeps: u32 = 1 => check::between(1, 1000),
+    }
+}
+
+impl System for RigidSolver {
+    const ROLE: Role = Role::new()
+        .stages(&[Stage::Substep])
+        .serves(&["Rigid"])
+        .needs(&["RigidStart", "RigidEnd"])
+        .after(&[
+            "RigidStart",
+            "PositionHard",
+            "PositionSoft",
+            "MouseInteraction",
+            "PointConnector",
+        ])
+        .before(&["RigidEnd", "StepEnd"])
+        .implied()
+        .keeps_finite();
+
+    fn is_idle(&self, world: &World) -> bool {
+        !world.has::<&RigidBody>()
+    }
+
+    fn run(&self, world: &mut World, step: &Step) {
+        // The bodies can move only once, so the last call makes the sweeps of all.
+        if step.pass() + 1 < step.passes() {
+            return;
+        }
+        Workspace::with(world, step, false, |world, workspace, contacts, margins| {
+            if workspace.progress < Progress::Moved {
+                let soften = |(share, give): (f64, f64), fastest| Softness {
+                    rate: share / margins.dt,
+                    give,
+                    fastest,
+                };
+                let softness = [
+                    soften(
+                        (crate::tune("CB", CONTACTS.0), crate::tune("CG", CONTACTS.1)),
+                        margins.recovery / margins.dt,
+                    ),
+                    soften((crate::tune("JB", JOINTS.0), crate::tune("JG", JOINTS.1)), 0.0),
+                ];
+                let pass = Pass {
+                    level: simd::level_of(world),
+                    step,
+                    margins,
+                    softness,
+                    sweeps: self.sweeps.saturating_mul(step.passes()),
+                };
+                pass.run(world, workspace, contacts);
+            }
+        });
+    }
+
+    /// The impulse of each contact. The mean one is a third as long as its arm.
+    fn reveal(&self, world: &World, _: Option<u32>, sketch: &mut Sketch) {
+        let Some(contacts) = world.resource::<RigidContacts>() else { return };
+        let pairs = || contacts.pairs.iter().chain(&contacts.soft);
+        let loaded = || {
+            pairs().flat_map(|pair| {
+                pair.points
+                    .iter()
+                    .filter(|point| point.impulse > 0.0)
+                    .map(move |point| (pair, point))
+            })
+        };
+        let mean = loaded().map(|(_, point)| point.impulse).sum::<f64>() / loaded().count() as f64;
+        for (pair, point) in loaded() {
+            let length = point.impulse / mean * point.place.distance(pair.marks[0].at) / 3.0;
+            sketch.add(Mark::Line(point.place, point.place + pair.normal * length), INKS[0]);
+        }
+    }
+
+    /// How deep the contacts were when they were last found, in metres.
+    fn error(&self, world: &World) -> Option<f64> {
+        let (contacts, mut errors) = (world.resource::<RigidContacts>()?, Errors::default());
+        let solid = contacts.pairs.iter().chain(&contacts.soft).filter(|pair| !pair.is_sensor);
+        solid
+            .flat_map(|pair| pair.touching())
+            .for_each(|point| errors.add((-point.separation).max(0.0)));
+        errors.root_mean_square()
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Pass<'a> {
+    level: Level,
+    step: &'a Step,
+    margins: &'a Margins,
+    /// Of contacts, and of joints.
+    softness: [Softness; 2],
+    sweeps: u32,
+}
+
+impl Pass<'_> {
+    fn run(&self, world: &mut World, workspace: &mut Workspace, contacts: &mut RigidContacts) {
+        let Self { step, margins, level, .. } = *self;
+        let is_searched = workspace.progress == Progress::Searched;
+        workspace.catch_up(world, contacts, step, margins);
+        self.prepare(world, workspace, contacts);
+        self.warm_start_and_solve(workspace);
+        for _ in 0..if is_searched { crate::tune("ROUNDS", ROUNDS.into()) as u32 } else { 0 } {
+            if !self.follow_up(world, workspace, contacts) {
+                break;
+            }
+        }
+
+        let Workspace { bodies, touching, rows, .. } = workspace;
+        let (times, scale) = ([margins.dt, step.frame_dt()], Physics::of(world).length_scale);
+        rows.finish(world, (&mut bodies.members, &bodies.nodes), &mut contacts.soft, margins);
+        for joint in touching.cells.list.iter_mut().flat_map(|cell| &mut cell.joints) {
+            joint.follow(&bodies.nodes.list, &bodies.nodes.velocities, margins.dt, scale);
+        }
+        workspace.advance(margins.dt);
+
+        let Workspace { bodies, touching, bounces, courses, .. } = workspace;
+        touching.cells.walk(
+            &mut bodies.nodes.velocities,
+            step,
+            |_, _| {},
+            |cell, mut span| {
+                self.solve_joints(cell, &mut span, Softness::NONE, None);
+                cell.joints.iter_mut().for_each(|joint| joint.record(times));
+                cell.by_color().for_each(|batches| {
+                    sweeps::relax(level, batches, (span.0, span.1), courses, margins.dt)
+                });
+            },
+        );
+        if !touching.bouncy.is_empty() {
+            bounces.apply(
+                (&bodies.members, &mut bodies.nodes),
+                touching,
+                &contacts.pairs,
+                margins,
+                level,
+            );
+        }
+        workspace.show_moved(world, false, margins.dt);
+    }
+
+    fn prepare(
+        &self,
+        world: &World,
+        Workspace { bodies, touching, joints, bounces, rows, courses, .. }: &mut Workspace,
+        contacts: &mut RigidContacts,
+    ) {
+        let h = self.margins.dt;
+        joints.update(world, (&bodies.members, &mut bodies.nodes), &mut touching.cells, self.step);
+        attach(world, bodies, rows, h);
+        rows.invite(world, h);
+        bounces.note(
+            Setting { members: &bodies.members, nodes: &bodies.nodes, margins: self.margins },
+            touching,
+            &contacts.pairs,
+        );
+        courses.clone_from(&bodies.nodes.velocities);
+
+        // A contact that adheres pulls with all its force, and pushes back as much of that as is not needed.
+        for (index, adhesion) in touching.sticky.drain(..) {
+            let (pair, leaves) = (
+                &mut contacts.pairs[index as usize],
+                touching.broad_phase.links[index as usize].leaves,
+            );
+            for (point, force) in pair.points.iter_mut().zip(adhesion) {
+                point.impulse -= force * h;
+                for (end, sign) in [(0, -1.0), (1, 1.0)] {
+                    let (node, velocity) =
+                        bodies.nodes.get_mut(bodies.members.leaves[leaves[end] as usize].node);
+                    node.push(
+                        velocity,
+                        pair.normal * (sign * force * h),
+                        point.place - pair.marks[end].at,
+                        0.0,
+                    );
+                }
+            }
+        }
+    }
+
+    fn warm_start_and_solve(
+        &self,
+        Workspace { bodies, touching, rows, courses, .. }: &mut Workspace,
+    ) {
+        let (nodes, cells) = (&mut bodies.nodes, &mut touching.cells);
+        // With nothing to come between the two, a block is solved while it is still in the cache.
+        let is_alone = rows.is_empty();
+        let warm_start = |cell: &mut Cell, mut span: Span<'_>| {
+            for joint in &mut cell.joints {
+                joint.prepare(&nodes.list, courses, self.margins.dt);
+                joint.warm_start(&mut span);
+            }
+            cell.by_color()
+                .for_each(|batches| sweeps::warm_start(self.level, batches, (span.0, span.1)));
+        };
+        cells.walk(&mut nodes.velocities, self.step, warm_start, |cell, span| {
+            is_alone.then(|| self.solve(cell, span, None)).unwrap_or(())
+        });
+        for _ in u32::from(is_alone)..self.sweeps {
+            (0..SOFT_SWEEPS[0]).for_each(|_| rows.solve(nodes, None));
+            cells.walk(
+                &mut nodes.velocities,
+                self.step,
+                |_, _| {},
+                |cell, span| self.solve(cell, span, None),
+            );
+        }
+        (0..SOFT_SWEEPS[1]).for_each(|_| rows.solve(nodes, None));
+    }
+
+    /// Finds and solves the contacts of the nodes that have left the courses for which those were found. Returns whether
+    /// there were any.
+    fn follow_up(
+        &self,
+        world: &mut World,
+        workspace: &mut Workspace,
+        contacts: &mut RigidContacts,
+    ) -> bool {
+        let (Self { step, margins, .. }, Workspace { bodies, touching, courses, .. }) =
+            (*self, &mut *workspace);
+        let (nodes, up) = (&mut bodies.nodes, crate::tune("UP", 0.5));
+        touching.marks.clear();
+        touching.marks.extend(nodes.list.iter_mut().zip(&nodes.velocities).zip(courses).map(
+            |((node, velocity), course)| {
+                let change = (velocity.linear - course.linear).abs().element_sum()
+                    + (velocity.angular - course.angular).abs() * node.reach;
+                let is_deflected = change * margins.dt > margins.skin * up;
+                if is_deflected {
+                    (*course, node.strayed) = (*velocity, node.strayed.max(f64::MAX));
+                }
+                is_deflected
+            },
+        ));
+        if !touching.marks.contains(&true) {
+            return false;
+        }
+        let mut ruling = Ruling::of(world, step);
+        touching.search(
+            world,
+            Setting { members: &bodies.members, nodes, margins },
+            contacts,
+            (step, Scope::Deflected),
+            ruling.as_mut(),
+        );
+        ruling.into_iter().for_each(|ruling| ruling.finish(world));
+        workspace.wake(world, contacts, margins, false);
+
+        let Workspace { bodies, touching, rows, .. } = workspace;
+        let marks = Some(&touching.marks[..]);
+        touching.cells.walk(
+            &mut bodies.nodes.velocities,
+            step,
+            |_, _| {},
+            |cell, span| self.solve(cell, span, marks),
+        );
+        rows.solve(&mut bodies.nodes, marks);
+        true
+    }
+
+    fn solve(&self, cell: &mut Cell, mut span: Span<'_>, only: Option<&[bool]>) {
+        self.solve_joints(cell, &mut span, self.softness[1], only);
+        for batches in cell.by_color() {
+            sweeps::solve(
+                self.level,
+                batches,
+                (span.0, span.1),
+                self.softness[0],
+                self.margins.dt,
+                only,
+            );
+        }
+    }
+
+    /// Sweeps go back and forth, which carries a load along a chain both ways.
+    fn solve_joints(
+        &self,
+        cell: &mut Cell,
+        span: &mut Span<'_>,
+        softness: Softness,
+        only: Option<&[bool]>,
+    ) {
+        let count = cell.joints.len();
+        for sweep in 0..crate::tune("JS", JOINT_SWEEPS.into()) as u32 {
+            for turn in 0..count {
+                let joint = &mut cell.joints[if sweep % 2 == 0 { turn } else { count - 1 - turn }];
+                if only.is_none_or(|marks| joint.nodes.iter().any(|node| marks[*node as usize])) {
+                    joint.solve(span, softness, self.margins.dt);
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,31 @@
+//! Passes of Gauss and Seidel over the joints and the contacts between nodes.
+
+mod batch;
+mod cells;
+mod joint;
+mod kernel;
+
+pub use batch::{Batch, Entry, Extras, Impulses};
+pub use cells::{Cell, Cells, Lane};
+pub use joint::Joint;
+pub use kernel::{Span, relax, solve, warm_start};
+
+/// How a row removes an error C. With the inverse mass k and the whole impulse λ of the substep, it asks for
+///
+/// ```text
+/// dC/dt + rate·C + give·k·λ = 0
+/// ```
+///
+/// That is a stiff, heavily damped spring. Without the give, what a pass leaves unsolved would build up.
+#[derive(Clone, Copy)]
+pub struct Softness {
+    pub rate: f64,
+    pub give: f64,
+    /// The most speed at which a contact is pushed open.
+    pub fastest: f64,
+}
+
+impl Softness {
+    /// Errors are left, and only velocities are mended.
+    pub const NONE: Self = Self { rate: 0.0, give: 0.0, fastest: 0.0 };
+}
