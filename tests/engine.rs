@@ -30,6 +30,7 @@ mod input;
 mod joints;
 mod queries;
 mod render;
+mod rigid;
 mod settings;
 mod shapes;
 mod sleep;

@@ -40,11 +40,7 @@ pub fn is_asleep(simulation: &Simulation, name: &str) -> bool {
 /// The kinetic and potential energy of all bodies, in J.
 pub fn energy(simulation: &Simulation) -> f64 {
     let gravity = Physics::of(simulation.world()).effective_gravity();
-    let mut bodies = simulation.world().ecs().query::<&Points>();
-    let each = bodies
-        .iter()
-        .flat_map(|body| body.masses().iter().zip(body.positions()).zip(body.velocities()));
-    each.map(|((m, p), v)| m * (v.length_squared() / 2.0 - gravity.dot(*p))).sum()
+    kinetic_energy(simulation) - total(simulation, |mass, place, _| mass * gravity.dot(place))
 }
 
 /// The signed area of each triangle of the named body.
@@ -86,7 +82,7 @@ pub fn total<T: std::iter::Sum>(
 }
 
 pub fn kinetic_energy(simulation: &Simulation) -> f64 {
-    total(simulation, |mass, _, velocity| mass * velocity.length_squared() / 2.0)
+    all::<Points>(simulation).iter().map(Points::kinetic_energy).sum()
 }
 
 /// The direction of a rectangle's lower side, in degrees.

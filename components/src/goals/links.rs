@@ -41,13 +41,13 @@ fn places(
 }
 
 /// A soft body is pulled by its nearest point, as the rest of it need not follow. A place that is further from that
-/// than an edge is long counts as one of the whole body.
+/// than half an edge counts as one of the whole body.
 fn pulled(world: &World, carrier: Carrier, place: DVec2) -> Site {
     let nearest = |body| {
         let (points, mesh) = (world.get::<Points>(body)?, world.get::<RestMesh>(body)?);
         let gaps = (0..).zip(points.positions()).map(|(point, at)| (at.distance(place), point));
         let (gap, point) = gaps.min_by(|a, b| a.0.total_cmp(&b.0))?;
-        (gap <= mesh.boundary().mean_length).then_some(Carrier::Point(body, point))
+        (gap <= mesh.boundary().mean_length / 2.0).then_some(Carrier::Point(body, point))
     };
     let point =
         carrier.body().filter(|body| world.get::<RigidBody>(*body).is_none()).and_then(nearest);
@@ -63,7 +63,10 @@ fn spanning(
 ) -> Result<Term> {
     let carriers = carriers(entity, a, b)?;
     let places = places(entity, carriers, given)?;
-    let [subject, parent] = [0, 1].map(|end| pulled(entity.world(), carriers[end], places[end]));
+    let [subject, parent] = [0, 1].map(|end| match given[end] {
+        Some(_) => pulled(entity.world(), carriers[end], places[end]),
+        None => Site::at(entity.world(), carriers[end], Pose::new(places[end], 0.0)),
+    });
     let row = Row { coordinate: Coordinate::Distance, law: law(places[0].distance(places[1])) };
     Ok(Term::new(subject, parent, Aim::Row(row)))
 }

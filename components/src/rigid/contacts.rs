@@ -115,6 +115,9 @@ pub struct RigidContacts {
     pub pairs: Vec<RigidPair>,
     /// The parts that touch a soft body, by that body and then by theirs.
     pub soft: Vec<RigidPair>,
+    /// Where the solver left the points of soft bodies that it touched, by body and point. Friction makes up for how far
+    /// later systems have moved them, or a body would creep over them.
+    pub left: Vec<((Id, u32), DVec2)>,
 }
 
 impl State for RigidContacts {
@@ -139,7 +142,7 @@ impl State for RigidContacts {
 /// The parts of a removed or reshaped thing are gone, and what lay on them may have to fall.
 pub(super) fn forget(world: &mut World, id: Id) {
     let Some(mut contacts) = world.resource_mut::<RigidContacts>() else { return };
-    let RigidContacts { boxes, pairs, soft } = &mut *contacts;
+    let RigidContacts { boxes, pairs, soft, .. } = &mut *contacts;
     boxes.retain(|(body, ..)| *body != id);
     let is_affected = |pair: &mut RigidPair| pair.bodies.contains(&id);
     let ended = pairs.extract_if(.., is_affected).chain(soft.extract_if(.., is_affected));

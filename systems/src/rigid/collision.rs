@@ -3,12 +3,13 @@
 //! Reads `Points`, `Surface`, `Kinematic` and `HalfPlane`, writes `RigidContacts`, in the substep and after the
 //! constraints of soft bodies.
 
-use pbd2d_components::body::{Points, RigidBody};
+use pbd2d_components::body::RigidBody;
 use pbd2d_components::contacts::Surface;
 use pbd2d_components::rigid::RigidContacts;
-use pbd2d_core::{Mark, Role, Sketch, Stage, Step, System, Without, World, params};
+use pbd2d_core::{Mark, Role, Sketch, Stage, Step, System, World, params};
 
 use super::pairs::Setting;
+use super::soft::Round;
 use super::touching::Scope;
 use super::workspace::{Progress, Workspace};
 use crate::contacts::Ruling;
@@ -56,10 +57,14 @@ impl System for RigidCollision {
                     ruling.as_mut(),
                 );
             }
-            if world.has::<(&Points, &Surface, Without<RigidBody>)>() || !contacts.soft.is_empty() {
-                soft.list(world, setting, &touching.broad_phase, &contacts.soft, is_first);
-                soft.collide(world, setting, (&mut contacts.soft, rows), is_first, ruling.as_mut());
-            }
+            let round = if is_first { Round::OfFrame } else { Round::OfSubstep };
+            soft.find(
+                world,
+                (setting, &touching.broad_phase),
+                (&mut contacts.soft, rows),
+                round,
+                ruling.as_mut(),
+            );
             bodies
                 .nodes
                 .list

@@ -13,7 +13,7 @@ use pbd2d_components::settings::Physics;
 use pbd2d_core::{Mark, Role, Sketch, Stage, Step, System, World, check, params};
 
 use super::pairs::Setting;
-use super::soft::attach;
+use super::soft::{Round, attach};
 use super::sweeps::{self, Cell, Softness, Span};
 use super::touching::Scope;
 use super::workspace::{Progress, Workspace};
@@ -23,7 +23,7 @@ use crate::ink::INKS;
 use crate::maths::simd;
 
 /// The share of its error that a contact removes in a substep, and its give. See [`Softness`].
-const CONTACTS: (f64, f64) = (0.073, 0.03);
+const CONTACTS: (f64, f64) = (0.12, 0.08);
 
 /// The same for a joint.
 const JOINTS: (f64, f64) = (0.2, 0.02);
@@ -151,7 +151,7 @@ impl Pass<'_> {
 
         let Workspace { bodies, touching, rows, .. } = workspace;
         let (times, scale) = ([margins.dt, step.frame_dt()], Physics::of(world).length_scale);
-        rows.finish(world, (&mut bodies.members, &bodies.nodes), &mut contacts.soft, margins);
+        rows.settle(world, (&mut bodies.members, &bodies.nodes), contacts, margins, true);
         for joint in touching.cells.list.iter_mut().flat_map(|cell| &mut cell.joints) {
             joint.follow(&bodies.nodes.list, &bodies.nodes.velocities, margins.dt, scale);
         }
@@ -191,7 +191,7 @@ impl Pass<'_> {
         let h = self.margins.dt;
         joints.update(world, (&bodies.members, &mut bodies.nodes), &mut touching.cells, self.step);
         attach(world, bodies, rows, h);
-        rows.invite(world, h);
+        rows.invite(world, &contacts.left, self.margins);
         bounces.note(
             Setting { members: &bodies.members, nodes: &bodies.nodes, margins: self.margins },
             touching,
@@ -259,7 +259,7 @@ impl Pass<'_> {
         workspace: &mut Workspace,
         contacts: &mut RigidContacts,
     ) -> bool {
-        let (Self { step, margins, .. }, Workspace { bodies, touching, courses, .. }) =
+        let (Self { step, margins, .. }, Workspace { bodies, touching, courses, soft, rows, .. }) =
             (*self, &mut *workspace);
         let (nodes, up) = (&mut bodies.nodes, crate::tune("UP", 0.5));
         touching.marks.clear();
@@ -277,14 +277,19 @@ impl Pass<'_> {
         if !touching.marks.contains(&true) {
             return false;
         }
-        let mut ruling = Ruling::of(world, step);
-        touching.search(
+        rows.settle(world, (&mut bodies.members, nodes), contacts, margins, false);
+        let (setting, mut ruling) =
+            (Setting { members: &bodies.members, nodes, margins }, Ruling::of(world, step));
+        touching.search(world, setting, contacts, (step, Scope::Deflected), ruling.as_mut());
+        let round = Round::Deflected(&touching.marks);
+        soft.find(
             world,
-            Setting { members: &bodies.members, nodes, margins },
-            contacts,
-            (step, Scope::Deflected),
+            (setting, &touching.broad_phase),
+            (&mut contacts.soft, rows),
+            round,
             ruling.as_mut(),
         );
+        rows.invite(world, &contacts.left, margins);
         ruling.into_iter().for_each(|ruling| ruling.finish(world));
         workspace.wake(world, contacts, margins, false);
 
@@ -296,7 +301,7 @@ impl Pass<'_> {
             |_, _| {},
             |cell, span| self.solve(cell, span, marks),
         );
-        rows.solve(&mut bodies.nodes, marks);
+        (0..SOFT_SWEEPS[0]).for_each(|_| rows.solve(&mut bodies.nodes, marks));
         true
     }
 

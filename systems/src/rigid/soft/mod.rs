@@ -10,4 +10,4 @@ mod segment;
 
 pub use attachments::attach;
 pub use rows::Rows;
-pub use search::Search;
+pub use search::{Round, Search};

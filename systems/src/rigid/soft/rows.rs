@@ -3,7 +3,7 @@
 use glam::{DMat2, DVec2};
 use pbd2d_components::body::Points;
 use pbd2d_components::contacts::Surface;
-use pbd2d_components::rigid::RigidPair;
+use pbd2d_components::rigid::RigidContacts;
 use pbd2d_core::{Id, World};
 
 use crate::contacts::Margins;
@@ -61,6 +61,8 @@ struct Guest {
     weight: f64,
     velocity: DVec2,
     gained: DVec2,
+    /// How far other systems moved it after the last solve, over the substep.
+    slipped: DVec2,
 }
 
 #[derive(Default)]
@@ -77,6 +79,7 @@ impl Rows {
 
     pub fn clear(&mut self) {
         self.list.clear();
+        self.guests.clear();
     }
 
     pub fn add(&mut self, own: Hold, other: Other, demand: Demand) {
@@ -84,8 +87,8 @@ impl Rows {
     }
 
     /// Reads the points that the rows name.
-    pub fn invite(&mut self, world: &World, h: f64) {
-        let Self { list, guests } = self;
+    pub fn invite(&mut self, world: &World, left: &[((Id, u32), DVec2)], margins: &Margins) {
+        let (Self { list, guests }, h) = (self, margins.dt);
         let keys = |row: &Row| {
             if let Other::Edge(id, ends, _) = row.other {
                 Some(ends.map(|end| (id, end)))
@@ -93,12 +96,12 @@ impl Rows {
                 None
             }
         };
-        guests.clear();
         guests.extend(list.iter().filter_map(keys).flatten().map(|key| Guest {
             key,
             weight: 0.0,
             velocity: DVec2::ZERO,
             gained: DVec2::ZERO,
+            slipped: DVec2::ZERO,
         }));
         guests.sort_unstable_by_key(|guest| guest.key);
         guests.dedup_by_key(|guest| guest.key);
@@ -110,6 +113,10 @@ impl Rows {
                     points.inverse_masses()[point],
                     (points.positions()[point] - points.previous()[point]) / h,
                 );
+                let known = left.binary_search_by_key(&guest.key, |own| own.0);
+                let slip =
+                    known.map_or(DVec2::ZERO, |index| points.previous()[point] - left[index].1);
+                guest.slipped = if slip.length() < margins.skin { slip / h } else { DVec2::ZERO };
             }
         }
         for row in list {
@@ -128,40 +135,47 @@ impl Rows {
         }
     }
 
-    /// Moves the points by what they have gained, and notes what the rows have given.
-    pub fn finish(
-        &self,
+    /// Moves the points by what they have gained, notes what the rows have given, and drops the contacts. With
+    /// `is_last` the pins go too.
+    pub fn settle(
+        &mut self,
         world: &mut World,
         (members, nodes): (&mut Members, &Nodes),
-        pairs: &mut [RigidPair],
+        RigidContacts { soft: pairs, left, .. }: &mut RigidContacts,
         margins: &Margins,
+        is_last: bool,
     ) {
-        for same in self
-            .guests
-            .chunk_by(|a, b| a.key.0 == b.key.0)
-            .filter(|same| same.iter().any(|guest| guest.gained != DVec2::ZERO))
-        {
+        if is_last {
+            left.clear();
+        }
+        for same in self.guests.chunk_by_mut(|a, b| a.key.0 == b.key.0) {
             let Some(entity) = world.entity(same[0].key.0) else { continue };
             let Ok((points, surface)) =
                 world.ecs_mut().query_one_mut::<(&mut Points, Option<&mut Surface>)>(entity)
             else {
                 continue;
             };
-            let positions = points.arrays_mut().positions;
-            same.iter()
-                .for_each(|guest| positions[guest.key.1 as usize] += guest.gained * margins.dt);
             if let Some(surface) = surface {
                 surface.displaced |=
                     same.iter().any(|guest| guest.gained.length() * margins.dt > margins.skin);
             }
+            for Guest { key, gained, .. } in same {
+                if *gained != DVec2::ZERO {
+                    points.arrays_mut().positions[key.1 as usize] +=
+                        std::mem::take(gained) * margins.dt;
+                }
+                left.extend(is_last.then(|| (*key, points.positions()[key.1 as usize])));
+            }
         }
-        for row in &self.list {
+        for row in
+            self.list.extract_if(.., |row| is_last || matches!(row.demand, Demand::Contact { .. }))
+        {
             let mut impulse = row.impulse;
             if let Demand::Contact { pair, point, normal, .. } = row.demand
                 && let Some(pair) = pairs.get_mut(pair as usize)
             {
-                (pair.points[point].load, pair.friction_impulse) =
-                    (impulse.x / margins.dt, pair.friction_impulse + impulse.y);
+                pair.points[point].load += impulse.x / margins.dt;
+                pair.friction_impulse += impulse.y;
                 pair.points[point].impulse += impulse.x;
                 impulse = normal.rotate(impulse);
             }
@@ -202,6 +216,7 @@ impl Row {
     #[inline(always)]
     fn solve(&mut self, nodes: &mut Nodes, guests: &mut [Guest]) {
         let (mut response, mut velocity) = (self.own.response(nodes), self.own.velocity(nodes));
+        let mut slipped = DVec2::ZERO;
         match self.other {
             Other::Edge(.., along) => {
                 let [from, to] = self.guests.map(|guest| &guests[guest]);
@@ -213,6 +228,7 @@ impl Row {
                     return;
                 }
                 response += DMat2::IDENTITY * weight;
+                slipped = from.slipped.lerp(to.slipped, along);
                 velocity -= (from.velocity + from.gained).lerp(to.velocity + to.gained, along);
             }
             Other::Rigid(hold) => {
@@ -230,7 +246,7 @@ impl Row {
                 let push =
                     (old.x + (least - normal.dot(velocity)) * mass(normal.dot(opened))).max(-grip);
                 let (sliding, limit) = (
-                    tangent.dot(velocity - surface_velocity + opened * (push - old.x)),
+                    tangent.dot(velocity - surface_velocity - slipped + opened * (push - old.x)),
                     friction * (push + grip),
                 );
                 self.impulse = DVec2::new(

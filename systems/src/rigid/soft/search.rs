@@ -7,7 +7,7 @@ use pbd2d_components::contacts::Surface;
 use pbd2d_components::geometry::{enclose, extent, nearest_on_segment, pick, segment_distance};
 use pbd2d_components::joints::Delegated;
 use pbd2d_components::rigid::RigidPair;
-use pbd2d_core::{Asleep, Id, World};
+use pbd2d_core::{Asleep, Id, Without, World};
 
 use super::rows::{Demand, Hold, Other, Rows};
 use super::segment::Segment;
@@ -38,6 +38,22 @@ struct Lift {
     soft: Id,
     node: u32,
     shift: DVec2,
+}
+
+/// Which search of a substep it is.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Round<'a> {
+    /// The first of the frame.
+    OfFrame,
+    OfSubstep,
+    /// A further one, for the nodes that are marked as put on another course.
+    Deflected(&'a [bool]),
+}
+
+impl Round<'_> {
+    fn is_for(self, node: u32) -> bool {
+        if let Self::Deflected(marks) = self { marks[node as usize] } else { true }
+    }
 }
 
 #[derive(Default)]
@@ -80,14 +96,29 @@ fn way_out(boundary: &Boundary, places: &[DVec2], place: DVec2) -> Option<u32> {
 }
 
 impl Search {
+    /// Finds the manifolds and makes their rows.
+    pub fn find(
+        &mut self,
+        world: &World,
+        (setting, broad_phase): (Setting<'_>, &BroadPhase),
+        (pairs, rows): (&mut Vec<RigidPair>, &mut Rows),
+        round: Round<'_>,
+        ruling: Option<&mut Ruling>,
+    ) {
+        if world.has::<(&Points, &Surface, Without<RigidBody>)>() || !pairs.is_empty() {
+            self.list(world, setting, broad_phase, pairs, round);
+            self.collide(world, setting, (pairs, rows), round, ruling);
+        }
+    }
+
     /// Lists the parts and the segments whose paths come near each other, and those that touched in the last substep.
-    pub fn list(
+    fn list(
         &mut self,
         world: &World,
         setting: Setting<'_>,
         broad_phase: &BroadPhase,
         pairs: &[RigidPair],
-        begins_frame: bool,
+        round: Round<'_>,
     ) {
         let (Setting { members, nodes, margins }, candidates) = (setting, &mut self.candidates);
         candidates.clear();
@@ -103,6 +134,7 @@ impl Search {
                 let leaf = &members.leaves[*leaf as usize];
                 let (member, collider, _) = members.of_leaf(leaf);
                 (leaf.node as usize) < nodes.in_blocks()
+                    && round.is_for(leaf.node)
                     && (!is_asleep || nodes.get(leaf.node).0.is_awake)
                     && collider.filter.meets(surface.filter)
                     && members.are_free(member.id, soft)
@@ -115,7 +147,7 @@ impl Search {
             }
             for leaf in broad_phase
                 .near(&whole)
-                .take_while(|_| begins_frame && boundary.solid_count > 0)
+                .take_while(|_| round == Round::OfFrame && boundary.solid_count > 0)
                 .filter(is_wanted)
             {
                 let segment = way_out(
@@ -163,12 +195,12 @@ impl Search {
     }
 
     /// Finds the manifold of each candidate, and makes its rows.
-    pub fn collide(
+    fn collide(
         &mut self,
         world: &World,
         setting: Setting<'_>,
         (pairs, rows): (&mut Vec<RigidPair>, &mut Rows),
-        begins_frame: bool,
+        round: Round<'_>,
         mut ruling: Option<&mut Ruling>,
     ) {
         let (Setting { members, nodes, margins }, Self { candidates, earlier, lifts, to_wake }) =
@@ -187,7 +219,7 @@ impl Search {
             let known =
                 &known[..known.iter().take_while(|pair| pair.bodies == [member.id, soft]).count()];
             let (node, velocity) = nodes.get(member.node);
-            if is_asleep && !node.is_awake {
+            if is_asleep && !node.is_awake || !round.is_for(member.node) {
                 pairs.extend_from_slice(known);
                 continue;
             }
@@ -209,7 +241,7 @@ impl Search {
                     |_| RigidPair::new([member.id, soft], parts),
                     |index| known[index].clone(),
                 );
-                if begins_frame {
+                if round == Round::OfFrame {
                     pair.begin_frame();
                 }
                 pair.is_sensor = collider.is_sensor || surface.is_sensor();
@@ -255,6 +287,9 @@ impl Search {
                     manifold.touches.clear();
                 }
                 renew(&mut pair, &manifold, [mark; 2]);
+                if !matches!(round, Round::Deflected(_)) {
+                    pair.points.iter_mut().for_each(|point| point.load = 0.0);
+                }
                 pair.grip = grip(&collider.material, &dynamics.material, 0.0);
                 let adhesion =
                     ruling.as_mut().map_or([0.0; 2], |ruling| review(world, ruling, &mut pair));
@@ -316,11 +351,13 @@ impl Search {
                     pairs.push(pair);
                 }
             }
-            lifts.extend((deepest != DVec2::ZERO).then(|| Lift {
-                soft,
-                node: member.node,
-                shift: deepest.clamp_length_max(margins.recovery),
-            }));
+            lifts.extend((deepest != DVec2::ZERO && !matches!(round, Round::Deflected(_))).then(
+                || Lift {
+                    soft,
+                    node: member.node,
+                    shift: deepest.clamp_length_max(margins.recovery),
+                },
+            ));
         }
     }
 

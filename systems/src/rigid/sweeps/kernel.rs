@@ -88,6 +88,9 @@ pub fn relax(
     });
 }
 
+/// A point that is nearer than this counts as closed. At 0, rounding would tell apart the two corners of a box that lies flat.
+const CLOSED: f64 = 1e-9;
+
 type Mask<S> = fearless_simd::mask64x8<S>;
 
 /// The speed that a point may close at, and whether it is soft.
@@ -98,7 +101,7 @@ impl<S: Simd> Target<S> {
     #[inline(always)]
     fn pushing(simd: S, separations: &Numbers, softness: Softness, h: f64) -> Self {
         let separation = load(simd, separations);
-        let is_closed = separation.simd_le(0.0);
+        let is_closed = separation.simd_le(CLOSED);
         let push = at_least(separation * softness.rate, Lanes::splat(simd, -softness.fastest));
         Self(is_closed.select(push, separation * (1.0 / h)), is_closed)
     }
@@ -108,7 +111,7 @@ impl<S: Simd> Target<S> {
     fn holding(simd: S, batch: &Batch, point: usize, h: f64) -> Self {
         const ANY_SPEED: f64 = 1e30;
         let (separation, zero) = (load(simd, &batch.separations[point]), Lanes::splat(simd, 0.0));
-        let is_idle = separation.simd_gt(zero) & load(simd, &batch.impulses[point]).simd_le(zero);
+        let is_idle = separation.simd_gt(CLOSED) & load(simd, &batch.impulses[point]).simd_le(zero);
         Self(
             is_idle.select(Lanes::splat(simd, ANY_SPEED), at_least(separation * (1.0 / h), zero)),
             Mask::splat(simd, false),
