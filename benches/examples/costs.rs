@@ -65,7 +65,7 @@ fn threads() -> Result<()> {
         });
         let [one, two] =
             in_turns(name, [start(name)?, start(name)?], |which, turn| pools[which].install(turn))?;
-        println!("  {name:<6}{one:>9.3}{two:>9.3}{:>8.2}×", one / two);
+        println!("  {name:<14}{one:>9.3}{two:>9.3}{:>8.2}×", one / two);
     }
     Ok(())
 }
@@ -76,11 +76,12 @@ fn growth() -> Result<()> {
         (SceneName::Swarm, &[("(20, 20)", "(200, 20)")][..]),
         (SceneName::Ropes, &[("(40, 25)", "(400, 25)")]),
         (SceneName::Pile, &[("(20, 20)", "(200, 20)"), ("at: (6.5, 0)", "at: (114.5, 0)")]),
+        (SceneName::Crates, &[("(100, 40)", "(1000, 40)"), ("at: (30.5, 0)", "at: (570.5, 0)")]),
     ] {
         let frames = Scene::new(name).frames;
         let (small, large) = (Cost::of(name, &[], frames)?, Cost::of(name, edits, frames)?);
         println!(
-            "  {name:<6}{:>8.2}{:>8.2}{:>7.1}×{:>10.1}{:>8.1}{:>7.1}×",
+            "  {name:<14}{:>8.2}{:>8.2}{:>7.1}×{:>10.1}{:>8.1}{:>7.1}×",
             small.seconds,
             large.seconds,
             large.seconds / small.seconds,
@@ -117,7 +118,7 @@ fn memory() -> Result<()> {
             measure(|| (0..COUNTED_FRAMES).for_each(|_| simulation.step())).count_total
         });
         let peer = peer.bytes_max as f64 / 1e6;
-        println!("  {name:<6}{peer:>9.1}{ours:>9.1}{early:>8}{late:>8}");
+        println!("  {name:<14}{peer:>9.1}{ours:>9.1}{early:>8}{late:>8}");
     }
     Ok(())
 }
@@ -142,6 +143,9 @@ fn unused() -> Result<()> {
                 (COLLIDING, &["ShapeMatching", "TriangleTree", "PointTriFieldCollision"])
             }
             SceneName::Blobs => (COLLIDING, &["Pressure", "EdgeLength", "CapsuleCollision"]),
+            SceneName::PyramidLarge | SceneName::Crates => {
+                (&["RigidStart", "RigidCollision", "RigidSolver", "RigidEnd"][..], &[])
+            }
         };
         let used = [&["StepStart", "StepEnd"], common, own].concat();
         let mut trimmed = start(name)?;
@@ -152,7 +156,10 @@ fn unused() -> Result<()> {
                 .try_for_each(|name| schedule.remove(name))
         })?;
         let [trimmed, whole] = in_turns(name, [trimmed, start(name)?], |_, turn| turn())?;
-        println!("  {name:<6}{trimmed:>9.3}{whole:>9.3}{:>+8.1}%", 100.0 * (whole / trimmed - 1.0));
+        println!(
+            "  {name:<14}{trimmed:>9.3}{whole:>9.3}{:>+8.1}%",
+            100.0 * (whole / trimmed - 1.0)
+        );
     }
     Ok(())
 }

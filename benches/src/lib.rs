@@ -1,4 +1,4 @@
-//! Races engines through six scenes at equal quality.
+//! Races engines through the benchmark scenes at equal quality.
 //!
 //! A [`scenes::Scene`] says what to simulate in terms that favour no engine. An adapter turns it
 //! into an [`engine::Engine`]. [`race`] times the engines side by side while [`quality`] holds

@@ -22,6 +22,8 @@ pub fn start_edited(scene: SceneName, edits: &[(&str, &str)]) -> pbd2d::Result<S
         SceneName::Pile => include_str!("../../demos/scenes/pile.ron"),
         SceneName::Blobs => include_str!("../../demos/scenes/blobs.ron"),
         SceneName::Chain => include_str!("../../demos/scenes/chain.ron"),
+        SceneName::PyramidLarge => include_str!("../../demos/scenes/pyramid-large.ron"),
+        SceneName::Crates => include_str!("../../demos/scenes/crates.ron"),
     });
     for (old, new) in edits {
         assert!(text.contains(old), "{scene} has no {old}");
@@ -94,6 +96,17 @@ mod tests {
             let load = || vec![Box::new(Ours::new(name, Some(substeps))) as Box<dyn Engine>];
             let quality = &crate::race::run(&scenes::Scene::new(name), once, load)[0].quality;
             assert!(quality.passes(), "{substeps} substeps: {quality:?}");
+        }
+    }
+
+    #[test]
+    fn the_rigid_scenes_meet_their_limits() {
+        for name in [SceneName::PyramidLarge, SceneName::Crates] {
+            let load = || vec![Box::new(Ours::new(name, None)) as Box<dyn Engine>];
+            let quality =
+                &crate::race::run(&scenes::Scene::new(name), std::num::NonZeroUsize::MIN, load)[0]
+                    .quality;
+            assert!(quality.passes(), "{name}: {quality:?}");
         }
     }
 

@@ -1,5 +1,6 @@
-//! The peer: rapier2d's soft bodies, asked for no work that the scene does not need.
+//! The peer: rapier2d, asked for no work that the scene does not need.
 
+mod rigid;
 mod settings;
 
 use glam::DVec2;
@@ -11,6 +12,7 @@ use rapier2d::prelude::{
 use crate::engine::Engine;
 use crate::scenes::{Bin, Body, FRAME_TIME, GRAVITY, Scene};
 
+use rigid::Square;
 pub use settings::{Overrides, Settings, Solver};
 
 /// rapier's default for its springs. It acts along an edge only, and leaves rigid motion alone.
@@ -25,6 +27,7 @@ pub struct Peer {
     world: PhysicsWorld,
     /// In scene order.
     handles: Vec<SoftBodyHandle>,
+    squares: Vec<Square>,
     settings: Settings,
 }
 
@@ -37,12 +40,15 @@ impl Peer {
         for wall in scene.bin.into_iter().flat_map(walls) {
             world.insert_collider(wall, None);
         }
-        let handles = scene
-            .bodies
+        let (rigid, soft) =
+            scene.bodies.split_at(if scene.name.is_rigid() { scene.bodies.len() } else { 0 });
+        let friction = scene.bin.map_or(0.0, |bin| bin.friction);
+        let squares = rigid.iter().map(|body| Square::insert(&mut world, body, friction)).collect();
+        let handles = soft
             .iter()
             .map(|body| world.insert_soft_body(soft_body(body, scene.bin, settings)))
             .collect();
-        Self { world, handles, settings }
+        Self { world, handles, squares, settings }
     }
 
     fn bodies(&self) -> impl Iterator<Item = &SoftBody> {
@@ -68,11 +74,21 @@ impl Engine for Peer {
     }
 
     fn positions(&self) -> Vec<DVec2> {
-        self.bodies().flat_map(SoftBody::particle_positions).map(from_rapier).collect()
+        let corners = self.squares.iter().flat_map(|square| square.corners(&self.world));
+        self.bodies()
+            .flat_map(SoftBody::particle_positions)
+            .chain(corners)
+            .map(from_rapier)
+            .collect()
     }
 
     fn velocities(&self) -> Vec<DVec2> {
-        self.bodies().flat_map(SoftBody::particle_velocities).map(from_rapier).collect()
+        let corners = self.squares.iter().flat_map(|square| square.velocities(&self.world));
+        self.bodies()
+            .flat_map(SoftBody::particle_velocities)
+            .chain(corners)
+            .map(from_rapier)
+            .collect()
     }
 }
 
@@ -82,10 +98,15 @@ fn integration_parameters(settings: Settings) -> IntegrationParameters {
         num_solver_iterations: settings.substeps,
         num_internal_pgs_iterations: settings.iterations,
         num_internal_stabilization_iterations: settings.relaxations,
-        // Continuous collision detection serves moving rigid bodies, and no scene has one.
+        // It meets the limits without continuous collision detection.
         max_ccd_substeps: 0,
         ..IntegrationParameters::default()
     };
+    if settings.solver == Solver::Rigid {
+        parameters.contact_softness.natural_frequency = settings.frequency as Real;
+        let fixed = &mut parameters.static_contact_softness.natural_frequency;
+        *fixed = fixed.max(settings.frequency as Real);
+    }
     let soft = &mut parameters.soft_bodies;
     soft.max_extra_substeps = 0;
     soft.fem.max_linear_iterations = settings.linear_iterations;
@@ -105,7 +126,7 @@ fn soft_body(body: &Body, bin: Option<Bin>, settings: Settings) -> SoftBodyBuild
         .pinned_particles(body.locked.iter().map(|&point| point as u32))
         .softness(SpringCoefficients::new(settings.frequency as Real, SPRING_DAMPING_RATIO))
         .solver(match settings.solver {
-            Solver::Springs => SoftBodySolver::Constraints,
+            Solver::Springs | Solver::Rigid => SoftBodySolver::Constraints,
             Solver::Fem => SoftBodySolver::Fem,
         })
         // By default each body adds three sweeps to those that the world asks for.

@@ -26,6 +26,10 @@ pub enum Measure {
     EndSpeed,
     /// The collision radius that the engine declares, in metres.
     CollisionRadius,
+    /// The furthest that the centre of any body was from its start in any frame, in metres.
+    Displacement,
+    /// The deepest that a corner is inside another body or beyond the bin after the last frame, in metres.
+    EndOverlap,
 }
 
 impl Measure {
@@ -38,6 +42,8 @@ impl Measure {
             Self::Escapes => 0.0,
             Self::EndSpeed => 0.07,
             Self::CollisionRadius => 0.03,
+            Self::Displacement => 0.25,
+            Self::EndOverlap => 0.02,
         }
     }
 }
@@ -86,6 +92,7 @@ pub struct Inspector<'a> {
     length_error: f64,
     penetration: f64,
     escapes: usize,
+    displacement: f64,
 }
 
 impl<'a> Inspector<'a> {
@@ -100,6 +107,7 @@ impl<'a> Inspector<'a> {
             length_error: 0.0,
             penetration: 0.0,
             escapes: 0,
+            displacement: 0.0,
         }
     }
 
@@ -109,6 +117,15 @@ impl<'a> Inspector<'a> {
         self.frames_seen += 1;
         // Comparisons and `max` both ignore NaN, so it would otherwise pass every limit.
         self.blew_up |= !all_finite(positions);
+        if scene.name.is_rigid() {
+            self.displacement = self.displacement.max(measures::furthest_move(scene, positions));
+            if let Some(bin) = scene.bin.filter(|_| self.frames_seen == scene.frames) {
+                let outside = positions.iter().map(|point| measures::distance_outside(bin, *point));
+                self.penetration =
+                    outside.fold(measures::deepest_penetration(scene, positions), f64::max);
+            }
+            return;
+        }
         if self.frames_seen > scene.frames / 2 {
             self.strain_sum += measures::mean_edge_strain(scene, positions);
             self.area_error = self.area_error.max(measures::worst_area_error(scene, positions));
@@ -134,14 +151,21 @@ impl<'a> Inspector<'a> {
         assert_eq!(velocities.len(), scene.point_count(), "expected a velocity for each point");
 
         let strain = self.strain_sum / scene.frames.div_ceil(2) as f64;
-        let mut figures = vec![(Measure::EdgeStrain, strain)];
-        if scene.bodies.iter().any(|body| !body.outline.is_empty()) {
+        let mut figures = match scene.name {
+            SceneName::PyramidLarge => vec![(Measure::Displacement, self.displacement)],
+            SceneName::Crates => vec![
+                (Measure::EndOverlap, self.penetration),
+                (Measure::EndSpeed, measures::mean_speed(velocities)),
+            ],
+            _ => vec![(Measure::EdgeStrain, strain)],
+        };
+        if !scene.name.is_rigid() && scene.bodies.iter().any(|body| !body.outline.is_empty()) {
             figures.push((Measure::AreaError, self.area_error));
         }
         if scene.name == SceneName::Chain {
             figures.push((Measure::LengthError, self.length_error));
         }
-        if scene.bin.is_some() {
+        if !scene.name.is_rigid() && scene.bin.is_some() {
             figures.extend([
                 (Measure::Penetration, self.penetration),
                 (Measure::Escapes, self.escapes as f64),
@@ -212,6 +236,31 @@ mod tests {
             disturbed(&squares(), 1, |point| if point.x > 0.0 { point + shift } else { point });
         assert_eq!(quality.get(Measure::Penetration), Some(0.25));
         assert_eq!(misses(&quality), [Measure::Penetration]);
+    }
+
+    #[test]
+    fn a_pyramid_may_never_move_and_crates_must_end_apart_and_inside() {
+        let pyramid = Scene { name: SceneName::PyramidLarge, ..squares() };
+        assert!(disturbed(&pyramid, 1, |point| point + 0.24 * DVec2::X).passes());
+        assert_eq!(
+            misses(&disturbed(&pyramid, 1, |point| point + 0.26 * DVec2::X)),
+            [Measure::Displacement]
+        );
+        let crates = Scene { name: SceneName::Crates, ..squares() };
+        assert!(disturbed(&crates, 3, |point| point - 0.03 * DVec2::Y).passes());
+        assert_eq!(
+            misses(&disturbed(&crates, 4, |point| point - 0.03 * DVec2::Y)),
+            [Measure::EndOverlap]
+        );
+        let shift = DVec2::new(-2.03, 0.5);
+        assert_eq!(
+            misses(&disturbed(&crates, 4, |point| if point.x > 0.0 {
+                point + shift
+            } else {
+                point
+            })),
+            [Measure::EndOverlap]
+        );
     }
 
     #[test]

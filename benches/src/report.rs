@@ -49,6 +49,7 @@ fn target_ratio(scene: SceneName) -> f64 {
         SceneName::Ropes => 10.0,
         SceneName::Pile | SceneName::Blobs => 5.0,
         SceneName::Chain => 3.0,
+        SceneName::PyramidLarge | SceneName::Crates => 1.0,
     }
 }
 
@@ -80,6 +81,8 @@ fn label(measure: Measure) -> &'static str {
         Measure::Escapes => "escaped points",
         Measure::EndSpeed => "mean end speed",
         Measure::CollisionRadius => "collision radius",
+        Measure::Displacement => "furthest move",
+        Measure::EndOverlap => "deepest at the end",
     }
 }
 
@@ -88,7 +91,10 @@ fn figure(measure: Measure, value: f64) -> String {
         Measure::EdgeStrain | Measure::AreaError | Measure::LengthError => {
             format!("{:.4}%", 100.0 * value)
         }
-        Measure::Penetration | Measure::CollisionRadius => format!("{:.2} cm", 100.0 * value),
+        Measure::Penetration
+        | Measure::CollisionRadius
+        | Measure::Displacement
+        | Measure::EndOverlap => format!("{:.2} cm", 100.0 * value),
         Measure::Escapes => format!("{value}"),
         Measure::EndSpeed => format!("{value:.3} m/s"),
     }

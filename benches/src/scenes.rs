@@ -1,4 +1,4 @@
-//! The six benchmark scenes, described without reference to any engine.
+//! The benchmark scenes, described without reference to any engine.
 //!
 //! Lengths are metres, masses are kg and y is up. Nothing is damped and nothing sleeps.
 
@@ -33,11 +33,22 @@ pub enum SceneName {
     Blobs,
     /// A light chain swinging a heavy weight
     Chain,
+    /// A pyramid of 5,050 rigid boxes
+    PyramidLarge,
+    /// 4,000 rigid boxes dropped into a bin
+    Crates,
+}
+
+impl SceneName {
+    /// Whether its bodies are rigid squares, of which the points are the corners.
+    pub fn is_rigid(self) -> bool {
+        matches!(self, Self::PyramidLarge | Self::Crates)
+    }
 }
 
 impl fmt::Display for SceneName {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        formatter.pad(&format!("{self:?}").to_lowercase())
+        formatter.pad(self.to_possible_value().ok_or(fmt::Error)?.get_name())
     }
 }
 
@@ -53,7 +64,7 @@ pub struct Bin {
 /// Everything that an engine needs to set up a run.
 #[derive(Clone, Debug)]
 pub struct Scene {
-    /// Which of the six this is.
+    /// Which one this is.
     pub name: SceneName,
     /// The bodies, in scene order. Those on a grid run row by row from the lower left.
     pub bodies: Vec<Body>,
@@ -73,6 +84,8 @@ impl Scene {
             SceneName::Pile => (pile(), Some(Bin { width: 13.0, friction: 0.5 }), 600),
             SceneName::Blobs => (blobs(), Some(Bin { width: 19.0, friction: 0.3 }), 600),
             SceneName::Chain => (chain(), None, 600),
+            SceneName::PyramidLarge => (pyramid(), Some(Bin { width: 200.0, friction: 0.5 }), 600),
+            SceneName::Crates => (crates(), Some(Bin { width: 61.0, friction: 0.5 }), 600),
         };
         Self { name, bodies, bin, frames }
     }
@@ -144,6 +157,20 @@ fn chain() -> Vec<Body> {
     vec![chain]
 }
 
+fn pyramid() -> Vec<Body> {
+    const ROWS: u32 = 100;
+    let row = |row: u32| {
+        let first = DVec2::new(-0.26 * f64::from(ROWS - 1 - row), 0.25 + 0.5 * f64::from(row));
+        grid(ROWS - row, 1, 0.52, 0.0).map(move |offset| Body::lattice(first + offset, 0.5, 2))
+    };
+    (0..ROWS).flat_map(row).collect()
+}
+
+fn crates() -> Vec<Body> {
+    let first = DVec2::new(-29.775, 0.75);
+    grid(100, 40, 0.6, ODD_ROW_SHIFT).map(|offset| Body::lattice(first + offset, 0.5, 2)).collect()
+}
+
 /// Places on a grid, row by row from the origin.
 fn grid(columns: u32, rows: u32, pitch: f64, odd_row_shift: f64) -> impl Iterator<Item = DVec2> {
     (0..rows).flat_map(move |row| {
@@ -165,6 +192,8 @@ mod tests {
             (SceneName::Pile, 10_000, 100.0, [-6.025, 0.5], [6.025, 12.4]),
             (SceneName::Blobs, 4_800, 100.0, [-9.025, 0.5], [9.025, 9.4]),
             (SceneName::Chain, 101, 11.0, [0.0, 0.0], [10.0, 0.0]),
+            (SceneName::PyramidLarge, 20_200, 1262.5, [-25.99, 0.0], [25.99, 50.0]),
+            (SceneName::Crates, 16_000, 1000.0, [-30.025, 0.5], [30.025, 24.4]),
         ] {
             let scene = Scene::new(name);
             let total: f64 = scene.bodies.iter().flat_map(|body| &body.masses).sum();

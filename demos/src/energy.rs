@@ -20,11 +20,8 @@ impl Energy {
 
     /// With that of one more body.
     pub fn with(mut self, points: &Points, gravity: DVec2) -> Self {
-        let states = points.positions().iter().zip(points.velocities());
-        for ((position, velocity), mass) in states.zip(points.masses()) {
-            self.kinetic += 0.5 * mass * velocity.length_squared();
-            self.gravitational -= mass * gravity.dot(*position);
-        }
+        self.kinetic += points.kinetic_energy();
+        self.gravitational -= points.mass() * gravity.dot(points.center());
         self
     }
 

@@ -17,6 +17,8 @@ pub enum Solver {
     Springs,
     /// One implicit linear system a body
     Fem,
+    /// None: the scene has rigid bodies only
+    Rigid,
 }
 
 /// Everything about the peer that differs from scene to scene.
@@ -24,7 +26,7 @@ pub enum Solver {
 pub struct Settings {
     /// How edges are solved.
     pub solver: Solver,
-    /// Natural frequency of the edges and of a ring's pressure, in Hz.
+    /// Natural frequency of the edges and of a ring's pressure, or of the contacts of rigid bodies, in Hz.
     pub frequency: f64,
     /// Substeps a frame: `num_solver_iterations`.
     pub substeps: usize,
@@ -58,6 +60,13 @@ impl Settings {
         };
         let fem =
             |frequency, substeps| Self { solver: Solver::Fem, frequency, ..hard(substeps, 1) };
+        let rigid = |substeps| Self {
+            solver: Solver::Rigid,
+            frequency: 60.0,
+            relaxations: 1,
+            radius: 0.0,
+            ..hard(substeps, 1)
+        };
         match scene {
             SceneName::Swarm => hard(4, 1),
             SceneName::Sheet => Self { linear_iterations: 35, ..fem(3e3, 1) },
@@ -65,6 +74,8 @@ impl Settings {
             SceneName::Pile => Self { radius: 0.025, ..hard(10, 1) },
             SceneName::Blobs => hard(19, 1),
             SceneName::Chain => fem(3e3, 16),
+            SceneName::PyramidLarge => rigid(6),
+            SceneName::Crates => rigid(4),
         }
     }
 }
@@ -73,6 +84,7 @@ impl fmt::Display for Settings {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         match self.solver {
             Solver::Springs => write!(formatter, "springs")?,
+            Solver::Rigid => write!(formatter, "rigid, with contacts")?,
             Solver::Fem => write!(formatter, "FEM (linear iterations {})", self.linear_iterations)?,
         }
         write!(
@@ -94,7 +106,7 @@ pub struct Overrides {
     /// How edges are solved
     #[arg(long, value_name = "SOLVER")]
     peer_solver: Option<Solver>,
-    /// Natural frequency of the edges; 1e6 is rigid
+    /// Natural frequency of the edges, where 1e6 is rigid, or of rigid contacts
     #[arg(long, value_name = "HZ", value_parser = positive_number)]
     peer_frequency: Option<f64>,
     /// Substeps a frame (the S of S × P)

@@ -36,6 +36,14 @@ pub fn worst_length_error(scene: &Scene, positions: &[DVec2]) -> f64 {
         .fold(0.0, f64::max)
 }
 
+/// The furthest that the mean of any body's points is from where it started, in metres.
+pub fn furthest_move(scene: &Scene, positions: &[DVec2]) -> f64 {
+    let moved = |(body, points): (&Body, &[DVec2])| {
+        points.iter().sum::<DVec2>().distance(body.positions.iter().sum()) / points.len() as f64
+    };
+    scene.split(positions).map(moved).fold(0.0, f64::max)
+}
+
 /// How far the deepest point lies within another body's outline, in metres.
 pub fn deepest_penetration(scene: &Scene, positions: &[DVec2]) -> f64 {
     let bodies: Vec<_> = scene
@@ -43,7 +51,7 @@ pub fn deepest_penetration(scene: &Scene, positions: &[DVec2]) -> f64 {
         .map(|(body, points)| (body, points, Bounds::around(points)))
         .collect();
     let mut deepest = 0.0_f64;
-    // With a few hundred bodies, trying every pair of boxes is too cheap to deserve a tree.
+    // This is not timed, and trying every pair of boxes needs no tree.
     for (host_index, (host, host_points, host_bounds)) in bodies.iter().enumerate() {
         for (guest_index, (_, guest_points, guest_bounds)) in bodies.iter().enumerate() {
             if guest_index == host_index || !host_bounds.overlaps(guest_bounds) {

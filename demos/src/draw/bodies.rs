@@ -10,6 +10,7 @@ use pbd2d::{
 use super::{
     Solid, Studio, chamber,
     rim::Rim,
+    round,
     theme::{Coat, fade, mix},
 };
 
@@ -76,6 +77,20 @@ fn paint_body(
     if is_sensor {
         let width = if mesh.triangles().is_empty() { rope_width } else { thickness };
         return paint_sensor(studio, mesh, vertices, width, pen, coat);
+    }
+    let is_plain = mesh.texture().is_none() && !style.wireframe && belt == 0.0;
+    if let Some(stroke) = round::stroke_of(world, id, vertices).filter(|_| is_plain) {
+        paint_capsules(
+            studio,
+            &[stroke.run],
+            stroke.width.map_or(rope_width, |width| width + thickness),
+            pen,
+            coat,
+        );
+        return stroke
+            .spoke
+            .into_iter()
+            .for_each(|spoke| studio.canvas.stroke(&spoke, pen, coat.outline));
     }
     if let Some(chambers) = world.get::<Chambers>(id).filter(|_| mesh.triangles().is_empty()) {
         let tint = mix(coat.fill, studio.theme.background, 0.35);

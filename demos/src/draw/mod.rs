@@ -10,6 +10,7 @@ mod grounds;
 mod marks;
 pub mod mipmaps;
 mod rim;
+mod round;
 pub mod theme;
 mod view;
 

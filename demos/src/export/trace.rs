@@ -5,7 +5,7 @@ use std::io::Write;
 use pbd2d::{
     OutputFile, Result, World,
     glam::DVec2,
-    state::{Points, RestMesh},
+    state::{Points, RestMesh, RigidBody, RigidPose},
 };
 use serde::Serialize;
 
@@ -24,6 +24,8 @@ struct Body<'a> {
     masses: &'a [f64],
     edges: &'a [[u32; 2]],
     triangles: &'a [[u32; 3]],
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pose: Option<RigidPose>,
 }
 
 /// A trace being written: the first frame that it sees, every multiple of `every`, and the last.
@@ -58,16 +60,17 @@ impl Trace {
     }
 
     fn write(&mut self, world: &World) -> Result<()> {
-        let parts = |id| Some((world.name(id)?, world.get::<Points>(id)?, world.get(id)?));
-        let parts: Vec<(_, _, pbd2d::hecs::Ref<RestMesh>)> =
+        let parts = |id| Some((id, world.name(id)?, world.get::<Points>(id)?, world.get(id)?));
+        let parts: Vec<(_, _, _, pbd2d::hecs::Ref<RestMesh>)> =
             world.ids().filter_map(parts).collect();
-        let bodies = parts.iter().map(|(name, points, mesh)| Body {
+        let bodies = parts.iter().map(|(id, name, points, mesh)| Body {
             name,
             positions: points.positions(),
             velocities: points.velocities(),
             masses: points.masses(),
             edges: mesh.edges(),
             triangles: mesh.triangles(),
+            pose: RigidBody::pose(world, *id),
         });
         let line = Line { frame: world.frame(), time: world.time(), bodies: bodies.collect() };
         self.written = Some(line.frame);

@@ -13,8 +13,6 @@ use super::{
     values::flatten,
 };
 
-/// Rigid bodies dent less with more, and these often rest on a corner or a tip.
-const SUBSTEPS: u32 = 24;
 /// In one thing. The time to merge their outlines can grow with the square of this.
 const MOST_PATCHES: usize = 1000;
 /// Lengths and cosines that differ by less than this count as equal.
@@ -58,7 +56,7 @@ pub fn scene(
             format!(
                 "Body(\n                at: {at}, material: {name:?},\n                shape: {shape},\n            )"
             ),
-            "ShapeMatching(), Collider()".to_owned(),
+            "Rigid(), Collider()".to_owned(),
         ];
         if *mass == 0.0 {
             parts.push("Lock(inside: [((-1e12, -1e12), (1e12, 1e12))])".to_owned());
@@ -77,7 +75,7 @@ pub fn scene(
         entities += &format!("        {name:?}: [\n            {parts},\n        ],\n");
     }
     Ok(format!(
-        "Scene(\n    version: 1,\n    title: {title:?},\n    settings: (substeps: {SUBSTEPS}),\n    \
+        "Scene(\n    version: 1,\n    title: {title:?},\n    \
          materials: {{\n{materials}    }},\n    \
          entities: {{\n        {TABLE:?}: [Ground()],\n{entities}    }},\n)"
     ))

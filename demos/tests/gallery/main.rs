@@ -17,3 +17,4 @@ mod joints;
 mod laws;
 mod materials;
 mod released;
+mod rigid;

@@ -1,6 +1,6 @@
 //! What the solver moves: a node is one rigid body, an assembly of them, or something that nothing pushes.
 
-use glam::DVec2;
+use glam::{DMat2, DVec2};
 use pbd2d_components::geometry::{Pose, angle_between, direction};
 
 /// A velocity and a spin in radians a second, or an impulse and its moment. It fills half a cache line.
@@ -97,6 +97,14 @@ impl Node {
     pub fn push(&self, velocity: &mut Twist, impulse: DVec2, arm: DVec2, angular: f64) {
         velocity.linear += impulse * self.inverse_mass;
         velocity.angular += (arm.perp_dot(impulse) + angular) * self.inverse_inertia;
+    }
+
+    /// Its inverse mass at the end of an arm.
+    #[inline(always)]
+    pub fn response(&self, arm: DVec2) -> DMat2 {
+        let swing = arm.perp();
+        DMat2::IDENTITY * self.inverse_mass
+            + DMat2::from_cols(swing * swing.x, swing * swing.y) * self.inverse_inertia
     }
 
     /// Its inverse mass at the end of an arm, along a unit direction.

@@ -4,6 +4,7 @@
 //! rows start from nothing in each substep, as the constraints do.
 
 mod attachments;
+mod guests;
 mod rows;
 mod search;
 mod segment;

@@ -1,18 +1,13 @@
 //! Rows between a place on a rigid body and a place between two points, on another node, or in the world.
 
 use glam::{DMat2, DVec2};
-use pbd2d_components::body::Points;
-use pbd2d_components::contacts::Surface;
 use pbd2d_components::rigid::RigidContacts;
 use pbd2d_core::{Id, World};
 
+use super::guests::{Between, Guests, Key};
 use crate::contacts::Margins;
 use crate::rigid::members::Members;
 use crate::rigid::nodes::Nodes;
-
-/// A node that cannot move does not push on an edge within this share of an end that cannot move either. The other
-/// end would be levered away without bound.
-const LEAST_LEVER: f64 = 0.1;
 
 /// A place on a rigid member.
 #[derive(Clone, Copy)]
@@ -49,27 +44,16 @@ pub enum Demand {
 struct Row {
     own: Hold,
     other: Other,
-    /// For an edge, its points among the guests.
-    guests: [usize; 2],
+    /// For an edge, its place among the guests.
+    between: Between,
     demand: Demand,
     impulse: DVec2,
-}
-
-/// A point of a soft body.
-struct Guest {
-    key: (Id, u32),
-    weight: f64,
-    velocity: DVec2,
-    gained: DVec2,
-    /// How far other systems moved it after the last solve, over the substep.
-    slipped: DVec2,
 }
 
 #[derive(Default)]
 pub struct Rows {
     list: Vec<Row>,
-    /// By key.
-    guests: Vec<Guest>,
+    guests: Guests,
 }
 
 impl Rows {
@@ -83,12 +67,17 @@ impl Rows {
     }
 
     pub fn add(&mut self, own: Hold, other: Other, demand: Demand) {
-        self.list.push(Row { own, other, guests: [0; 2], demand, impulse: DVec2::ZERO });
+        self.list.push(Row {
+            own,
+            other,
+            between: Between::default(),
+            demand,
+            impulse: DVec2::ZERO,
+        });
     }
 
     /// Reads the points that the rows name.
-    pub fn invite(&mut self, world: &World, left: &[((Id, u32), DVec2)], margins: &Margins) {
-        let (Self { list, guests }, h) = (self, margins.dt);
+    pub fn invite(&mut self, world: &World, left: &[(Key, DVec2)], margins: &Margins) {
         let keys = |row: &Row| {
             if let Other::Edge(id, ends, _) = row.other {
                 Some(ends.map(|end| (id, end)))
@@ -96,33 +85,12 @@ impl Rows {
                 None
             }
         };
-        guests.extend(list.iter().filter_map(keys).flatten().map(|key| Guest {
-            key,
-            weight: 0.0,
-            velocity: DVec2::ZERO,
-            gained: DVec2::ZERO,
-            slipped: DVec2::ZERO,
-        }));
-        guests.sort_unstable_by_key(|guest| guest.key);
-        guests.dedup_by_key(|guest| guest.key);
-        for same in guests.chunk_by_mut(|a, b| a.key.0 == b.key.0) {
-            let Some(points) = world.get::<Points>(same[0].key.0) else { continue };
-            for guest in same {
-                let point = guest.key.1 as usize;
-                (guest.weight, guest.velocity) = (
-                    points.inverse_masses()[point],
-                    (points.positions()[point] - points.previous()[point]) / h,
-                );
-                let known = left.binary_search_by_key(&guest.key, |own| own.0);
-                let slip =
-                    known.map_or(DVec2::ZERO, |index| points.previous()[point] - left[index].1);
-                guest.slipped = if slip.length() < margins.skin { slip / h } else { DVec2::ZERO };
+        self.guests.invite(world, self.list.iter().filter_map(keys).flatten(), left, margins);
+        for row in &mut self.list {
+            if let Other::Edge(id, ends, along) = row.other {
+                row.between =
+                    Between { guests: ends.map(|end| self.guests.find((id, end))), along };
             }
-        }
-        for row in list {
-            row.guests = keys(row).map_or([0; 2], |keys| {
-                keys.map(|key| guests.partition_point(|guest| guest.key < key))
-            });
         }
     }
 
@@ -145,28 +113,7 @@ impl Rows {
         margins: &Margins,
         is_last: bool,
     ) {
-        if is_last {
-            left.clear();
-        }
-        for same in self.guests.chunk_by_mut(|a, b| a.key.0 == b.key.0) {
-            let Some(entity) = world.entity(same[0].key.0) else { continue };
-            let Ok((points, surface)) =
-                world.ecs_mut().query_one_mut::<(&mut Points, Option<&mut Surface>)>(entity)
-            else {
-                continue;
-            };
-            if let Some(surface) = surface {
-                surface.displaced |=
-                    same.iter().any(|guest| guest.gained.length() * margins.dt > margins.skin);
-            }
-            for Guest { key, gained, .. } in same {
-                if *gained != DVec2::ZERO {
-                    points.arrays_mut().positions[key.1 as usize] +=
-                        std::mem::take(gained) * margins.dt;
-                }
-                left.extend(is_last.then(|| (*key, points.positions()[key.1 as usize])));
-            }
-        }
+        self.guests.settle(world, is_last.then_some(left), margins);
         for row in
             self.list.extract_if(.., |row| is_last || matches!(row.demand, Demand::Contact { .. }))
         {
@@ -200,9 +147,7 @@ impl Hold {
     /// Its inverse mass.
     #[inline(always)]
     fn response(&self, nodes: &Nodes) -> DMat2 {
-        let (node, swing) = (nodes.get(self.node).0, self.arm.perp());
-        DMat2::IDENTITY * node.inverse_mass
-            + DMat2::from_cols(swing * swing.x, swing * swing.y) * node.inverse_inertia
+        nodes.get(self.node).0.response(self.arm)
     }
 
     #[inline(always)]
@@ -214,22 +159,17 @@ impl Hold {
 
 impl Row {
     #[inline(always)]
-    fn solve(&mut self, nodes: &mut Nodes, guests: &mut [Guest]) {
+    fn solve(&mut self, nodes: &mut Nodes, guests: &mut Guests) {
         let (mut response, mut velocity) = (self.own.response(nodes), self.own.velocity(nodes));
         let mut slipped = DVec2::ZERO;
         match self.other {
-            Other::Edge(.., along) => {
-                let [from, to] = self.guests.map(|guest| &guests[guest]);
-                let weight =
-                    from.weight * (1.0 - along) * (1.0 - along) + to.weight * along * along;
-                let is_levered = from.weight.min(to.weight) == 0.0
-                    && weight < LEAST_LEVER * (from.weight * (1.0 - along) + to.weight * along);
-                if is_levered && !nodes.get(self.own.node).0.yields() {
+            Other::Edge(..) => {
+                if guests.is_levered(self.between) && !nodes.get(self.own.node).0.yields() {
                     return;
                 }
-                response += DMat2::IDENTITY * weight;
-                slipped = from.slipped.lerp(to.slipped, along);
-                velocity -= (from.velocity + from.gained).lerp(to.velocity + to.gained, along);
+                let theirs = guests.answer(self.between);
+                (response, velocity, slipped) =
+                    (response + theirs.0, velocity - theirs.1, guests.slipped(self.between));
             }
             Other::Rigid(hold) => {
                 (response, velocity) =
@@ -278,11 +218,7 @@ impl Row {
 
         self.own.push(nodes, change);
         match self.other {
-            Other::Edge(.., along) => {
-                for (guest, share) in self.guests.into_iter().zip([1.0 - along, along]) {
-                    guests[guest].gained -= change * (guests[guest].weight * share);
-                }
-            }
+            Other::Edge(..) => guests.push(self.between, -change),
             Other::Rigid(hold) => hold.push(nodes, -change),
             Other::Nothing => {}
         }
