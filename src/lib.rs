@@ -249,7 +249,7 @@ mod manual {
         )*};
     }
     pages! {
-        bonds contacts cutting direct embedding errors geometry goals joints queries rules shapes
+        bonds contacts cutting direct embedding errors geometry goals joints queries rigid rules shapes
         snapshots tutorial world
     }
 }

@@ -53,13 +53,3 @@ pub fn register(registry: &mut Registry) {
         Schedule::from_ron("the standard schedule", include_str!("standard.ron"), registry);
     *registry.standard_schedule_mut() = standard.expect("it lists only the systems above");
 }
-
-pub(crate) fn tune(name: &str, default: f64) -> f64 {
-    static ALL: std::sync::OnceLock<Vec<(String, f64)>> = std::sync::OnceLock::new();
-    let all = ALL.get_or_init(|| {
-        std::env::vars()
-            .filter_map(|(k, v)| Some((k.strip_prefix("X_")?.to_owned(), v.parse().ok()?)))
-            .collect()
-    });
-    all.iter().find(|own| own.0 == name).map_or(default, |own| own.1)
-}

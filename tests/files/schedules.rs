@@ -323,7 +323,7 @@ fn a_wrong_section_is_refused() {
         (r#"Section(name: "mine", systems: [▸Wnid])"#, r#"did you mean "Wind"?"#),
         (r#"▸Section(systems: [])"#, "`name` is missing"),
         (r#"▸Sectoin(name: "forces")"#, r#"did you mean "Section"?"#),
-        (r#"▸Repeat(times: 5001, systems: [Section(name: "prediction")])"#, "found 10002"),
+        (r#"▸Repeat(times: 3334, systems: [Section(name: "prediction")])"#, "found 10002"),
     ] {
         refusal::fields(&format!("schedule: Schedule(substep: [{section}])"), cause);
     }

@@ -183,3 +183,18 @@ fn under_the_stored_schedule_springs_bars_hinges_and_bonds_bear_their_loads() {
     assert_at(center(&simulation, "sign"), (4.0, -0.5), 0.01);
     assert_at(center(&simulation, "bolt"), (6.0, -0.4), 0.01);
 }
+
+#[test]
+fn the_first_standard_schedule_runs_a_scene_whose_parts_have_become_rigid() {
+    let entities = r#"entities: {
+        "floor": [Ground()],
+        "box": [Body(shape: Rectangle(), at: (0, 2), angle: 10), Rigid(), Collider()],
+        "flap": [Body(shape: Rectangle(), at: (3, 2)), Rigid(), Hinge(at: (2.5, 2), limits: (-30, 0))],
+    }"#;
+    let mut simulation = start(entities);
+    simulation.set_schedule(&stored_schedule()).unwrap();
+    assert!(simulation.warnings().is_empty());
+    run(&mut simulation, 300);
+    assert_near(center(&simulation, "box").y, 0.5, 1e-3);
+    assert_at(center(&simulation, "flap"), DVec2::new(2.5, 2.0) + turned((0.5, 0.0), -30.0), 1e-3);
+}

@@ -1,7 +1,5 @@
 //! Rigid bodies against jellies, ropes and `Direct` structures.
 
-use pbd2d::prelude::*;
-
 use super::support::*;
 use crate::common::*;
 
@@ -40,10 +38,10 @@ fn a_jelly_and_a_box_of_equal_mass_balance_a_see_saw() {
 
 #[test]
 fn a_hammock_carries_a_ball_of_twenty_times_its_mass() {
-    // Off the middle it rolls to and fro, which loses next to nothing unless it is damped.
-    for (solver, fields) in ["", "Direct()"].into_iter().flat_map(|solver| {
-        ["at: (0, -0.6)", "at: (0.3, -0.4), damping: 0.5"].map(|fields| (solver, fields))
-    }) {
+    for (solver, fields) in ["", "Direct()"]
+        .into_iter()
+        .flat_map(|solver| ["at: (0, -0.6)", "at: (0.3, -0.4)"].map(|fields| (solver, fields)))
+    {
         // It is 5 m long and weighs 5 kg.
         let mut simulation = awake(
             &format!(r#""heavy": (density: {})"#, 100.0 / (std::f64::consts::PI * 0.25)),

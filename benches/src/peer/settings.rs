@@ -74,7 +74,7 @@ impl Settings {
             SceneName::Pile => Self { radius: 0.025, ..hard(10, 1) },
             SceneName::Blobs => hard(19, 1),
             SceneName::Chain => fem(3e3, 16),
-            SceneName::PyramidLarge => rigid(6),
+            SceneName::PyramidLarge => Self { frequency: 75.0, ..rigid(6) },
             SceneName::Crates => rigid(4),
         }
     }

@@ -26,6 +26,8 @@ pub struct RigidBody {
     /// In an assembly, what the other members and any hard locks exerted on it over the last frame: the mean force in
     /// N, and the mean torque about its centre in N·m.
     pub support: DVec3,
+    /// Whether no system asked for its points in the last frame. They are then not kept up within the next, until one does.
+    pub is_left_alone: bool,
     #[serde(skip)]
     round_parts: Arc<OnceLock<Arc<[Convex]>>>,
 }
@@ -125,6 +127,7 @@ impl RigidBody {
             inertia: at_points - excess,
             round: None,
             support: DVec3::ZERO,
+            is_left_alone: false,
             round_parts: Arc::default(),
         }
     }

@@ -56,10 +56,7 @@ impl Body {
 
     /// Kinetic and potential energy at the usual gravity, in J.
     pub fn energy(&self) -> f64 {
-        let states = self.places().zip(self.points.velocities()).zip(self.points.masses());
-        states
-            .map(|((at, velocity), mass)| mass * (9.81 * at.y + velocity.length_squared() / 2.0))
-            .sum()
+        self.points.kinetic_energy() + self.points.mass() * 9.81 * self.points.center().y
     }
 
     /// How many pairs of its edges cross.

@@ -49,7 +49,6 @@ impl System for JointBreaking {
     const ROLE: Role = Role::new()
         .stages(&[Stage::FrameEnd])
         .serves(&["a joint that can break"])
-        .needs(&["GoalReport"])
         .after(&["GoalReport"])
         .keeps_finite();
 

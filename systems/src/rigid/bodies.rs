@@ -1,10 +1,12 @@
 //! Rigid bodies as nodes for the length of a frame, and their points as a view of those.
 
+use std::ops::Range;
+
 use glam::{DVec2, DVec3};
 use hecs::Satisfies;
 use pbd2d_components::body::{Dynamics, Points, RestMesh, RigidBody, mark_predicted};
 use pbd2d_components::contacts::Surface;
-use pbd2d_components::geometry::{Fit, Pose};
+use pbd2d_components::geometry::{Fit, Pose, extent};
 use pbd2d_components::settings::Physics;
 use pbd2d_core::{Asleep, Id, Step, World};
 
@@ -22,17 +24,42 @@ struct Pinned {
     moment: Option<DVec2>,
 }
 
+/// Whose points are written.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Among {
+    Live,
+    /// The live ones, and those that may turn out to be.
+    Watched,
+    All,
+}
+
 #[derive(Default)]
 pub struct Bodies {
     pub members: Members,
     pub nodes: Nodes,
     /// The members whose points follow in every substep, in order.
     pub live: Vec<u32>,
+    /// Those whose points were asked for in the last frame, or have not had the chance.
+    watched: Vec<u32>,
     /// The members of assemblies.
     assembled: Vec<u32>,
     pinned: Vec<Pinned>,
     /// The groups in the order of their nodes, each with its place along the wider axis.
     order: Vec<(f64, u32)>,
+    centers: Vec<DVec2>,
+    /// The skin for which the leaves were measured, if that still holds.
+    measured_for: Option<f64>,
+}
+
+/// Orders the groups so far that each run of `size` has those that it would have if they were sorted.
+fn deal(groups: &mut [(f64, u32)], size: usize) {
+    let half = groups.len().div_ceil(size) / 2 * size;
+    if half > 0 {
+        groups.select_nth_unstable_by(half, |a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
+        let (low, high) = groups.split_at_mut(half);
+        deal(low, size);
+        deal(high, size);
+    }
 }
 
 impl Body {
@@ -43,7 +70,7 @@ impl Body {
 
 impl Member {
     /// Has its points show a node with this pose and velocity, that began the substep at `start`.
-    #[inline]
+    #[inline(always)]
     fn show(
         &mut self,
         points: &mut Points,
@@ -59,19 +86,21 @@ impl Member {
 
 impl Bodies {
     /// Reads every rigid body as it stands. Lists the sleepers that have been pushed in `driven`, and returns whether
-    /// any collider now meets other things.
+    /// any collider has changed.
     pub fn read(&mut self, world: &mut World, h: f64, driven: &mut Vec<Id>) -> bool {
         let (physics, mut is_changed) = (Physics::of(world), false);
         let gravity = physics.effective_gravity();
         type Parts<'a> = (
             &'a Seat,
+            &'a RigidBody,
             &'a mut Points,
             &'a RestMesh,
             &'a Dynamics,
             Option<&'a Surface>,
             Satisfies<&'a Asleep>,
         );
-        for (seat, points, mesh, dynamics, surface, is_asleep) in
+        self.watched.clear();
+        for (seat, rigid, points, mesh, dynamics, surface, is_asleep) in
             world.ecs_mut().query_mut::<Parts>()
         {
             let Some(Member { id, body, collider, .. }) =
@@ -81,6 +110,7 @@ impl Bodies {
             };
             driven.extend((is_asleep && points.is_driven()).then_some(*id));
             body.read(points, mesh.positions());
+            self.watched.extend((!rigid.is_left_alone && !is_asleep).then_some(seat.0));
             let pushed = if points.pushes().is_empty() {
                 Twist::default()
             } else {
@@ -106,24 +136,18 @@ impl Bodies {
 
     /// Makes a node of each assembly or lone body. Neighbours share a block.
     pub fn form_nodes(&mut self, world: &World) {
-        let Self { members, nodes, order, .. } = self;
+        let Self { members, nodes, order, centers, .. } = self;
         nodes.lay_out(members.groups.len());
-        let center = |group: u32| {
-            members.list[members.grouped[members.groups[group as usize].start] as usize]
-                .body
-                .center()
+        order.clear();
+        let center = |group: &Range<usize>| {
+            members.list[members.grouped[group.start] as usize].body.center()
         };
-        if nodes.block_count == 1 || order.len() != members.groups.len() {
-            order.clear();
-            order.extend((0..members.groups.len() as u32).map(|group| (0.0, group)));
-        }
-        if nodes.block_count > 1 {
-            let (min, max) =
-                pbd2d_components::geometry::extent(order.iter().map(|(_, group)| center(*group)));
-            let axis = (max - min).max_position();
-            order.iter_mut().for_each(|(place, group)| *place = center(*group)[axis]);
-            order.sort_unstable_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
-        }
+        centers.clear();
+        centers.extend(members.groups.iter().map(center));
+        let (min, max) = extent(centers.iter().copied());
+        let axis = (max - min).max_position();
+        order.extend(centers.iter().map(|center| center[axis]).zip(0..));
+        deal(order, (nodes.block_size - 1).max(1));
         self.pinned.clear();
         self.assembled.clear();
         for rank in 0..self.order.len() {
@@ -223,22 +247,35 @@ impl Bodies {
     }
 
     /// Tells each leaf its node, and each node how far its leaves reach.
-    pub fn measure_leaves(&mut self, skin: f64) {
+    pub fn measure_leaves(&mut self, skin: f64, is_changed: bool) {
         /// A step is this share of a part's thickness, within these shares of the skin.
         const STEP: (f64, f64, f64) = (0.05, 0.01, 0.5);
+        /// The play of a part with flat sides, as a share of its thickness. The normal of a round one changes as it moves.
+        const PLAY: f64 = 0.03;
+        // Only a lone body without locks is sure to have its origin where it had it.
+        let basis = (self.pinned.is_empty() && self.assembled.is_empty()).then_some(skin);
+        let is_changed = (std::mem::replace(&mut self.measured_for, basis) != Some(skin))
+            || basis.is_none()
+            || is_changed;
         for index in 0..self.members.leaves.len() {
             let mut leaf = self.members.leaves[index];
             let (member, collider, part) = self.members.of_leaf(&leaf);
             leaf.node = member.node;
-            leaf.reach = part
-                .corners
-                .iter()
-                .map(|corner| member.local.apply(corner.at).length_squared())
-                .fold(0.0, f64::max)
-                .sqrt();
-            leaf.step = (STEP.0 * (collider.thickness + 2.0 * collider.radius))
-                .clamp(STEP.1 * skin, STEP.2 * skin);
+            if is_changed {
+                leaf.reach = part
+                    .corners
+                    .iter()
+                    .map(|corner| member.local.apply(corner.at).length_squared())
+                    .fold(0.0, f64::max)
+                    .sqrt();
+                leaf.step = (STEP.0 * (collider.thickness + 2.0 * collider.radius))
+                    .clamp(STEP.1 * skin, STEP.2 * skin);
+                let is_flat = part.radius + collider.radius == 0.0;
+                leaf.play =
+                    (leaf.step / 2.0).max(if is_flat { PLAY * collider.thickness } else { 0.0 });
+            }
             let node = &mut self.nodes.list[leaf.node as usize];
+            node.play = node.play.min(leaf.play as f32);
             (node.reach, node.slack) =
                 (node.reach.max(leaf.reach), node.slack.min(leaf.step / 4.0));
             self.members.leaves[index] = leaf;
@@ -349,22 +386,22 @@ impl Bodies {
         }
     }
 
-    /// Writes the points of the live members, or with `is_all` of every one that is awake. `poses` gives those of a node
+    /// Writes the points of the members that are awake, among some. `poses` gives those of a node
     /// as the substep begins and as it ends.
     pub fn show(
         &mut self,
         world: &mut World,
-        is_all: bool,
+        among: Among,
         poses: impl Fn(u32, &Node, &Twist) -> [Pose; 2],
     ) {
-        let Self { members, nodes, live, .. } = self;
+        let Self { members, nodes, live, watched, .. } = self;
         let show = |member: &mut Member, (points, mesh): (&mut Points, &RestMesh)| {
             let (node, velocity) = nodes.get(member.node);
             if node.is_awake {
                 member.show(points, mesh, poses(member.node, node, velocity), velocity);
             }
         };
-        if is_all {
+        if among == Among::All {
             for (seat, parts) in world.ecs_mut().query_mut::<(&Seat, (&mut Points, &RestMesh))>() {
                 if let Some(member) = members.list.get_mut(seat.0 as usize) {
                     show(member, parts);
@@ -372,12 +409,23 @@ impl Bodies {
             }
             return;
         }
-        for index in live {
+        for index in live.iter().chain(watched.iter().filter(|_| among == Among::Watched)) {
             let member = &mut members.list[*index as usize];
             if let Ok(parts) =
                 world.ecs_mut().query_one_mut::<(&mut Points, &RestMesh)>(member.entity)
             {
                 show(member, parts);
+            }
+        }
+    }
+
+    /// Notes for the next frame whose points have been asked for.
+    pub fn note_left_alone(&self, world: &mut World) {
+        for member in
+            self.watched.iter().chain(&self.live).map(|index| &self.members.list[*index as usize])
+        {
+            if let Ok(rigid) = world.ecs_mut().query_one_mut::<&mut RigidBody>(member.entity) {
+                rigid.is_left_alone = !member.body.is_live;
             }
         }
     }

@@ -44,7 +44,7 @@ impl Bounces {
         for &index in &touching.bouncy {
             let (pair, link) = (&pairs[index as usize], touching.broad_phase.links[index as usize]);
             let Some(lane) = link.lane.filter(|_| pair.count > 0) else { continue };
-            let Entry { nodes, normal, levers, drifts, .. } = setting.entry(pair, link.leaves);
+            let Entry { nodes, normal, levers, drifts, .. } = setting.entry(pair, link.nodes);
             let [a, b] =
                 touching.cells.find(nodes, setting.nodes).1.map(|node| setting.nodes.get(node).1);
             let opening = |point: usize| {
@@ -87,8 +87,7 @@ impl Bounces {
                 let (pair, link) =
                     (&pairs[approach.pair as usize], broad_phase.links[approach.pair as usize]);
                 let Some(place) = link.lane else { return false };
-                let ends =
-                    cells.find(link.leaves.map(|leaf| members.leaves[leaf as usize].node), nodes).1;
+                let ends = cells.find(link.nodes, nodes).1;
                 let (batch, lane) = cells.get(place);
                 let now = batch.impulses(lane);
                 let bounces = |point: usize| approach.closing[point] > margins.least_bounce;
@@ -105,7 +104,7 @@ impl Bounces {
                 let mut entry = Entry {
                     nodes: ends,
                     impulses: now,
-                    ..Setting { members, nodes, margins }.entry(pair, link.leaves)
+                    ..Setting { members, nodes, margins }.entry(pair, link.nodes)
                 };
                 let mut single = Batch::empty(0);
                 if is_first {
@@ -140,7 +139,7 @@ impl Bounces {
                 break;
             }
         }
-        let exact = Softness { rate: 1.0 / h, give: 0.0, fastest: f64::INFINITY };
+        let exact = Softness { rate: 1.0 / h, fastest: f64::INFINITY, ..Softness::NONE };
         (0..SWEEPS).for_each(|_| {
             sweeps::solve(level, batches, (&mut nodes.velocities, 0), exact, h, None)
         });

@@ -7,7 +7,7 @@ use glam::{DVec2, Vec2};
 use parry2d::bounding_volume::Aabb;
 use parry2d::partitioning::{Bvh, BvhBuildStrategy, BvhWorkspace};
 use parry2d::utils::hashset::HashSet;
-use pbd2d_components::geometry::{enclose, extent};
+use pbd2d_components::geometry::enclose;
 use pbd2d_components::rigid::{RigidContacts, RigidPair};
 
 use super::members::{Kind, Leaf, Members};
@@ -16,7 +16,7 @@ use super::sweeps::Lane;
 use crate::contacts::Margins;
 
 /// The padding of a box, in steps of its part. More means rarer searches, but more pairs.
-const PADDING: f64 = 8.0;
+const PADDING: f64 = 14.0;
 
 /// With more than one leaf in this many to move, the whole tree is fitted at once.
 const FEW: usize = 16;
@@ -25,7 +25,19 @@ const FEW: usize = 16;
 #[derive(Clone, Copy)]
 pub struct Link {
     pub leaves: [u32; 2],
+    pub nodes: [u32; 2],
     pub lane: Option<Lane>,
+    /// Its manifold holds until the ways that its nodes have come in this frame add up to this.
+    pub holds_until: f32,
+}
+
+impl Link {
+    #[inline(always)]
+    pub fn new(leaves: [u32; 2], members: &Members) -> Self {
+        let nodes =
+            [members.leaves[leaves[0] as usize].node, members.leaves[leaves[1] as usize].node];
+        Self { leaves, nodes, lane: None, holds_until: 0.0 }
+    }
 }
 
 #[derive(Default)]
@@ -44,12 +56,18 @@ pub struct BroadPhase {
 }
 
 /// The box in which a leaf stays for `time` seconds.
-#[inline]
+#[inline(always)]
 pub fn swept_box(leaf: &Leaf, members: &Members, nodes: &Nodes, time: f64) -> (DVec2, DVec2) {
     let ((member, collider, part), (node, velocity)) =
         (members.of_leaf(leaf), nodes.get(leaf.node));
     let pose = node.pose.nest(member.local);
-    let (min, max) = extent(part.corners.iter().map(|corner| pose.apply(corner.at)));
+    let (mut min, mut max) = (DVec2::INFINITY, DVec2::NEG_INFINITY);
+    for place in part.corners.iter().map(|corner| pose.apply(corner.at)) {
+        (min, max) = (
+            DVec2::select(place.cmplt(min), place, min),
+            DVec2::select(place.cmpgt(max), place, max),
+        );
+    }
     let (shift, around) = (
         velocity.linear * time,
         part.radius + collider.radius + leaf.reach * (velocity.angular * time).abs().min(2.0),
@@ -85,7 +103,7 @@ impl BroadPhase {
             };
             let is_sound = members.of_leaf(&members.leaves[first as usize]).0.kind == Kind::Rigid
                 && self.known.insert([first, second]);
-            self.links.extend(is_sound.then_some(Link { leaves: [first, second], lane: None }));
+            self.links.extend(is_sound.then_some(Link::new([first, second], members)));
             is_sound
         });
         self.is_stale = true;
@@ -206,7 +224,7 @@ impl BroadPhase {
         for leaves in self.found.drain(..) {
             let [first, second] = leaves.map(|leaf| members.name_of(leaf));
             pairs.push(RigidPair::new([first.0, second.0], [first.1, second.1]));
-            self.links.push(Link { leaves, lane: None });
+            self.links.push(Link::new(leaves, members));
         }
     }
 

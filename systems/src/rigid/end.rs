@@ -35,7 +35,10 @@ impl System for RigidEnd {
                 workspace.catch_up(world, contacts, step, margins);
                 workspace.advance(margins.dt);
             }
-            workspace.bodies.find_live(world, false);
+            // Looking at every body is dear, so one that was left alone is only noticed as a frame begins and ends.
+            if workspace.is_fresh(step) || step.substeps_left() == 1 {
+                workspace.bodies.find_live(world, false);
+            }
             workspace.bodies.absorb(world, margins.dt, true);
             workspace.show_moved(world, step.substeps_left() == 1, margins.dt);
             for member in &workspace.bodies.live {

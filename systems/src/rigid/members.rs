@@ -89,6 +89,8 @@ pub struct Leaf {
     pub reach: f64,
     /// The height of a step that it slides over, which is also how deep its first touch may be.
     pub step: f64,
+    /// How far it may move over what it touches before their manifold is found again.
+    pub play: f64,
 }
 
 #[derive(Default)]
@@ -121,7 +123,7 @@ impl Collider {
         }
     }
 
-    /// Takes on what may be changed while running. Returns whether it now meets other things.
+    /// Takes on what may be changed while running. Returns whether any of that has.
     #[inline]
     pub fn update(
         &mut self,
@@ -129,12 +131,16 @@ impl Collider {
         surface: Option<&Surface>,
         material: &Material,
     ) -> bool {
-        if let Some(surface) = surface {
-            (self.radius, self.is_sensor, self.belt) =
-                (surface.radius(), surface.is_sensor(), surface.belt());
+        let skin =
+            surface.map_or((0.0, false, 0.0), |own| (own.radius(), own.is_sensor(), own.belt()));
+        let is_changed = (self.radius, self.is_sensor, self.belt) != skin
+            || self.filter != filter
+            || self.material != *material;
+        if is_changed {
+            ((self.radius, self.is_sensor, self.belt), self.filter, self.material) =
+                (skin, filter, material.clone());
         }
-        self.material.clone_from(material);
-        std::mem::replace(&mut self.filter, filter) != filter
+        is_changed
     }
 }
 
@@ -287,6 +293,7 @@ impl Members {
                     node: 0,
                     reach: 0.0,
                     step: 0.0,
+                    play: 0.0,
                 }));
             }
         }

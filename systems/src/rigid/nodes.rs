@@ -70,6 +70,9 @@ pub struct Node {
     /// How far it may stray before its pairs are looked at, and how far it has. That is infinite after a jump.
     pub slack: f64,
     pub strayed: f64,
+    /// The way that it has come in this frame, and the least play of its leaves.
+    pub travelled: f32,
+    pub play: f32,
     /// For what nothing pushes: whether it or its surface moves.
     pub is_awake: bool,
 }
@@ -84,6 +87,8 @@ impl Node {
         reach: 0.0,
         slack: f64::INFINITY,
         strayed: 0.0,
+        travelled: 0.0,
+        play: f32::INFINITY,
         is_awake: false,
     };
 

@@ -1,6 +1,6 @@
 //! The manifolds of pairs of parts: when they are found again, and how they become rows.
 //!
-//! A manifold serves until its two parts have moved by half a step against each other. Until then its separations
+//! A manifold serves until its two parts have moved by their play against each other, or by half a step if they do not touch. Until then its separations
 //! follow from how far the nodes have come since it was found.
 
 use glam::DVec2;
@@ -8,6 +8,7 @@ use pbd2d_components::geometry::{Pose, angle_between};
 use pbd2d_components::rigid::{Grip, RigidPair, RigidPoint};
 use pbd2d_components::settings::Material;
 
+use super::broad_phase::Link;
 use super::members::{Leaf, Members};
 use super::narrow_phase::{History, Manifold, Steady, Tolerances, find};
 use super::nodes::{Nodes, Twist};
@@ -57,12 +58,12 @@ impl<'a> Setting<'a> {
         }
     }
 
-    /// Whether a pair's manifold may no longer hold by the end of the substep.
-    #[inline]
-    pub fn is_stale(&self, pair: &RigidPair, leaves: [u32; 2]) -> bool {
+    /// How much further its parts may move against each other, after this substep, before a pair's manifold no longer holds.
+    #[inline(always)]
+    pub fn spare(&self, pair: &RigidPair, link: &Link) -> f64 {
         let ([first, second], reaches, h) =
-            (self.leaves(leaves), self.reaches(leaves), self.margins.dt);
-        let ((a, v_a), (b, v_b)) = (self.nodes.get(first.node), self.nodes.get(second.node));
+            (self.leaves(link.leaves), self.reaches(link.leaves), self.margins.dt);
+        let ((a, v_a), (b, v_b)) = (self.nodes.get(link.nodes[0]), self.nodes.get(link.nodes[1]));
         let turned = |pose: Pose, mark: Pose, spin: f64| {
             (pose.heading - mark.heading).abs().element_sum() + spin.abs() * h
         };
@@ -71,8 +72,13 @@ impl<'a> Setting<'a> {
                 + (v_a.linear - v_b.linear).abs().element_sum() * h
                 + reaches[0] * turned(a.pose, pair.marks[0], v_a.angular)
                 + reaches[1] * turned(b.pose, pair.marks[1], v_b.angular);
-        pair.gap == f64::NEG_INFINITY
-            || travel > (pair.gap - self.margins.skin).max(0.0) + first.step.min(second.step) * 0.5
+        let allowed = match pair.count {
+            _ if pair.gap == f64::NEG_INFINITY => pair.gap,
+            2 if !pair.is_sensor => first.play.min(second.play),
+            0 => pair.gap.max(0.0) + first.step.min(second.step) * 0.5,
+            _ => first.step.min(second.step) * 0.5,
+        };
+        allowed - travel
     }
 
     /// The manifold that a pair has in this substep, and the poses of its nodes at the moment of that.
@@ -88,15 +94,16 @@ impl<'a> Setting<'a> {
             History::Apart
         };
         let manifold = find(&courses[0], &courses[1], tolerances, history);
-        let marks = courses.map(|course| course.pose_at(manifold.share));
+        let marks = [courses[0].pose_at(manifold.share), courses[1].pose_at(manifold.share)];
         (manifold, marks)
     }
 
     /// Gives a pair the surfaces that its two parts have.
     #[inline]
     pub fn dress(&self, pair: &mut RigidPair, leaves: [u32; 2]) {
-        let [(_, own, part), (_, other, other_part)] =
-            self.leaves(leaves).map(|leaf| self.members.of_leaf(leaf));
+        let [first, second] = self.leaves(leaves);
+        let ((_, own, part), (_, other, other_part)) =
+            (self.members.of_leaf(first), self.members.of_leaf(second));
         pair.is_sensor =
             (own.is_sensor || other.is_sensor) && (leaves[1] as usize) < self.members.boxed;
         let radii = [part.radius + own.radius, other_part.radius + other.radius];
@@ -114,41 +121,46 @@ impl<'a> Setting<'a> {
 
     /// The separation of each point of a pair as the substep begins, and r×n of each node for it.
     #[inline(always)]
-    pub fn separations(&self, pair: &RigidPair, leaves: [u32; 2]) -> [(f64, [f64; 2]); 2] {
-        let (poses, normal) =
-            (self.leaves(leaves).map(|leaf| self.nodes.get(leaf.node).0.pose), pair.normal);
-        let turns = [0, 1].map(|end| small_angle(pair.marks[end].heading, poses[end].heading));
-        let opened =
-            normal.dot((poses[0].at - pair.marks[0].at) - (poses[1].at - pair.marks[1].at));
-        [0, 1].map(|index| {
+    pub fn separations(&self, pair: &RigidPair, nodes: [u32; 2]) -> [(f64, [f64; 2]); 2] {
+        let ([a, b], [mark_a, mark_b], normal) = (
+            [self.nodes.get(nodes[0]).0.pose, self.nodes.get(nodes[1]).0.pose],
+            pair.marks,
+            pair.normal,
+        );
+        let turns =
+            [small_angle(mark_a.heading, a.heading), small_angle(mark_b.heading, b.heading)];
+        let opened = normal.dot((a.at - mark_a.at) - (b.at - mark_b.at));
+        let of = |index: usize| {
             let RigidPoint { place, separation, .. } = pair.points[index];
-            let levers = pair.marks.map(|mark| (place - mark.at).perp_dot(normal));
-            (
-                if index < pair.count.into() {
-                    separation + opened + levers[0] * turns[0] - levers[1] * turns[1]
-                } else {
-                    f64::INFINITY
-                },
-                levers,
-            )
-        })
+            let levers =
+                [(place - mark_a.at).perp_dot(normal), (place - mark_b.at).perp_dot(normal)];
+            let now = separation + opened + levers[0] * turns[0] - levers[1] * turns[1];
+            (if index < pair.count.into() { now } else { f64::INFINITY }, levers)
+        };
+        [of(0), of(1)]
     }
 
     /// How deep a pair is as the substep begins.
-    pub fn depth(&self, pair: &RigidPair, leaves: [u32; 2]) -> f64 {
-        let [first, second] = self.separations(pair, leaves);
+    pub fn depth(&self, pair: &RigidPair, nodes: [u32; 2]) -> f64 {
+        let [first, second] = self.separations(pair, nodes);
         -first.0.min(second.0)
     }
 
     /// The rows of a pair.
-    #[inline]
-    pub fn entry(&self, pair: &RigidPair, leaves: [u32; 2]) -> Entry {
-        let (nodes, normal, h) =
-            (self.leaves(leaves).map(|leaf| leaf.node), pair.normal, self.margins.dt);
-        let [(low, low_levers), (high, high_levers)] = self.separations(pair, leaves);
+    #[inline(always)]
+    pub fn entry(&self, pair: &RigidPair, nodes: [u32; 2]) -> Entry {
+        let (normal, h, [a, b]) = (
+            pair.normal,
+            self.margins.dt,
+            [self.nodes.get(nodes[0]).0, self.nodes.get(nodes[1]).0],
+        );
+        let [(low, low_levers), (high, high_levers)] = self.separations(pair, nodes);
         let middle = pair.points[0].place.midpoint(pair.points[usize::from(pair.count > 1)].place);
-        let levers =
-            [low_levers, high_levers, pair.marks.map(|mark| (middle - mark.at).dot(normal))];
+        let levers = [
+            low_levers,
+            high_levers,
+            [(middle - pair.marks[0].at).dot(normal), (middle - pair.marks[1].at).dot(normal)],
+        ];
         let Grip { friction, rolling, surface_velocity, .. } = pair.grip;
         let fixed = if (nodes[1] as usize) < self.nodes.in_blocks() {
             Twist::default()
@@ -161,18 +173,15 @@ impl<'a> Setting<'a> {
         Entry {
             nodes,
             normal,
-            weights: nodes
-                .map(|node| self.nodes.get(node).0)
-                .map(|node| [node.inverse_mass, node.inverse_inertia]),
+            weights: [[a.inverse_mass, a.inverse_inertia], [b.inverse_mass, b.inverse_inertia]],
             levers,
             separations: [low.max(least), high.max(least)],
             drifts: [
-                along + spin * levers[0][1],
-                along + spin * levers[1][1],
-                across + spin * levers[2][1],
-                spin,
-            ]
-            .map(|speed| 0.0 - speed),
+                -along - spin * levers[0][1],
+                -along - spin * levers[1][1],
+                -across - spin * levers[2][1],
+                -spin,
+            ],
             friction,
             rolling,
             impulses: [

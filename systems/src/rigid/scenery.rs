@@ -16,7 +16,7 @@ pub struct Scenery {
 }
 
 impl Scenery {
-    /// Gives each its node. Returns whether any now meets other things.
+    /// Gives each its node. Returns whether any has changed.
     pub fn read(
         &mut self,
         world: &World,

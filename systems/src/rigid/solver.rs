@@ -25,7 +25,9 @@ use crate::maths::simd;
 /// The share of its error that a contact removes in a substep, and its give. See [`Softness`].
 const CONTACTS: (f64, f64) = (0.12, 0.08);
 
-/// The same for a joint.
+/// The share of that give which a contact with scenery has. It is solved last, so it can be firmer.
+const FIXED_GIVE: f64 = 0.25;
+/// The share and the give of a joint.
 const JOINTS: (f64, f64) = (0.2, 0.02);
 
 /// Joints get this many sweeps for each that contacts get, as they are few and form long chains.
@@ -77,13 +79,8 @@ impl System for RigidSolver {
                     give,
                     fastest,
                 };
-                let softness = [
-                    soften(
-                        (crate::tune("CB", CONTACTS.0), crate::tune("CG", CONTACTS.1)),
-                        margins.recovery / margins.dt,
-                    ),
-                    soften((crate::tune("JB", JOINTS.0), crate::tune("JG", JOINTS.1)), 0.0),
-                ];
+                let softness =
+                    [soften(CONTACTS, margins.recovery / margins.dt), soften(JOINTS, 0.0)];
                 let pass = Pass {
                     level: simd::level_of(world),
                     step,
@@ -143,7 +140,7 @@ impl Pass<'_> {
         workspace.catch_up(world, contacts, step, margins);
         self.prepare(world, workspace, contacts);
         self.warm_start_and_solve(workspace);
-        for _ in 0..if is_searched { crate::tune("ROUNDS", ROUNDS.into()) as u32 } else { 0 } {
+        for _ in 0..if is_searched { ROUNDS } else { 0 } {
             if !self.follow_up(world, workspace, contacts) {
                 break;
             }
@@ -201,15 +198,14 @@ impl Pass<'_> {
 
         // A contact that adheres pulls with all its force, and pushes back as much of that as is not needed.
         for (index, adhesion) in touching.sticky.drain(..) {
-            let (pair, leaves) = (
+            let (pair, ends) = (
                 &mut contacts.pairs[index as usize],
-                touching.broad_phase.links[index as usize].leaves,
+                touching.broad_phase.links[index as usize].nodes,
             );
             for (point, force) in pair.points.iter_mut().zip(adhesion) {
                 point.impulse -= force * h;
                 for (end, sign) in [(0, -1.0), (1, 1.0)] {
-                    let (node, velocity) =
-                        bodies.nodes.get_mut(bodies.members.leaves[leaves[end] as usize].node);
+                    let (node, velocity) = bodies.nodes.get_mut(ends[end]);
                     node.push(
                         velocity,
                         pair.normal * (sign * force * h),
@@ -261,13 +257,14 @@ impl Pass<'_> {
     ) -> bool {
         let (Self { step, margins, .. }, Workspace { bodies, touching, courses, soft, rows, .. }) =
             (*self, &mut *workspace);
-        let (nodes, up) = (&mut bodies.nodes, crate::tune("UP", 0.5));
+        let nodes = &mut bodies.nodes;
         touching.marks.clear();
         touching.marks.extend(nodes.list.iter_mut().zip(&nodes.velocities).zip(courses).map(
             |((node, velocity), course)| {
                 let change = (velocity.linear - course.linear).abs().element_sum()
                     + (velocity.angular - course.angular).abs() * node.reach;
-                let is_deflected = change * margins.dt > margins.skin * up;
+                let is_deflected =
+                    change * margins.dt > f64::from(node.play).max(margins.skin / 2.0);
                 if is_deflected {
                     (*course, node.strayed) = (*velocity, node.strayed.max(f64::MAX));
                 }
@@ -307,12 +304,13 @@ impl Pass<'_> {
 
     fn solve(&self, cell: &mut Cell, mut span: Span<'_>, only: Option<&[bool]>) {
         self.solve_joints(cell, &mut span, self.softness[1], only);
-        for batches in cell.by_color() {
+        for (is_fixed, batches) in cell.by_kind() {
+            let give = self.softness[0].give * if is_fixed { FIXED_GIVE } else { 1.0 };
             sweeps::solve(
                 self.level,
                 batches,
                 (span.0, span.1),
-                self.softness[0],
+                Softness { give, ..self.softness[0] },
                 self.margins.dt,
                 only,
             );
@@ -328,7 +326,7 @@ impl Pass<'_> {
         only: Option<&[bool]>,
     ) {
         let count = cell.joints.len();
-        for sweep in 0..crate::tune("JS", JOINT_SWEEPS.into()) as u32 {
+        for sweep in 0..JOINT_SWEEPS {
             for turn in 0..count {
                 let joint = &mut cell.joints[if sweep % 2 == 0 { turn } else { count - 1 - turn }];
                 if only.is_none_or(|marks| joint.nodes.iter().any(|node| marks[*node as usize])) {

@@ -11,6 +11,7 @@ use pbd2d_components::body::{Points, RestMesh, RigidBody};
 use pbd2d_components::joints::Delegated;
 use pbd2d_core::{Mark, Role, Sketch, Stage, Step, System, World, params};
 
+use super::bodies::Among;
 use super::workspace::{Progress, Workspace};
 use crate::ink::INKS;
 
@@ -55,10 +56,10 @@ impl System for RigidStart {
             }
             workspace.bodies.absorb(world, h, false);
             workspace.bodies.accelerate(|_| true);
-            // Until they have had one chance, it is not known whose points other systems want.
-            workspace.bodies.show(world, is_fresh, |_, node, velocity| {
-                [node.pose, velocity.carry(node.pose, h)]
-            });
+            let among = if is_fresh { Among::Watched } else { Among::Live };
+            workspace
+                .bodies
+                .show(world, among, |_, node, velocity| [node.pose, velocity.carry(node.pose, h)]);
             workspace.rows.clear();
             workspace.progress = Progress::Started;
         });

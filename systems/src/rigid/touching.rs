@@ -35,6 +35,10 @@ pub struct Touching {
     pub cells: Cells,
     /// For each node, whether the search is for it.
     pub marks: Vec<bool>,
+    /// For each node, the way that it will have come by the end of the substep. It is infinite after a jump.
+    ways: Vec<f32>,
+    /// Whether the pairs have the surfaces that their colliders give them.
+    is_dressed: bool,
     /// The pairs with lanes that bounce, and those that are being lifted. Some are there twice, or no longer do.
     pub bouncy: Vec<u32>,
     lifting: Vec<u32>,
@@ -46,17 +50,10 @@ pub struct Touching {
     due: Vec<(u32, Manifold, [Pose; 2])>,
 }
 
-impl Setting<'_> {
-    #[inline(always)]
-    fn nodes_of(&self, link: &Link) -> [usize; 2] {
-        link.leaves.map(|leaf| self.members.leaves[leaf as usize].node as usize)
-    }
-}
-
 impl Touching {
     /// Begins a frame, with no pair in a lane.
-    pub fn reset(&mut self, nodes: &Nodes) {
-        self.broad_phase.links.iter_mut().for_each(|link| link.lane = None);
+    pub fn reset(&mut self, members: &Members, nodes: &Nodes) {
+        self.broad_phase.links.iter_mut().for_each(|link| *link = Link::new(link.leaves, members));
         self.cells.clear(nodes);
         self.bouncy.clear();
         self.lifting.clear();
@@ -87,7 +84,9 @@ impl Touching {
         self.broad_phase.refit((members, nodes), contacts, (margins, time_left, is_all), |leaf| {
             is_all || self.marks[leaf.node as usize]
         });
+        let dresses = ruling.is_none() && (!self.is_dressed || self.broad_phase.is_stale);
         if is_all {
+            self.is_dressed = ruling.is_none();
             self.broad_phase.prune((members, nodes), contacts, margins.dt);
         }
         self.broad_phase.search((members, nodes), contacts, margins.dt);
@@ -103,7 +102,7 @@ impl Touching {
 
         for place in 0..self.due.len() {
             let (index, manifold, marks) = &self.due[place];
-            let (index, pair, Link { leaves, lane }) = (
+            let (index, pair, Link { leaves, lane, nodes: ends, .. }) = (
                 *index,
                 &mut contacts.pairs[*index as usize],
                 self.broad_phase.links[*index as usize],
@@ -126,8 +125,8 @@ impl Touching {
                 }
                 pair.has_sensed |=
                     pair.is_sensor && pair.touching().iter().any(|point| point.separation < 0.0);
-                let depth = setting.depth(pair, leaves);
-                if depth > known_depth + members.leaves[leaves[0] as usize].step / 4.0
+                let depth = setting.depth(pair, ends);
+                if depth > known_depth + 2.0 * members.leaves[leaves[0] as usize].play
                     && !pair.is_sensor
                 {
                     pair.lifting = lifting_time(depth, margins);
@@ -139,7 +138,7 @@ impl Touching {
             }
         }
         if is_all {
-            self.enter_all(setting, &mut contacts.pairs, ruling.is_none());
+            self.enter_all(setting, &mut contacts.pairs, dresses);
         }
     }
 
@@ -150,13 +149,28 @@ impl Touching {
         scope: Scope,
         has_rules: bool,
     ) {
+        let (nodes, h) = (setting.nodes, setting.margins.dt);
+        self.ways.clear();
+        self.ways.extend(
+            nodes
+                .list
+                .iter()
+                .take_while(|_| scope != Scope::All)
+                .zip(&nodes.velocities)
+                .zip(&self.marks)
+                .map(|((node, velocity), is_marked)| match node.strayed {
+                    f64::MAX.. if *is_marked => f32::INFINITY,
+                    _ => node.travelled + (velocity.top_speed(node.reach) * h) as f32,
+                }),
+        );
         self.due.clear();
-        for (index, (link, pair)) in (0..).zip(self.broad_phase.links.iter().zip(pairs)) {
-            let ends = setting.nodes_of(link);
+        for (index, (link, pair)) in (0..).zip(self.broad_phase.links.iter_mut().zip(pairs)) {
+            let ends = [link.nodes[0] as usize, link.nodes[1] as usize];
             let is_marked = scope == Scope::All
-                || self.marks[ends[0]] | self.marks[ends[1]]
+                || (self.ways[ends[0]] + self.ways[ends[1]] > link.holds_until)
+                    & (self.marks[ends[0]] | self.marks[ends[1]])
                 || has_rules && scope == Scope::Strayed;
-            if !is_marked || !ends.iter().any(|end| setting.nodes.list[*end].is_awake) {
+            if !is_marked || !nodes.list[ends[0]].is_awake && !nodes.list[ends[1]].is_awake {
                 continue;
             }
             let is_forced = match scope {
@@ -179,7 +193,11 @@ impl Touching {
             if scope == Scope::All {
                 pair.begin_frame();
             }
-            if is_forced || setting.is_stale(pair, link.leaves) {
+            let spare = setting.spare(pair, link);
+            link.holds_until =
+                nodes.list[ends[0]].travelled + nodes.list[ends[1]].travelled + spare as f32;
+            if is_forced || spare < 0.0 {
+                link.holds_until = 0.0;
                 self.due.push((index, Manifold::default(), pair.marks));
             }
         }
@@ -189,36 +207,32 @@ impl Touching {
     pub fn enter_all(&mut self, setting: Setting<'_>, pairs: &mut [RigidPair], dresses: bool) {
         for (index, pair) in (0..).zip(pairs).filter(|(_, pair)| pair.count > 0) {
             let link = self.broad_phase.links[index as usize];
+            if dresses {
+                setting.dress(pair, link.leaves);
+            }
             if link.lane.is_none()
-                && setting.nodes_of(&link).iter().any(|end| setting.nodes.list[*end].is_awake)
+                && link.nodes.iter().any(|end| setting.nodes.get(*end).0.is_awake)
             {
-                if dresses {
-                    setting.dress(pair, link.leaves);
-                }
                 self.enter(setting, pair, index);
             }
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn enter(&mut self, setting: Setting<'_>, pair: &RigidPair, index: u32) {
         let (link, nodes) = (&mut self.broad_phase.links[index as usize], setting.nodes);
-        let ends = setting.nodes_of(link);
+        let ends = [link.nodes[0] as usize, link.nodes[1] as usize];
         let is_solid = pair.count > 0 && !pair.is_sensor;
         let sleeper =
             (0..2).find(|end| ends[*end] < nodes.in_blocks() && !nodes.list[ends[*end]].is_awake);
         if let Some(end) = sleeper.filter(|_| is_solid) {
             self.to_wake.push(pair.bodies[end]);
         } else if is_solid && ends.iter().any(|end| nodes.list[*end].yields()) {
-            self.cells.load(&mut link.lane, setting.entry(pair, link.leaves), nodes);
+            self.cells.load(&mut link.lane, setting.entry(pair, link.nodes), nodes);
             self.bouncy.extend((pair.grip.restitution > 0.0).then_some(index));
             self.lifting.extend((pair.lifting > 0.0).then_some(index));
         } else if link.lane.is_some() {
-            self.cells.load(
-                &mut link.lane,
-                Entry { nodes: ends.map(|end| end as u32), ..Entry::default() },
-                nodes,
-            );
+            self.cells.load(&mut link.lane, Entry { nodes: link.nodes, ..Entry::default() }, nodes);
         }
     }
 
@@ -232,19 +246,18 @@ impl Touching {
         self.lifting.sort_unstable();
         self.lifting.dedup();
         for index in self.lifting.drain(..) {
-            let (pair, leaves) =
-                (&mut pairs[index as usize], self.broad_phase.links[index as usize].leaves);
+            let (pair, ends) =
+                (&mut pairs[index as usize], self.broad_phase.links[index as usize].nodes);
             if pair.lifting <= 0.0 {
                 continue;
             }
-            let [(low, _), (high, _)] =
-                Setting { members, nodes, margins }.separations(pair, leaves);
+            let [(low, _), (high, _)] = Setting { members, nodes, margins }.separations(pair, ends);
             let (depth, place) = (-low.min(high), pair.points[usize::from(high < low)].place);
             (pair.lifting, pair.gap) = (
                 if depth > 1e-3 * margins.recovery { pair.lifting - margins.dt } else { 0.0 },
                 f64::NEG_INFINITY,
             );
-            let ends = leaves.map(|leaf| members.leaves[leaf as usize].node);
+
             part(
                 nodes,
                 ends,
@@ -255,18 +268,12 @@ impl Touching {
     }
 
     /// Gives the pairs back what their lanes have made of them, and moves their places along with their first bodies.
-    pub fn finish(
-        &mut self,
-        (members, nodes): (&Members, &Nodes),
-        pairs: &mut [RigidPair],
-        h: f64,
-    ) {
+    pub fn finish(&mut self, nodes: &Nodes, pairs: &mut [RigidPair], h: f64) {
         for (link, pair) in self.broad_phase.links.iter_mut().zip(pairs) {
             let Some(lane) = link.lane.take() else { continue };
             unload(pair, self.cells.get(lane), h);
             if pair.count > 0 {
-                let shift = nodes.get(members.leaves[link.leaves[0] as usize].node).0.pose.at
-                    - pair.marks[0].at;
+                let shift = nodes.get(link.nodes[0]).0.pose.at - pair.marks[0].at;
                 pair.marks.iter_mut().for_each(|mark| mark.at += shift);
                 pair.points.iter_mut().for_each(|point| point.place += shift);
             }

@@ -7,7 +7,7 @@ use pbd2d_components::settings::Physics;
 use pbd2d_components::sleep::wake_islands;
 use pbd2d_core::{Asleep, Id, Step, World};
 
-use super::bodies::Bodies;
+use super::bodies::{Among, Bodies};
 use super::bounce::Bounces;
 use super::joints::JointPlan;
 use super::members::{Member, Seat};
@@ -79,7 +79,7 @@ impl Workspace {
                 let counts = (own.touching.broad_phase.links.len(), own.bodies.members.boxed);
                 if own.loaded.is_some() && counts != (contacts.pairs.len(), contacts.boxes.len()) {
                     // A system has removed a body in the middle of the frame.
-                    own.bodies.show(world, true, |_, node, _| [node.pose; 2]);
+                    own.bodies.show(world, Among::All, |_, node, _| [node.pose; 2]);
                     own.loaded = None;
                 }
                 if own.loaded.is_none() && may_load && is_anything_moving(world) {
@@ -113,8 +113,8 @@ impl Workspace {
         bodies.form_nodes(world);
         touching.broad_phase.is_stale |=
             scenery.read(world, &mut bodies.members, &mut bodies.nodes, step);
-        bodies.measure_leaves(margins.skin);
-        touching.reset(&bodies.nodes);
+        bodies.measure_leaves(margins.skin, touching.broad_phase.is_stale);
+        touching.reset(&bodies.members, &bodies.nodes);
         self.joints.reset(&mut touching.cells);
 
         let is_left_behind =
@@ -165,7 +165,7 @@ impl Workspace {
                 links
                     .filter(|(link, _)| was_asleep(link.leaves[0]))
                     .for_each(|(_, pair)| pair.begin_frame());
-                touching.enter_all(setting, &mut contacts.pairs, true);
+                touching.enter_all(setting, &mut contacts.pairs, false);
             }
         }
     }
@@ -189,8 +189,9 @@ impl Workspace {
     /// Moves the nodes on by their velocities, which it keeps as their courses.
     pub fn advance(&mut self, h: f64) {
         for (node, velocity) in self.bodies.nodes.awake() {
-            (node.pose, node.strayed) =
-                (velocity.carry(node.pose, h), node.strayed + velocity.top_speed(node.reach) * h);
+            let way = velocity.top_speed(node.reach) * h;
+            (node.pose, node.strayed, node.travelled) =
+                (velocity.carry(node.pose, h), node.strayed + way, node.travelled + way as f32);
         }
         self.courses.clone_from(&self.bodies.nodes.velocities);
         self.progress = Progress::Moved;
@@ -198,7 +199,7 @@ impl Workspace {
 
     /// Writes the points of the live members, or of all, once the nodes have moved.
     pub fn show_moved(&mut self, world: &mut World, is_all: bool, h: f64) {
-        self.bodies.show(world, is_all, |index, node, _| {
+        self.bodies.show(world, if is_all { Among::All } else { Among::Live }, |index, node, _| {
             [self.courses[index as usize].carry(node.pose, -h), node.pose]
         });
     }
@@ -206,8 +207,9 @@ impl Workspace {
     /// Hands everything back at the end of the frame. The points must be up to date.
     pub fn finish(&mut self, world: &mut World, contacts: &mut RigidContacts, step: &Step) {
         let Self { bodies, touching, .. } = self;
-        touching.finish((&bodies.members, &bodies.nodes), &mut contacts.pairs, step.dt());
+        touching.finish(&bodies.nodes, &mut contacts.pairs, step.dt());
         self.joints.finish(world, (&mut bodies.members, &bodies.nodes), &touching.cells, step);
+        bodies.note_left_alone(world);
         if bodies.has_assemblies() {
             for (link, pair) in touching
                 .broad_phase

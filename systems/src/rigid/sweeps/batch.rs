@@ -60,6 +60,7 @@ pub struct Extras {
 
 impl Batch {
     /// Its lanes work on a node that nothing moves.
+    #[inline(always)]
     pub fn empty(fixed: u32) -> Self {
         let (normal, weights, levers, impulses, separations, masses, friction, totals) =
             Default::default();
@@ -81,7 +82,7 @@ impl Batch {
     }
 
     /// Fills a lane. Extras are taken from the `spare` ones first.
-    #[inline]
+    #[inline(always)]
     pub fn load(&mut self, lane: usize, entry: &Entry, spare: &mut Vec<Box<Extras>>) {
         let &Entry {
             nodes,

@@ -46,6 +46,14 @@ impl Cell {
     pub fn by_color(&mut self) -> impl Iterator<Item = &mut [Batch]> {
         self.colors.iter_mut().map(|color| &mut color.0[..]).filter(|batches| !batches.is_empty())
     }
+
+    /// The same, each with whether it is a colour of contacts with what cannot yield.
+    pub fn by_kind(&mut self) -> impl Iterator<Item = (bool, &mut [Batch])> {
+        let colors = self.colors.iter_mut().enumerate().filter(|(_, color)| !color.0.is_empty());
+        colors.map(|(index, color)| {
+            ((LAST_COLOR * 3 / 4..LAST_COLOR).contains(&index), &mut color.0[..])
+        })
+    }
 }
 
 /// Where the cell of the smallest run that holds two blocks is among all, and that run's first block and length.
@@ -86,23 +94,30 @@ impl Cells {
     /// The cell for a row between two nodes. One that is in no block counts as the cell's first.
     #[inline(always)]
     pub fn find(&self, ends: [u32; 2], nodes: &Nodes) -> (usize, [u32; 2]) {
-        let is_in = ends.map(|end| (end as usize) < nodes.in_blocks());
-        let (index, ..) = place_of([0, 1].map(|end| {
-            (ends[if is_in[end] { end } else { 1 - end }] / self.block_size as u32) as usize
-        }));
-        (index, [0, 1].map(|end| if is_in[end] { ends[end] } else { self.list[index].first }))
+        let ([a, b], count, size) = (ends, nodes.in_blocks() as u32, self.block_size as u32);
+        let blocks = [
+            (if a < count { a } else { b } / size) as usize,
+            (if b < count { b } else { a } / size) as usize,
+        ];
+        let index = place_of(blocks).0;
+        let first = self.list[index].first;
+        (index, [if a < count { a } else { first }, if b < count { b } else { first }])
     }
 
     /// Puts a manifold into its lane, or else into the first colour that its nodes lack. What cannot yield has the
     /// last word, so one with that gets the last.
-    #[inline]
+    #[inline(always)]
     pub fn load(&mut self, lane: &mut Option<Lane>, mut entry: Entry, nodes: &Nodes) {
         let (cell, ends) = self.find(entry.nodes, nodes);
         entry.nodes = ends;
         let Cell { first, colors, marks, .. } = &mut self.list[cell];
-        let Lane { color, index, .. } = *lane.get_or_insert_with(|| {
-            let (places, yields) =
-                (ends.map(|end| (end - *first) as usize), entry.weights.map(|[w, i]| w + i > 0.0));
+        let Lane { color, index, .. } = if let Some(known) = *lane {
+            known
+        } else {
+            let (places, yields) = (
+                [(ends[0] - *first) as usize, (ends[1] - *first) as usize],
+                [entry.weights[0] != [0.0; 2], entry.weights[1] != [0.0; 2]],
+            );
             let taken = marks[places[0]] | marks[places[1]];
             let color = (!taken)
                 .checked_ilog2()
@@ -118,8 +133,8 @@ impl Cells {
                 lanes,
                 *lanes + if color as usize == LAST_COLOR { LANES } else { 1 },
             );
-            Lane { cell: cell as u16, color: color as u8, index: index as u32 }
-        });
+            *lane.insert(Lane { cell: cell as u16, color: color as u8, index: index as u32 })
+        };
         colors[usize::from(color)].0[index as usize / LANES].load(
             index as usize % LANES,
             &entry,
