@@ -192,7 +192,7 @@ fn the_first_standard_schedule_runs_a_scene_whose_parts_have_become_rigid() {
         "flap": [Body(shape: Rectangle(), at: (3, 2)), Rigid(), Hinge(at: (2.5, 2), limits: (-30, 0))],
     }"#;
     let mut simulation = start(entities);
-    simulation.set_schedule(&stored_schedule()).unwrap();
+    simulation.set_schedule(stored_schedule()).unwrap();
     assert!(simulation.warnings().is_empty());
     run(&mut simulation, 300);
     assert_near(center(&simulation, "box").y, 0.5, 1e-3);

@@ -33,7 +33,7 @@ fn a_ball_and_a_box_that_lands_flat_rise_to_e_squared_of_their_height_without_sp
 fn a_perfect_bounce_gains_nothing_in_a_hundred() {
     let fields = r#"at: (0, 1.25), material: "m""#;
     for body in [disc(0.25, fields), block((1.0, 0.5), fields)] {
-        let (tops, _) = tops(&body, 1.0, 0.25, 4800);
+        let (tops, _) = tops(&body, 1.0, 0.25, 5600);
         assert!(tops.len() >= 100, "{tops:?}");
         // A bounce costs at most the fall of one substep.
         assert!(

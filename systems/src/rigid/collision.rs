@@ -9,7 +9,7 @@ use pbd2d_components::rigid::RigidContacts;
 use pbd2d_core::{Mark, Role, Sketch, Stage, Step, System, World, params};
 
 use super::pairs::Setting;
-use super::soft::Round;
+use super::soft::{Round, resist};
 use super::touching::Scope;
 use super::workspace::{Progress, Workspace};
 use crate::contacts::Ruling;
@@ -46,6 +46,7 @@ impl System for RigidCollision {
             touching.lift((&bodies.members, &mut bodies.nodes), &mut contacts.pairs, margins);
             touching.sticky.clear();
 
+            resist(world, bodies, &contacts.soft, margins.dt);
             let mut ruling = Ruling::of(world, step);
             let setting = Setting { members: &bodies.members, nodes: &bodies.nodes, margins };
             if touching.mark_strayed(&bodies.nodes, margins.dt) || is_first || ruling.is_some() {

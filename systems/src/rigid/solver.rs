@@ -26,7 +26,7 @@ use crate::maths::simd;
 const CONTACTS: (f64, f64) = (0.12, 0.08);
 
 /// The share of that give which a contact with scenery has. It is solved last, so it can be firmer.
-const FIXED_GIVE: f64 = 0.25;
+const FIXED_GIVE: f64 = 0.4;
 /// The share and the give of a joint.
 const JOINTS: (f64, f64) = (0.2, 0.02);
 

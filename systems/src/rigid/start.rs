@@ -51,8 +51,10 @@ impl System for RigidStart {
                     .into_iter()
                     .for_each(|own| own.attachments.clear());
             }
-            if self.all_points || crate::contacts::is_extended(world, step) {
-                workspace.bodies.find_live(world, true);
+            // What forces did in the first substep has been read with the poses. The second shows who they act on.
+            let is_all = self.all_points || crate::contacts::is_extended(world, step);
+            if is_all || step.substep() == 1 {
+                workspace.bodies.find_live(world, is_all);
             }
             workspace.bodies.absorb(world, h, false);
             workspace.bodies.accelerate(|_| true);

@@ -5,10 +5,12 @@
 
 mod attachments;
 mod guests;
+mod rolling;
 mod rows;
 mod search;
 mod segment;
 
 pub use attachments::attach;
+pub use rolling::resist;
 pub use rows::Rows;
 pub use search::{Round, Search};

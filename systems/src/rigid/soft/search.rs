@@ -9,6 +9,7 @@ use pbd2d_components::joints::Delegated;
 use pbd2d_components::rigid::RigidPair;
 use pbd2d_core::{Asleep, Id, Without, World};
 
+use super::rolling::LEAST_ROLLING;
 use super::rows::{Demand, Hold, Other, Rows};
 use super::segment::Segment;
 use crate::contacts::Ruling;
@@ -21,8 +22,6 @@ use crate::rigid::rules::review;
 
 /// The tree is asked about this many segments at a time.
 const RUN: usize = 8;
-/// What gives under a wheel always resists its rolling. A mesh is too coarse to show that by itself.
-const LEAST_ROLLING: f64 = 0.005;
 
 type Collider<'a> = (&'a Points, &'a RestMesh, &'a Surface, &'a Dynamics, Satisfies<&'a Asleep>);
 
@@ -292,9 +291,12 @@ impl Search {
                 if !matches!(round, Round::Deflected(_)) {
                     pair.points.iter_mut().for_each(|point| point.load = 0.0);
                 }
-                let radius = course.part.radius + course.radius;
-                pair.grip = grip(&collider.material, &dynamics.material, radius);
-                pair.grip.rolling = pair.grip.rolling.max(LEAST_ROLLING * radius);
+                pair.grip = grip(
+                    &collider.material,
+                    &dynamics.material,
+                    course.part.radius + course.radius,
+                );
+                pair.grip.rolling = pair.grip.rolling.max(LEAST_ROLLING * course.part.radius);
                 let adhesion =
                     ruling.as_mut().map_or([0.0; 2], |ruling| review(world, ruling, &mut pair));
                 pair.has_sensed |=
@@ -314,22 +316,13 @@ impl Search {
                 }
                 for (index, point) in pair.touching().iter().enumerate().filter(|_| !pair.is_sensor)
                 {
-                    let (normal, arm, (gained, _)) =
+                    let (normal, arm, (gained, along)) =
                         (pair.normal, point.place - mark.at, gain(point.place));
                     let separation = at_start(normal, (point.place, point.separation));
                     let mut least =
                         -if pair.lifting > 0.0 { separation.max(0.0) } else { separation }
                             / margins.dt;
                     let [from, to] = pick(points.velocities(), segment.points);
-                    // Rolling is resisted by a push that acts a little ahead of the place of contact.
-                    let edge = ends[1] - ends[0];
-                    let rolling = (velocity.angular
-                        - edge.perp_dot(to - from) / edge.length_squared().max(f64::MIN_POSITIVE))
-                        * radius;
-                    let ahead = normal.perp()
-                        * (rolling / margins.least_bounce * radius)
-                            .clamp(-pair.grip.rolling, pair.grip.rolling);
-                    let (arm, along) = (arm + ahead, nearest_on_segment(ends, point.place + ahead));
                     let closing = normal.dot(from.lerp(to, along) - velocity.at(arm));
                     if pair.grip.restitution > 0.0
                         && closing > margins.least_bounce
