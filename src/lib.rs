@@ -119,6 +119,8 @@ pub mod joints {
         Anchor, Attachment, Coordinate, Delegated, Gradient, JointGraph, JointKind, JointOutcome,
         Joints, Law, Link, Links, Locks, Mount, References, RigidJoint, RigidJoints, Row,
     };
+    pub use pbd2d_components::rigid::{Demand, HandedRow, Handover, Unknown, Whole};
+    pub use pbd2d_components::rigid::{Grip, RigidContacts, RigidPair, RigidPoint};
 }
 
 /// The shapes that a [`Body`](components::Body) can have.
@@ -170,6 +172,7 @@ pub mod systems {
         goals::{GoalReport, GoalSolver, GoalStart, JointBreaking},
         input::{KeyControl, MouseInteraction},
         joints::{PointConnector, PositionHard, PositionSoft, RegeneratePositions},
+        loads::Overload,
         render::{EdgeMeshSync, MeshSmoothing, TriMeshSync},
         rigid::{RigidCollision, RigidEnd, RigidSolver, RigidStart},
         sleep::{Sleep, Wake},
@@ -182,7 +185,7 @@ pub mod state {
         body::{
             Dynamics, Kinematic, Points, PointsMut, RestMesh, RigidBody, RigidPose, SelfIntegrating,
         },
-        constraints::{Chambers, Constraints, Rest, ShapeGroup, ShapeGroups, Tethers},
+        constraints::{Chambers, Constraints, Implicit, Rest, ShapeGroup, ShapeGroups, Tethers},
         contacts::{HalfPlane, Surface},
         direct::Bars,
         goals::{Goal, Reading},
@@ -206,6 +209,7 @@ pub mod events {
         cutting::{Sliced, Torn},
         direct::Unsolved,
         goals::{JointBroke, WaypointReached},
+        loads::{Overloaded, Symptom},
     };
 }
 

@@ -28,6 +28,7 @@ mod geometry;
 mod goals;
 mod input;
 mod joints;
+mod loads;
 mod queries;
 mod render;
 mod rigid;

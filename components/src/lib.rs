@@ -30,6 +30,7 @@ pub mod geometry;
 pub mod goals;
 pub mod input;
 pub mod joints;
+pub mod loads;
 pub mod render;
 pub mod rigid;
 pub mod settings;
@@ -50,6 +51,7 @@ pub fn register(registry: &mut pbd2d_core::Registry) {
     sleep::register(registry);
     cutting::register(registry);
     rigid::register(registry);
+    loads::register(registry);
     bonds::register(registry);
     goals::register(registry);
     direct::register(registry);

@@ -152,7 +152,7 @@ impl Simulation {
 
     /// Runs another schedule from the next frame on.
     pub fn set_schedule(&mut self, schedule: Schedule) -> Result<()> {
-        schedule.check(self.world.timing.substeps)?;
+        schedule.check(self.world.timing.most_substeps())?;
         self.finish_frame();
         self.switched_off.retain(|name| schedule.contains(name));
         self.schedule = schedule;
@@ -199,7 +199,7 @@ impl Simulation {
     pub fn set_substeps(&mut self, substeps: u32) -> Result<()> {
         let timing = self.world.timing.clone().substeps(substeps);
         timing.check()?;
-        self.schedule.check(substeps)?;
+        self.schedule.check(timing.most_substeps())?;
         self.finish_frame();
         self.world.timing = timing;
         Ok(())
@@ -296,8 +296,10 @@ impl Simulation {
         if snapshot.scene != self.scene {
             return Err(snapshot.blame(Error::input("the snapshot was taken of another scene")));
         }
-        if snapshot.timing.substeps > self.world.timing.substeps {
-            self.schedule.check(snapshot.timing.substeps).map_err(|error| snapshot.blame(error))?;
+        if snapshot.timing.most_substeps() > self.world.timing.most_substeps() {
+            self.schedule
+                .check(snapshot.timing.most_substeps())
+                .map_err(|error| snapshot.blame(error))?;
         }
         self.finish_frame();
         self.failure = None;

@@ -17,6 +17,8 @@ pub enum Mark {
     Bar(DVec2, DVec2, f64),
     /// The outline of a circle with this centre and radius.
     Circle(DVec2, f64),
+    /// A filled triangle.
+    Triangle([DVec2; 3]),
 }
 
 /// The marks that systems make in [`Simulation::draw`](crate::Simulation::draw).

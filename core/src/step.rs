@@ -9,6 +9,15 @@ params! {
         rate: f64 = 60.0 => rate,
         /// Substeps in a frame. More make bodies stiffer and cost in proportion; 4 to 32 is usual.
         substeps: u32 = 8 => check::between(1, limits::SUBSTEPS),
+        /// The most substeps that a frame may be given while bodies are overloaded. Left out, or below `substeps`, that.
+        max_substeps: Option<u32> = None => check::optional(check::between(1, limits::SUBSTEPS)),
+    }
+}
+
+impl Timing {
+    /// The most substeps that a frame can have.
+    pub fn most_substeps(&self) -> u32 {
+        self.max_substeps.unwrap_or(0).max(self.substeps)
     }
 }
 

@@ -23,6 +23,7 @@ pub mod goals;
 mod ink;
 pub mod input;
 pub mod joints;
+pub mod loads;
 mod maths;
 pub mod queries;
 pub mod render;
@@ -45,6 +46,7 @@ pub fn register(registry: &mut Registry) {
     cutting::register(registry);
     editing::register(registry);
     rigid::register(registry);
+    loads::register(registry);
     bonds::register(registry);
     goals::register(registry);
     direct::register(registry);

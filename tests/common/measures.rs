@@ -118,3 +118,11 @@ pub fn distance_to_segment(place: DVec2, from: DVec2, to: DVec2) -> f64 {
     let along = ((place - from).dot(to - from) / from.distance_squared(to)).clamp(0.0, 1.0);
     from.lerp(to, along).distance(place)
 }
+
+/// The mean time between the moments at which a series rises through zero, in steps of that.
+pub fn period(values: &[f64]) -> f64 {
+    let rises = (0..).zip(values.windows(2)).filter(|(_, pair)| pair[0] < 0.0 && pair[1] >= 0.0);
+    let times =
+        Vec::from_iter(rises.map(|(step, pair)| f64::from(step) + pair[0] / (pair[0] - pair[1])));
+    (times[times.len() - 1] - times[0]) / (times.len() - 1) as f64
+}

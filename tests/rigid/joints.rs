@@ -13,7 +13,7 @@ fn a_bar_swings_about_its_end_with_the_period_of_its_inertia() {
         let bar = format!("Body(shape: Line(to: (0, -1), points: 2), angle: 3), Rigid(), {holder}");
         let mut simulation = awake("", &format!(r#""bar": [{bar}]"#));
         let angles = series(&mut simulation, 1200, |own| pose(own, "bar").angle);
-        assert_share(period(&angles), TAU * (2.0 / (3.0 * GRAVITY)).sqrt(), 0.005);
+        assert_share(period(&angles) / 60.0, TAU * (2.0 / (3.0 * GRAVITY)).sqrt(), 0.005);
         assert_share(largest(angles[1000..].iter().copied()), 3.0, 0.02);
     }
 }

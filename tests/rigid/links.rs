@@ -25,7 +25,7 @@ fn a_mass_on_a_spring_has_the_period_and_the_decay_of_the_closed_form() {
             ));
             let heights = series(&mut simulation, 600, |own| center(own, "x").y);
             let frequency = (40.0_f64 - 0.04).sqrt();
-            assert_share(period(&heights), TAU / frequency, 0.02);
+            assert_share(period(&heights) / 60.0, TAU / frequency, 0.02);
             let [first, sixth] =
                 [0, 300].map(|from| largest(heights[from..from + 30].iter().copied()));
             assert_share((first / sixth).ln() / (5.0 * TAU / frequency), 0.2, 0.02);

@@ -8,7 +8,7 @@ mod mass;
 mod runs;
 mod sliding;
 mod stacks;
-mod support;
+pub mod support;
 mod tunnelling;
 mod with_soft;
 mod with_the_rest;

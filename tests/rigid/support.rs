@@ -74,14 +74,6 @@ pub fn largest(values: impl IntoIterator<Item = f64>) -> f64 {
     values.into_iter().fold(f64::NEG_INFINITY, f64::max)
 }
 
-/// The mean time between the moments at which a series rises through zero, in seconds.
-pub fn period(values: &[f64]) -> f64 {
-    let rises = (0..).zip(values.windows(2)).filter(|(_, pair)| pair[0] < 0.0 && pair[1] >= 0.0);
-    let times =
-        Vec::from_iter(rises.map(|(frame, pair)| f64::from(frame) + pair[0] / (pair[0] - pair[1])));
-    (times[times.len() - 1] - times[0]) / (times.len() - 1) as f64 / 60.0
-}
-
 /// The momentum of all bodies, and their angular momentum about the origin.
 pub fn momenta(simulation: &Simulation) -> (DVec2, f64) {
     all::<Points>(simulation).iter().fold((DVec2::ZERO, 0.0), |(linear, angular), body| {

@@ -28,6 +28,8 @@ pub struct RigidBody {
     pub support: DVec3,
     /// Whether no system asked for its points in the last frame. They are then not kept up within the next, until one does.
     pub is_left_alone: bool,
+    /// Whether its joints and contacts are handed over to another solver, as those of a `Direct` body are.
+    pub is_delegated: bool,
     #[serde(skip)]
     round_parts: Arc<OnceLock<Arc<[Convex]>>>,
 }
@@ -128,6 +130,7 @@ impl RigidBody {
             round: None,
             support: DVec3::ZERO,
             is_left_alone: false,
+            is_delegated: false,
             round_parts: Arc::default(),
         }
     }
@@ -151,7 +154,7 @@ impl State for RigidBody {
 
     fn remap(&self, piece: &Remap) -> Result<Option<Self>> {
         let Piece { mesh, masses, .. } = Piece::of(piece);
-        Ok(Some(Self::of(mesh, masses)))
+        Ok(Some(Self { is_delegated: self.is_delegated, ..Self::of(mesh, masses) }))
     }
 }
 

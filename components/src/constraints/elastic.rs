@@ -1,6 +1,6 @@
 //! Solids whose stiffness is given in real units.
 
-use glam::DMat2;
+use glam::{DMat2, DVec2};
 use pbd2d_core::{Build, Component, Error, Remap, Result, check, params};
 use serde::{Deserialize, Serialize};
 
@@ -39,6 +39,19 @@ pub struct ElasticTriangle {
 }
 
 impl ElasticTriangle {
+    /// The principal stress that is larger in size, with its corners here, over `young`. A pull is positive.
+    pub fn stress(&self, corners: [DVec2; 3]) -> f64 {
+        let f @ DMat2 { x_axis, y_axis } = sides(corners) * self.inverse_sides;
+        let mean = if f == DMat2::ZERO {
+            0.0
+        } else {
+            (f.determinant() - 1.0) / (2.0 - 2.0 * self.poisson)
+        };
+        mean + (DVec2::new(x_axis.x - y_axis.y, x_axis.y + y_axis.x).length()
+            / (2.0 + 2.0 * self.poisson))
+            .copysign(mean)
+    }
+
     fn new(sides: DMat2, poisson: f64) -> Self {
         let is_flat = !(sides.determinant() * sides.determinant()).is_normal();
         Self { inverse_sides: if is_flat { DMat2::ZERO } else { sides.inverse() }, poisson }
@@ -51,7 +64,8 @@ impl Component for Elastic {
         let triangles = |mesh: &RestMesh| measured(mesh, mesh.triangles(), measure);
         let set = prepare::<Self, 3, _>(entity, "triangles", triangles, (1.0, 1.0 / self.young))?;
         entity.insert(set);
-        if let Some(doubt) = self.doubt(entity, &entity.mesh()?) {
+        if let Some(doubt) = self.doubt(entity, &entity.mesh()?).filter(|_| !entity.lists("Direct"))
+        {
             entity.warn(doubt);
         }
         Ok(())
@@ -69,7 +83,7 @@ impl Elastic {
         let in_a_frame = (self.young / density).sqrt() / spacing / timing.rate;
         (in_a_frame / f64::from(timing.substeps) > COURANT.1).then(|| {
             let cause = format!(
-                "at {} substeps it will be softer than this; it needs {:.0}, or a coarser mesh",
+                "at {} substeps it will be softer than this; it needs {:.0}, a coarser mesh, or Direct()",
                 timing.substeps,
                 (in_a_frame / COURANT.0).ceil()
             );

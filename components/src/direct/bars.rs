@@ -8,16 +8,18 @@ use crate::body::{Piece, Points};
 use crate::constraints::{Constraints, EdgeLength};
 
 params! {
-    /// Solves all the edges of the body at once, so that they keep their lengths under any load. They
-    /// take their compliance from the body's `EdgeLength`.
-    pub struct Direct {
+    /// Solves the body at once with all that holds or touches it, so that it is as stiff as it should be under any load. Its
+/// edges become bars with the compliance of its `EdgeLength`. It may also be `Elastic` or `Rigid`.
+pub struct Direct {
         /// The pull at which a bar breaks, in N. Left out, none does.
         max_tension: Option<f64> = None => check::optional(check::positive),
         /// The push at which a bar breaks, in N. Left out, none does.
         max_compression: Option<f64> = None => check::optional(check::positive),
         /// Draws bars by their load, fully blue at this pull and fully red at this push, in N.
         color_load: Option<f64> = None => check::optional(check::positive),
-        /// The error in a bar's length that the solver accepts, as a share of that length.
+        /// Draws an `Elastic` solid by its largest stress, fully blue at this pull and fully red at this push, in N/m.
+color_stress: Option<f64> = None => check::optional(check::positive),
+/// The error in a bar's length that the solver accepts, as a share of that length.
         tolerance: f64 = 5e-7 => check_tolerance,
     }
 }
@@ -72,7 +74,7 @@ pub struct History {
 
 impl Bars {
     /// The force in each bar in the last substep, in N and in the order of
-    /// [`RestMesh::edges`](crate::body::RestMesh::edges). Tension is positive.
+    /// [`RestMesh::edges`](crate::body::RestMesh::edges). Tension is positive. A body without `EdgeLength` has none.
     pub fn forces(&self) -> &[f64] {
         &self.0.forces
     }
@@ -118,11 +120,11 @@ impl State for Bars {
     fn verify(&self, world: &World, owner: Option<Id>) -> Result<()> {
         self.0.settings.check()?;
         let counts = owner.and_then(|id| {
-            let edges = world.get::<Constraints<EdgeLength, 2>>(id)?.iter().len();
+            let edges =
+                world.get::<Constraints<EdgeLength, 2>>(id).map_or(0, |own| own.iter().len());
             Some((world.get::<Points>(id)?.positions().len(), edges))
         });
-        let (points, edges) =
-            counts.ok_or_else(|| Error::input("it belongs to no body with edges"))?;
+        let (points, edges) = counts.ok_or_else(|| Error::input("it belongs to no body"))?;
         let (forces, history) = (self.0.forces.len(), self.0.history.len());
         check::require(forces == edges, "each edge must have one force", &forces)?;
         check::require(
@@ -138,7 +140,8 @@ impl State for Bars {
     /// A broken bar is whole again, on one side of the tear. It has been pulled out of length meanwhile.
     fn remap(&self, piece: &Remap) -> Result<Option<Self>> {
         let force = |source: &Option<u32>| source.map_or(0.0, |bar| self.0.forces[bar as usize]);
-        let forces = Piece::of(piece).edge_sources.iter().map(force).collect();
+        let bars = Piece::of(piece).edge_sources.iter().filter(|_| !self.0.forces.is_empty());
+        let forces = bars.map(force).collect();
         let is_mending = self.0.is_mending || !self.0.broken.is_empty();
         Ok(Some(Self(Truss { forces, is_mending, ..Truss::new(self.0.settings.clone(), 0) })))
     }

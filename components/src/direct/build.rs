@@ -6,7 +6,7 @@ use pbd2d_core::{Build, Component, Error, Id, Phase, Result, World};
 
 use super::{Bars, Direct, SolverMode, Truss};
 use crate::body::{BuildBody, RigidBody, SelfIntegrating};
-use crate::constraints::{Constraints, EdgeLength, Plastic, Tethers};
+use crate::constraints::{Constraints, EdgeLength, Elastic, ElasticTriangle, Plastic, Tethers};
 use crate::cutting::Tear;
 use crate::joints::{Delegated, Links};
 
@@ -14,17 +14,36 @@ impl Component for Direct {
     const PHASE: Phase = Phase::Review;
 
     fn build(&self, entity: &mut Build<'_>) -> Result<()> {
-        let count = entity.mesh()?.edges().len();
-        if entity.get::<RigidBody>().is_some() {
-            return Err(Error::input("a Rigid body has no bars to solve"));
-        }
+        entity.mesh()?;
         let edges =
             entity.get::<Constraints<EdgeLength, 2>>().map(|edges| Constraints::clone(&edges));
-        let edges =
-            edges.ok_or_else(|| Error::input("it needs an EdgeLength on the same entity"))?;
-        for doubt in doubts(entity, &edges) {
+        let is_elastic = entity.get::<Constraints<Elastic, 3, ElasticTriangle>>().is_some();
+        let is_rigid =
+            entity.get_mut::<RigidBody>().map(|rigid| rigid.is_delegated = true).is_some();
+        if edges.is_none() && !is_elastic && !is_rigid {
+            return Err(Error::input(
+                "it needs an EdgeLength, an Elastic or a Rigid on the same entity",
+            ));
+        }
+        let has_bars = edges.is_some() && !is_rigid;
+        let fields = [
+            ("max_tension", self.max_tension),
+            ("max_compression", self.max_compression),
+            ("color_load", self.color_load),
+        ];
+        for (field, _) in fields.into_iter().filter(|(_, value)| value.is_some() && !has_bars) {
+            entity.warn(Error::input("it has no effect, as the body has no bars").in_field(field));
+        }
+        if self.color_stress.is_some() && !is_elastic {
+            entity.warn(Error::input("it has no effect without Elastic").in_field("color_stress"));
+        }
+        if is_rigid {
+            return Ok(());
+        }
+        for doubt in edges.as_ref().map(|edges| doubts(entity, edges)).unwrap_or_default() {
             entity.warn(Error::input(doubt));
         }
+        let count = edges.map_or(0, |edges| edges.iter().len());
         let tears_by_force = entity.get::<Tear>().is_some_and(|tear| tear.force.is_some());
         if tears_by_force || self.max_tension.or(self.max_compression).is_some() {
             entity.needs("a breaking load");

@@ -1,4 +1,4 @@
-//! Bodies whose edges are solved all at once, as bars.
+//! Bodies that are solved all at once.
 
 mod bars;
 mod build;
@@ -11,6 +11,7 @@ pub use mode::SolverMode;
 
 use pbd2d_core::Registry;
 
+use crate::constraints::Implicit;
 use crate::joints::Delegated;
 
 pub(crate) fn register(registry: &mut Registry) {
@@ -19,6 +20,11 @@ pub(crate) fn register(registry: &mut Registry) {
     registry.on_built(|world, id| {
         if world.get::<Bars>(id).is_some() && world.get::<Delegated>(id).is_none() {
             world.insert(id, (Delegated::default(),));
+        }
+    });
+    registry.on_built(|world, id| {
+        if world.get::<Bars>(id).is_some() && world.get::<Implicit>(id).is_none() {
+            world.insert(id, (Implicit,));
         }
     });
     registry.add_state::<ContactLoads>().on_removed(coupling::forget);

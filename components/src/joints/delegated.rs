@@ -17,6 +17,9 @@ pub struct Delegated {
     /// Each with its point. The solver clears them once it has answered.
     #[serde(skip)]
     pub attachments: Vec<(u32, Attachment)>,
+    /// The force in N with which each `Bound` held in the last substep, by its key.
+    #[serde(skip)]
+    pub answers: Vec<((Id, [u32; 2]), DVec2)>,
 }
 
 /// What holds a point of a [`Delegated`] body. Places are in metres, compliances in m/N and forces in N.
@@ -30,6 +33,8 @@ pub enum Attachment {
     Link { body: Id, point: u32, compliance: f64 },
     /// As much force towards a place as it takes, up to a limit.
     Pull { target: DVec2, most: f64 },
+    /// Keeps its place along a unit axis `within` two values, with a limited force. Only `Direct` answers it.
+    Bound { axis: DVec2, within: [f64; 2], most: f64, key: (Id, [u32; 2]) },
 }
 
 inherited_state!(Delegated as "pbd2d.Delegated");

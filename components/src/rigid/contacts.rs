@@ -1,6 +1,6 @@
 //! The contacts of rigid bodies, as they are kept from one frame to the next.
 
-use glam::{DVec2, Vec2};
+use glam::{DVec2, DVec3, Vec2};
 use pbd2d_core::{Id, Result, State, World, check};
 use serde::{Deserialize, Serialize};
 
@@ -118,6 +118,9 @@ pub struct RigidContacts {
     /// Where the solver left the points of soft bodies that it touched, by body and point. Friction makes up for how far
     /// later systems have moved them, or a body would creep over them.
     pub left: Vec<((Id, u32), DVec2)>,
+    /// For each body that another solver has pushed, by id: the accelerations of its origin and its angle that this gave it
+    /// in the last two substeps.
+    pub borne: Vec<(Id, [DVec3; 2])>,
 }
 
 impl State for RigidContacts {

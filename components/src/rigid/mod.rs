@@ -1,8 +1,10 @@
 //! Bodies that have a pose and their true shape, and the contacts that they keep.
 
 mod contacts;
+mod handover;
 
 pub use contacts::{Grip, RigidContacts, RigidPair, RigidPoint};
+pub use handover::{Demand, HandedRow, Handover, Unknown, Whole};
 
 use pbd2d_core::{Build, Component, Error, Phase, Registry, Result, params};
 

@@ -158,7 +158,7 @@ impl Runner {
         self.tasks.clear();
         let (frame, rate) = (world.frame(), world.timing().rate);
         for stage in Stage::ALL {
-            let substeps = if stage == Stage::Substep { world.timing().substeps } else { 1 };
+            let substeps = if stage == Stage::Substep { world.substeps() } else { 1 };
             for substep in 0..substeps {
                 let (base, order) = &mut self.stages[stage as usize];
                 for &(call, shuffle) in order.turns(frame, substep) {

@@ -152,7 +152,8 @@ fn build_components(world: &mut World, ids: &[Id], plans: &[Plan<'_>]) -> Result
             for component in components {
                 let shared = shared.entry((component, patch)).or_default();
                 let (about, warnings, needs) = (&mut about, Vec::new(), vec![component.name]);
-                let build = Build { world, id, patch, shared, about, warnings, needs };
+                let build =
+                    Build { world, id, patch, listed: blueprint, shared, about, warnings, needs };
                 build_component(component, build)?;
             }
         }

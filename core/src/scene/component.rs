@@ -86,6 +86,7 @@ pub struct Build<'a> {
     pub(super) world: &'a mut World,
     pub(super) id: Id,
     pub(super) patch: usize,
+    pub(super) listed: &'a super::Blueprint,
     pub(super) shared: &'a mut Shared,
     pub(super) about: &'a mut HashMap<Id, Shared>,
     pub(super) warnings: Vec<Error>,
@@ -101,6 +102,11 @@ impl Build<'_> {
     /// Which of its blueprint's [patches](Component::patch_count) the entity is, from 0.
     pub fn patch(&self) -> usize {
         self.patch
+    }
+
+    /// Whether the entity lists a component of this name, in whichever phase that is built.
+    pub fn lists(&self, name: &str) -> bool {
+        self.listed.components.iter().any(|component| component.name == name)
     }
 
     /// The world, with every earlier phase built.

@@ -137,7 +137,7 @@ impl Scene {
         }
         let schedule = self.schedule.as_ref().unwrap_or(registry.standard_schedule());
         let blame = |error| Call::blame_if_known(self.origin.as_ref(), error);
-        schedule.check(world.timing.substeps).map_err(blame)?;
+        schedule.check(world.timing.most_substeps()).map_err(blame)?;
         build::members(&mut world, &self.root)?;
         Ok((world, schedule.clone()))
     }

@@ -28,6 +28,8 @@ struct Contents {
     scene: u32,
     frame: u64,
     timing: Timing,
+    #[serde(default)]
+    asked_substeps: u32,
     switched_off: BTreeSet<String>,
     next_id: u64,
     entities: Vec<(Id, Member)>,
@@ -79,6 +81,7 @@ impl Snapshot {
             scene: self.scene,
             frame: self.frame,
             timing: self.timing.clone(),
+            asked_substeps: self.asked_substeps,
             switched_off: self.switched_off.clone(),
             next_id: self.roster.next(),
             entities: self.roster.members().map(|(id, member)| (id, member.clone())).collect(),
@@ -115,6 +118,7 @@ impl Snapshot {
             scene: contents.scene,
             switched_off: contents.switched_off,
             timing: contents.timing,
+            asked_substeps: contents.asked_substeps,
             frame: contents.frame,
             roster: Arc::new(
                 Roster::from_saved(contents.entities, contents.next_id).map_err(damaged)?,

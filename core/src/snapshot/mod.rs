@@ -21,6 +21,7 @@ pub struct Snapshot {
     pub(crate) scene: u32,
     pub(crate) switched_off: BTreeSet<String>,
     pub(crate) timing: Timing,
+    asked_substeps: u32,
     frame: u64,
     roster: Arc<Roster>,
     states: Vec<Arc<dyn Saved>>,
@@ -34,6 +35,7 @@ impl Snapshot {
             scene,
             switched_off: switched_off.clone(),
             timing: world.timing.clone(),
+            asked_substeps: world.asked_substeps,
             frame: world.frame,
             roster: world.roster.clone(),
             states: world.registry().states().filter_map(|state| (state.save)(world)).collect(),
@@ -57,7 +59,7 @@ impl Snapshot {
     /// Puts the saved state into `world`, leaving what derives from it to the caller.
     pub(crate) fn fill(&self, world: &mut World) {
         world.adopt(&self.roster);
-        world.timing = self.timing.clone();
+        (world.timing, world.asked_substeps) = (self.timing.clone(), self.asked_substeps);
         world.frame = self.frame;
         for state in world.registry().clone().states() {
             let saved = self.states.iter().find(|saved| saved.name() == state.name);

@@ -41,6 +41,7 @@ pub struct World {
     deferred: Vec<Edit>,
     pub(crate) remarks: Remarks,
     pub(crate) timing: Timing,
+    pub(crate) asked_substeps: u32,
     pub(crate) frame: u64,
     /// No fewer than the points of all bodies, if that is known without counting them.
     pub(crate) most_points: Option<u64>,
@@ -59,6 +60,7 @@ impl World {
             deferred: Vec::new(),
             remarks: Remarks::default(),
             timing: Timing::default(),
+            asked_substeps: 0,
             frame: 0,
             most_points: None,
             revision: 0,
@@ -78,6 +80,16 @@ impl World {
     /// The frame rate and the substeps.
     pub fn timing(&self) -> &Timing {
         &self.timing
+    }
+
+    /// The substeps of the frame that is under way, or else of the next.
+    pub fn substeps(&self) -> u32 {
+        self.asked_substeps.clamp(self.timing.substeps, self.timing.most_substeps())
+    }
+
+    /// Asks for so many substeps from the next frame on, as far as the [`Timing`] allows. Call it as a frame ends.
+    pub fn ask_for_substeps(&mut self, substeps: u32) {
+        self.asked_substeps = substeps;
     }
 
     /// The hecs world, for queries. Their order is not stable: sort by [`Id`] where it matters.

@@ -34,6 +34,12 @@ pub fn paint(studio: &mut Studio<'_>, earlier: &Sketch, latest: &Sketch) {
             Mark::Circle(center, radius) => {
                 studio.canvas.stroke(&circle(center, radius, view), view.pen(), color);
             }
+            Mark::Triangle(corners) => {
+                let [a, b, c] = corners.map(|corner| view.pixel(corner));
+                studio.canvas.convex(&[a, b, c], color);
+                // Or what lies below would show through the seams.
+                studio.canvas.stroke(&[a, b, c, a], 1.0, color);
+            }
             _ => {}
         }
     }
@@ -85,6 +91,9 @@ fn blend(earlier: Mark, latest: Mark, share: f64) -> Mark {
             Mark::Bar(a.lerp(b, share), c.lerp(d, share), width)
         }
         (Mark::Circle(a, _), Mark::Circle(b, radius)) => Mark::Circle(a.lerp(b, share), radius),
+        (Mark::Triangle(a), Mark::Triangle(b)) => {
+            Mark::Triangle([0, 1, 2].map(|corner| a[corner].lerp(b[corner], share)))
+        }
         _ => latest,
     }
 }

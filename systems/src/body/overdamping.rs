@@ -24,7 +24,7 @@ impl BodySystem for Overdamping {
 
     fn is_idle(&self, world: &World) -> bool {
         let (physics, timing) = (Physics::of(world), world.timing());
-        let h = 1.0 / (timing.rate * f64::from(timing.substeps));
+        let h = 1.0 / (timing.rate * f64::from(world.substeps()));
         world.ecs().query::<&Dynamics>().iter().all(|body| body.overdamping(&physics, h) == 1.0)
     }
 

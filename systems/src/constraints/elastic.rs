@@ -16,9 +16,9 @@
 use fearless_simd::{Simd, dispatch, prelude::*};
 use glam::{DMat2, DVec3};
 use pbd2d_components::body::Points;
-use pbd2d_components::constraints::{self, Batch, Constraints, ElasticTriangle, LANES};
+use pbd2d_components::constraints::{self, Batch, Constraints, ElasticTriangle, Implicit, LANES};
 use pbd2d_components::geometry::sides;
-use pbd2d_core::{Bodies, BodySystem, Role, Step, World, params};
+use pbd2d_core::{Bodies, BodySystem, Role, Step, Without, World, params};
 
 use super::solver::runs::{Response, Run, Sweep, for_each_run};
 use super::solver::xpbd::{self, Kernel, Multiplier};
@@ -37,14 +37,17 @@ params! {
 }
 
 impl BodySystem for Elastic {
-    type Parts =
-        (&'static mut Points, &'static mut Constraints<constraints::Elastic, 3, ElasticTriangle>);
+    type Parts = (
+        &'static mut Points,
+        &'static mut Constraints<constraints::Elastic, 3, ElasticTriangle>,
+        Without<Implicit>,
+    );
 
     const ROLE: Role = Role::solver().serves(&["Elastic"]).keeps_finite();
 
     fn run(&self, bodies: Bodies<'_, Self::Parts>, step: &Step) {
         let level = simd::level(&bodies);
-        for (points, triangles) in bodies {
+        for (points, triangles, ()) in bodies {
             points.hold(bracing(points, Response::of(triangles, step, Sweep::ONCE)[0]));
             let solve = |run: Run<'_, 3, _>| dispatch!(level, simd => solve(simd, run));
             let sweep = Sweep { rows: ROWS, ..Sweep::over(triangles, self.both_ways) };

@@ -11,9 +11,9 @@
 use fearless_simd::{Simd, dispatch, prelude::*};
 use glam::DVec2;
 use pbd2d_components::body::{Points, PointsMut};
-use pbd2d_components::constraints::{Chamber, Chambers, Inflation, LANES};
+use pbd2d_components::constraints::{Chamber, Chambers, Implicit, Inflation, LANES};
 use pbd2d_components::geometry::double_area_within;
-use pbd2d_core::{Bodies, BodySystem, Role, Step, World, params};
+use pbd2d_core::{Bodies, BodySystem, Role, Step, Without, World, params};
 
 use super::solver::bundle::{self, Member, Positions, Transposed};
 use super::solver::strain;
@@ -34,13 +34,13 @@ params! {
 }
 
 impl BodySystem for Pressure {
-    type Parts = (&'static mut Points, &'static mut Chambers);
+    type Parts = (&'static mut Points, &'static mut Chambers, Without<Implicit>);
 
     const ROLE: Role = Role::solver().serves(&["Pressure"]).keeps_finite();
 
     fn run(&self, bodies: Bodies<'_, Self::Parts>, step: &Step) {
         let level = simd::level(&bodies);
-        let bodies = bodies.map(|(points, chambers)| (points, Inflation::of(chambers)));
+        let bodies = bodies.map(|(points, chambers, ())| (points, Inflation::of(chambers)));
         bundle::for_each(bodies, Inflation::is_shaped_as, |bundle| {
             for (_, all) in bundle.iter_mut() {
                 all.multipliers.resize(all.chambers.len(), 0.0);

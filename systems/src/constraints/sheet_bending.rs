@@ -9,6 +9,7 @@ use pbd2d_components::geometry::length;
 use pbd2d_core::{Bodies, BodySystem, Role, Step, World, params};
 
 use super::solver::distance::Distance;
+use super::solver::left_to_xpbd;
 use super::solver::runs::Sweep;
 use super::solver::{constraint_errors, strain, xpbd};
 use crate::maths::simd;
@@ -22,13 +23,17 @@ params! {
 }
 
 impl BodySystem for SheetBending {
-    type Parts = (&'static mut Points, &'static mut Constraints<constraints::SheetBending, 2>);
+    type Parts = (
+        &'static mut Points,
+        &'static mut Constraints<constraints::SheetBending, 2>,
+        Option<&'static constraints::Implicit>,
+    );
 
     const ROLE: Role = Role::solver().serves(&["SheetBending"]).keeps_finite();
 
     fn run(&self, bodies: Bodies<'_, Self::Parts>, step: &Step) {
         let level = simd::level(&bodies);
-        for (points, pairs) in bodies {
+        for (points, pairs) in left_to_xpbd(bodies) {
             let sweep = Sweep::over(pairs, self.both_ways);
             xpbd::solve::<Distance<false>, _, 2>(level, points, pairs, step, sweep);
         }

@@ -20,6 +20,7 @@ use pbd2d_components::geometry::angle_between;
 use pbd2d_core::{Bodies, BodySystem, Role, Step, World, params};
 
 use super::solver::constraint_errors;
+use super::solver::left_to_xpbd;
 use super::solver::runs::Sweep;
 use super::solver::xpbd::{self, Kernel, Multiplier};
 use crate::maths::simd::{self, Lanes, Vectors};
@@ -34,13 +35,17 @@ params! {
 }
 
 impl BodySystem for StencilBending {
-    type Parts = (&'static mut Points, &'static mut Constraints<constraints::StencilBending, 3>);
+    type Parts = (
+        &'static mut Points,
+        &'static mut Constraints<constraints::StencilBending, 3>,
+        Option<&'static constraints::Implicit>,
+    );
 
     const ROLE: Role = Role::solver().serves(&["StencilBending"]).keeps_finite();
 
     fn run(&self, bodies: Bodies<'_, Self::Parts>, step: &Step) {
         let level = simd::level(&bodies);
-        for (points, stencils) in bodies {
+        for (points, stencils) in left_to_xpbd(bodies) {
             let sweep = Sweep::over(stencils, true);
 
             if sweep.returns {

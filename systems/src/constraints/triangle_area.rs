@@ -8,6 +8,7 @@ use pbd2d_components::geometry::double_area;
 use pbd2d_core::{Bodies, BodySystem, Role, Step, World, params};
 
 use super::solver::area::Area;
+use super::solver::left_to_xpbd;
 use super::solver::runs::Sweep;
 use super::solver::{bundle, constraint_errors, strain, xpbd};
 use crate::maths::simd;
@@ -21,13 +22,17 @@ params! {
 }
 
 impl BodySystem for TriangleArea {
-    type Parts = (&'static mut Points, &'static mut Constraints<constraints::TriangleArea, 3>);
+    type Parts = (
+        &'static mut Points,
+        &'static mut Constraints<constraints::TriangleArea, 3>,
+        Option<&'static constraints::Implicit>,
+    );
 
     const ROLE: Role = Role::solver().serves(&["TriangleArea"]).keeps_finite();
 
     fn run(&self, bodies: Bodies<'_, Self::Parts>, step: &Step) {
         let level = simd::level(&bodies);
-        bundle::for_each(bodies, act_alike, |bundle| {
+        bundle::for_each(left_to_xpbd(bodies), act_alike, |bundle| {
             let sweep = Sweep::over(bundle[0].1, self.both_ways);
             xpbd::solve_bundle::<Area, _, 3>(level, bundle, step, sweep);
         });

@@ -76,7 +76,7 @@ fn sketch_loads(world: &World, least: f64, sketch: &mut Sketch, color: fn(f64) -
 
 /// 1/h²
 fn force_scale(world: &World) -> f64 {
-    (world.timing().rate * f64::from(world.timing().substeps)).powi(2)
+    (world.timing().rate * f64::from(world.substeps())).powi(2)
 }
 
 /// The edges that bear more than `least` of their limit, each with its share of that.

@@ -1,4 +1,4 @@
-//! The systems of bodies whose edges are solved all at once.
+//! The systems of bodies that are solved all at once.
 
 mod breaking;
 mod edge_matrix;

@@ -10,8 +10,10 @@
 //! Reads `Dynamics` and `Physics`, writes `Points` and `Bars`. It opens the substep.
 
 use pbd2d_components::body::{Dynamics, Points, PointsMut, RestMesh};
+use pbd2d_components::constraints::{Constraints, Elastic, ElasticTriangle};
 use pbd2d_components::contacts::LEAST_BOUNCE;
 use pbd2d_components::direct::{Bars, Truss};
+use pbd2d_components::geometry::pick;
 use pbd2d_components::render::Style;
 use pbd2d_components::settings::Physics;
 use pbd2d_core::{Bodies, BodySystem, Id, Mark, Role, Sketch, Stage, Step, World, params};
@@ -74,6 +76,19 @@ impl BodySystem for DirectStart {
         bodies.sort_unstable_by_key(|body| body.0);
         let scale = Physics::of(world).length_scale;
         for (id, points, mesh, bars) in bodies {
+            if let Some((full, solid)) =
+                bars.settings()
+                    .color_stress
+                    .zip(world.get::<Constraints<Elastic, 3, ElasticTriangle>>(*id))
+            {
+                for (corners, rest) in solid.iter() {
+                    let corners = pick(points.positions(), corners);
+                    sketch.add(
+                        Mark::Triangle(corners),
+                        heat(rest.stress(corners) / solid.compliance() / full),
+                    );
+                }
+            }
             let Some(full) = bars.settings().color_load else { continue };
             let width = Style::of(world, *id).width.unwrap_or(BAR_WIDTH * scale);
             for (ends, force) in mesh.edges().iter().zip(bars.forces()) {

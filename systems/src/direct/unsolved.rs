@@ -9,13 +9,15 @@ use pbd2d_core::{Id, World};
 pub struct Unsolved {
     /// The body.
     pub body: Id,
+    /// Whether it was not even tried, as the body and all that is joined to it have too many points.
+    pub is_too_large: bool,
 }
 
 impl Unsolved {
     /// Emits it, unless that has been done in this frame.
-    pub(super) fn report(world: &mut World, body: Id) {
-        if !world.events::<Self>().contains(&Self { body }) {
-            world.emit(Self { body });
+    pub(super) fn report(world: &mut World, body: Id, is_too_large: bool) {
+        if !world.events::<Self>().iter().any(|event| event.body == body) {
+            world.emit(Self { body, is_too_large });
         }
     }
 }

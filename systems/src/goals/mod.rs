@@ -1,5 +1,6 @@
 //! Systems that move things towards their goals, and changing goals while they run.
 
+mod bounds;
 mod breaking;
 mod commands;
 mod draw;

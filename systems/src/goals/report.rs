@@ -36,6 +36,8 @@ impl System for GoalReport {
                         Aim::Velocity(_) => h,
                         Aim::Acceleration(_) => h * h,
                     };
+                    term.reading.force =
+                        super::bounds::force(world, term, task).unwrap_or(term.reading.force);
                     let errors = Target::of(term, task, &workspace.proxies, h).errors();
                     set_errors(&mut term.reading, errors.map(|error| error / unit), tolerance);
                 });

@@ -15,6 +15,7 @@ use pbd2d_components::goals::{Aim, GoalState, Goals};
 use pbd2d_components::settings::Physics;
 use pbd2d_core::{Role, Sketch, Step, System, World, params};
 
+use super::bounds;
 use super::link::Link;
 use super::route;
 use super::row::Row;
@@ -116,7 +117,8 @@ impl System for GoalSolver {
 /// Moves paths on, and makes a row of each term that acts.
 fn make_rows(world: &World, workspace: &mut Workspace, h: f64) -> Vec<WaypointReached> {
     let Workspace { tasks, proxies, rows, links, .. } = workspace;
-    let stroke = GOAL_STROKE * Physics::of(world).length_scale;
+    let scale = Physics::of(world).length_scale;
+    let stroke = GOAL_STROKE * scale;
     let mut events = Vec::new();
     for (index, task) in tasks.iter().enumerate() {
         task.with_goal(world, |goal, part| {
@@ -139,8 +141,11 @@ fn make_rows(world: &World, workspace: &mut Workspace, h: f64) -> Vec<WaypointRe
             {
                 links.push((index, Link::new(term, row, proxies, share, h)));
             } else if share > f64::EPSILON {
-                let mut row =
-                    Row::new(term, &Target::of(term, task, proxies, h), proxies, share, h);
+                let target = Target::of(term, task, proxies, h);
+                if share == 1.0 && bounds::hand_over(world, term, task, &target, scale) {
+                    return;
+                }
+                let mut row = Row::new(term, &target, proxies, share, h);
                 row.is_binding = goal.is_binding();
                 if is_absolute(goal, part) && term.shortfall > stroke {
                     row.concede(term.shortfall - stroke);

@@ -140,7 +140,7 @@ fn hand_over(world: &World, link: &Link, step: &Step, is_first: bool) -> bool {
             .filter(|_| shares[end] > 0.0 && !body.has::<Asleep>())
             .map(|delegated| (end, delegated))
     };
-    // Any other solver runs after that of rigid bodies, and so has the last word.
+    // The solver of rigid bodies passes on to any other what it cannot answer by itself.
     let is_rigid = link.bodies.map(|id| {
         let points =
             world.entity(id).and_then(|entity| world.ecs().get::<&mut Points>(entity).ok());
@@ -150,7 +150,7 @@ fn hand_over(world: &World, link: &Link, step: &Step, is_first: bool) -> bool {
             .map(|mut points| _ = points.arrays_mut())
             .is_some()
     });
-    let first = usize::from(is_rigid == [true, false]);
+    let first = usize::from(is_rigid == [false, true]);
     let Some((own, mut delegated)) = delegate(first).or_else(|| delegate(1 - first)) else {
         return false;
     };

@@ -126,7 +126,8 @@ impl Bodies {
             );
             (body.kept, body.pins, body.is_asleep) =
                 (dynamics.kept_by_damping(&physics, h), points.pinned().len(), is_asleep);
-            (body.is_live, body.unaided) = (body.pins > 0, None);
+            (body.is_live, body.unaided, body.is_delegated) =
+                (body.pins > 0, None, rigid.is_delegated);
             if let Some((collider, surface)) = collider.as_mut().zip(surface) {
                 is_changed |= collider.update(surface.filter, Some(surface), &dynamics.material);
             }
@@ -181,6 +182,7 @@ impl Bodies {
                 kept,
                 gain,
                 is_awake: !is_asleep,
+                is_delegated: member.body.is_delegated,
                 ..Node::FIXED
             };
             (member.node, member.local, *velocity) =
@@ -225,7 +227,12 @@ impl Bodies {
             at: if is_pivot { pins.centers()[0] } else { center },
             ..list[own[0] as usize].body.pose
         };
-        *node = Node { pose, is_awake: bodies().any(|body| !body.is_asleep), ..Node::FIXED };
+        *node = Node {
+            pose,
+            is_awake: bodies().any(|body| !body.is_asleep),
+            is_delegated: bodies().any(|body| body.is_delegated),
+            ..Node::FIXED
+        };
         if pins.mass() == 0.0 || is_pivot {
             node.inverse_mass = if is_pivot { 0.0 } else { 1.0 / mass };
             node.inverse_inertia = invert(inertia + mass * center.distance_squared(pose.at));

@@ -35,6 +35,9 @@ impl System for RigidEnd {
                 workspace.catch_up(world, contacts, step, margins);
                 workspace.advance(margins.dt);
             }
+            let Workspace { bodies, touching, joints, rows, handing, courses, .. } =
+                &mut *workspace;
+            handing.take(world, (bodies, touching, joints, rows), contacts, courses, step);
             // Looking at every body is dear, so one that was left alone is only noticed as a frame begins and ends.
             if workspace.is_fresh(step) || step.substeps_left() == 1 {
                 workspace.bodies.find_live(world, false);

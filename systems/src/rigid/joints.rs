@@ -17,6 +17,8 @@ pub struct JointPlan {
     pub is_stale: bool,
     /// The frames that move, with their nodes.
     carried: Vec<(Id, u32)>,
+    /// The joints that are for another solver.
+    pub handed: Vec<Joint>,
 }
 
 impl JointPlan {
@@ -24,6 +26,7 @@ impl JointPlan {
     pub fn reset(&mut self, cells: &mut Cells) {
         self.first_node = None;
         self.carried.clear();
+        self.handed.clear();
         cells.list.iter_mut().for_each(|cell| cell.joints.clear());
     }
 
@@ -40,9 +43,10 @@ impl JointPlan {
             || self.first_node.is_none()
         {
             let is_first = self.first_node.is_none();
-            store(&mut joints, cells);
+            self.store(&mut joints, cells);
             nodes.truncate(*self.first_node.get_or_insert(nodes.list.len()));
             self.carried.clear();
+            self.handed.clear();
             cells.list.iter_mut().for_each(|cell| cell.joints.clear());
             joints.list.retain(|joint| joint.frame == step.frame());
             for joint in &mut joints.list {
@@ -63,12 +67,13 @@ impl JointPlan {
                     (joint.outcome.force, joint.outcome.torque, joint.outcome.frame) =
                         (Default::default(), 0.0, step.frame());
                 }
-                let (cell, in_cell) = cells.find(ends, nodes);
-                cells.list[cell].joints.push(Joint::new(
-                    joint,
-                    [ends, in_cell],
-                    [first.1, second.1],
-                ));
+                let ((cell, in_cell), locals) = (cells.find(ends, nodes), [first.1, second.1]);
+                match nodes.is_delegated(ends) {
+                    true => self.handed.push(Joint::new(joint, [ends; 2], locals)),
+                    false => {
+                        cells.list[cell].joints.push(Joint::new(joint, [ends, in_cell], locals))
+                    }
+                }
             }
         }
         for &(id, node) in &self.carried {
@@ -108,7 +113,7 @@ impl JointPlan {
         step: &Step,
     ) {
         let Some(mut joints) = world.resource_mut::<RigidJoints>() else { return };
-        store(&mut joints, cells);
+        self.store(&mut joints, cells);
         for joint in joints.list.iter().filter(|joint| joint.outcome.frame == step.frame()) {
             let (JointOutcome { force, torque, .. }, Mount::Body(subject, mount)) =
                 (joint.outcome, joint.mounts[0])
@@ -134,12 +139,12 @@ impl JointPlan {
             }
         }
     }
-}
 
-fn store(joints: &mut RigidJoints, cells: &Cells) {
-    for joint in cells.list.iter().flat_map(|cell| &cell.joints) {
-        if let Ok(index) = joints.list.binary_search_by_key(&joint.key, |listed| listed.key) {
-            joints.list[index].outcome = joint.outcome;
+    fn store(&self, joints: &mut RigidJoints, cells: &Cells) {
+        for joint in cells.list.iter().flat_map(|cell| &cell.joints).chain(&self.handed) {
+            if let Ok(index) = joints.list.binary_search_by_key(&joint.key, |listed| listed.key) {
+                joints.list[index].outcome = joint.outcome;
+            }
         }
     }
 }

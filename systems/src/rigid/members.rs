@@ -62,6 +62,7 @@ pub struct Body {
     pub gain: Twist,
     pub pins: usize,
     pub is_asleep: bool,
+    pub is_delegated: bool,
     /// Whether its points follow it in every substep.
     pub is_live: bool,
     /// In an assembly: the momentum that it would have by now but for the other members, with its moment about the centre.
@@ -157,6 +158,7 @@ impl Member {
             gain: Twist::default(),
             pins: 0,
             is_asleep: false,
+            is_delegated: false,
             is_live: false,
             unaided: None,
         };

@@ -16,6 +16,7 @@ mod broad_phase;
 mod collision;
 mod end;
 mod exchange;
+mod handover;
 mod joints;
 mod members;
 mod narrow_phase;

@@ -75,6 +75,8 @@ pub struct Node {
     pub play: f32,
     /// For what nothing pushes: whether it or its surface moves.
     pub is_awake: bool,
+    /// Whether another solver answers all its rows.
+    pub is_delegated: bool,
 }
 
 impl Node {
@@ -90,6 +92,7 @@ impl Node {
         travelled: 0.0,
         play: f32::INFINITY,
         is_awake: false,
+        is_delegated: false,
     };
 
     #[inline(always)]
@@ -187,6 +190,12 @@ impl Nodes {
         if moves || was_moving {
             node.strayed = f64::INFINITY;
         }
+    }
+
+    /// Whether a row between these is for another solver.
+    #[inline(always)]
+    pub fn is_delegated(&self, [a, b]: [u32; 2]) -> bool {
+        self.list[a as usize].is_delegated | self.list[b as usize].is_delegated
     }
 
     /// The nodes in blocks that are awake.

@@ -146,12 +146,17 @@ impl Pass<'_> {
             }
         }
 
-        let Workspace { bodies, touching, rows, .. } = workspace;
+        let Workspace { bodies, touching, rows, joints, handing, .. } = workspace;
         let (times, scale) = ([margins.dt, step.frame_dt()], Physics::of(world).length_scale);
         rows.settle(world, (&mut bodies.members, &bodies.nodes), contacts, margins, true);
         for joint in touching.cells.list.iter_mut().flat_map(|cell| &mut cell.joints) {
-            joint.follow(&bodies.nodes.list, &bodies.nodes.velocities, margins.dt, scale);
+            joint.follow(
+                joint.ahead(&bodies.nodes.list, &bodies.nodes.velocities, margins.dt),
+                margins.dt,
+                scale,
+            );
         }
+        handing.give(world, (bodies, touching, joints, rows), contacts, (step, margins));
         workspace.advance(margins.dt);
 
         let Workspace { bodies, touching, bounces, courses, .. } = workspace;
@@ -182,7 +187,7 @@ impl Pass<'_> {
     fn prepare(
         &self,
         world: &World,
-        Workspace { bodies, touching, joints, bounces, rows, courses, .. }: &mut Workspace,
+        Workspace { bodies, touching, joints, bounces, rows, courses, handing, .. }: &mut Workspace,
         contacts: &mut RigidContacts,
     ) {
         let h = self.margins.dt;
@@ -194,6 +199,7 @@ impl Pass<'_> {
             touching,
             &contacts.pairs,
         );
+        handing.aid(bodies, contacts, h);
         courses.clone_from(&bodies.nodes.velocities);
 
         // A contact that adheres pulls with all its force, and pushes back as much of that as is not needed.

@@ -42,6 +42,8 @@ pub struct Touching {
     /// The pairs with lanes that bounce, and those that are being lifted. Some are there twice, or no longer do.
     pub bouncy: Vec<u32>,
     lifting: Vec<u32>,
+    /// The same for those that are for another solver.
+    pub handed: Vec<u32>,
     /// The pairs to which rules have given adhesion in this substep, with that of each point.
     pub sticky: Vec<(u32, [f64; 2])>,
     /// Sleepers that have been touched.
@@ -56,6 +58,7 @@ impl Touching {
         self.broad_phase.links.iter_mut().for_each(|link| *link = Link::new(link.leaves, members));
         self.cells.clear(nodes);
         self.bouncy.clear();
+        self.handed.clear();
         self.lifting.clear();
         self.sticky.clear();
     }
@@ -128,6 +131,7 @@ impl Touching {
                 let depth = setting.depth(pair, ends);
                 if depth > known_depth + 2.0 * members.leaves[leaves[0] as usize].play
                     && !pair.is_sensor
+                    && !nodes.is_delegated(ends)
                 {
                     pair.lifting = lifting_time(depth, margins);
                 }
@@ -227,6 +231,8 @@ impl Touching {
             (0..2).find(|end| ends[*end] < nodes.in_blocks() && !nodes.list[ends[*end]].is_awake);
         if let Some(end) = sleeper.filter(|_| is_solid) {
             self.to_wake.push(pair.bodies[end]);
+        } else if is_solid && nodes.is_delegated(link.nodes) {
+            self.handed.push(index);
         } else if is_solid && ends.iter().any(|end| nodes.list[*end].yields()) {
             self.cells.load(&mut link.lane, setting.entry(pair, link.nodes), nodes);
             self.bouncy.extend((pair.grip.restitution > 0.0).then_some(index));
@@ -270,9 +276,8 @@ impl Touching {
     /// Gives the pairs back what their lanes have made of them, and moves their places along with their first bodies.
     pub fn finish(&mut self, nodes: &Nodes, pairs: &mut [RigidPair], h: f64) {
         for (link, pair) in self.broad_phase.links.iter_mut().zip(pairs) {
-            let Some(lane) = link.lane.take() else { continue };
-            unload(pair, self.cells.get(lane), h);
-            if pair.count > 0 {
+            let lane = link.lane.take().inspect(|lane| unload(pair, self.cells.get(*lane), h));
+            if pair.count > 0 && (lane.is_some() || nodes.is_delegated(link.nodes)) {
                 let shift = nodes.get(link.nodes[0]).0.pose.at - pair.marks[0].at;
                 pair.marks.iter_mut().for_each(|mark| mark.at += shift);
                 pair.points.iter_mut().for_each(|point| point.place += shift);

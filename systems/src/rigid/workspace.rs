@@ -9,6 +9,7 @@ use pbd2d_core::{Asleep, Id, Step, World};
 
 use super::bodies::{Among, Bodies};
 use super::bounce::Bounces;
+use super::handover::Handing;
 use super::joints::JointPlan;
 use super::members::{Member, Seat};
 use super::nodes::Twist;
@@ -42,6 +43,7 @@ pub struct Workspace {
     pub bounces: Bounces,
     pub soft: Search,
     pub rows: Rows,
+    pub handing: Handing,
     /// For each node, the velocity for which its contacts were found, and in the end that with which it has moved.
     pub courses: Vec<Twist>,
     /// How many rigid bodies were awake when that was last looked at.

@@ -10,7 +10,7 @@ pub mod xpbd;
 
 use glam::DVec2;
 use pbd2d_components::body::{Firmness, Points};
-use pbd2d_components::constraints::{Constraints, Rest};
+use pbd2d_components::constraints::{Constraints, Implicit, Rest};
 use pbd2d_components::geometry::pick;
 use pbd2d_core::World;
 
@@ -27,6 +27,16 @@ pub fn constraint_errors<Kind: hecs::Component, const N: usize, R: Rest>(
             errors.add(measure(pick(points.positions(), corners), rest))
         });
     })
+}
+
+/// The bodies whose constraints of a kind no other solver has taken on.
+#[inline]
+pub fn left_to_xpbd<'a, Kind: 'a, const N: usize>(
+    bodies: impl Iterator<Item = (&'a mut Points, &'a mut Constraints<Kind, N>, Option<&'a Implicit>)>,
+) -> impl Iterator<Item = (&'a mut Points, &'a mut Constraints<Kind, N>)> {
+    bodies
+        .filter(|(_, set, implicit)| implicit.is_none() || set.stiffness() < 1.0)
+        .map(|(points, set, _)| (points, set))
 }
 
 /// How far a length or an area is off, as a share of what it should be.

@@ -14,7 +14,7 @@ use super::MOST_RELEASES;
 use crate::maths::sparse::{Block, Equations};
 
 /// How far the force that a solve has used may point away from the bar, in radians.
-const DIRECTION_TOLERANCE: f64 = 2e-3;
+pub(super) const DIRECTION_TOLERANCE: f64 = 2e-3;
 
 /// A bar, and where its solve stands.
 #[derive(Clone, Copy, Default)]

@@ -14,7 +14,7 @@ use super::Law;
 use crate::contacts::{Contact, Margins};
 
 /// Overlap that may be left to stand, and the least distance that matters at all, as shares of the skin.
-const SLOP: f64 = 2.5e-3;
+pub const SLOP: f64 = 2.5e-3;
 const LEAST: f64 = 2.5e-6;
 
 /// A contact is left out unless a point that can move takes this share of it, or it would lever that
@@ -30,7 +30,7 @@ pub fn least_distance(margins: &Margins) -> f64 {
 #[derive(Clone, Copy)]
 pub struct Coupling {
     /// Each is a body, a point and its weight.
-    pub terms: [Option<(Id, u32, f64)>; 3],
+    pub terms: [Option<(Id, u32, DVec2)>; 4],
     /// The aim when the substep begins, and when it ends.
     pub aims: [DVec2; 2],
     pub law: Law,
@@ -66,7 +66,7 @@ impl ContactRow {
         // The sum of the terms, how far the aim has moved, and how far the terms have.
         let (mut sum, mut carried, mut moved) =
             (DVec2::ZERO, surface_velocity * margins.dt, DVec2::ZERO);
-        let (mut terms, mut speed, mut radius) = ([None; 3], surface_velocity.dot(normal), 0.0);
+        let (mut terms, mut speed, mut radius) = ([None; 4], surface_velocity.dot(normal), 0.0);
         // The part of that speed which gravity has added in this substep.
         let (mut gained, mut can_move, mut has_guest) = (0.0, false, false);
         for (end, (sign, first)) in contact.ends.into_iter().zip([(1.0, 0), (-1.0, 1)]) {
@@ -101,7 +101,7 @@ impl ContactRow {
                 has_guest |= is_free && !is_delegated;
                 if is_free || is_delegated {
                     (*term, sum, moved) = (
-                        Some((end.entity(), point, weight)),
+                        Some((end.entity(), point, DVec2::X * weight)),
                         sum + p[index] * weight,
                         moved + shift,
                     );

@@ -1,14 +1,19 @@
-//! What is done when Newton's method fails: the bars and rows are relaxed one by one, as an ordinary
+//! What is done when Newton's method fails: the bars, triangles and rows are relaxed one by one, as an ordinary
 //! body's are. That cannot diverge, and the island comes out of it with no more kinetic energy than it
 //! would have had by itself.
 
 use glam::DVec2;
 
-use super::{Bar, Law, Node, NodeKind, Row};
+use super::{Bar, Elements, Law, Node, NodeKind, Row, conjugate};
 
 const SWEEPS: u32 = 16;
 
-pub(super) fn relax(nodes: &mut [Node], bars: &mut [Bar], rows: &mut [Row], h: f64) {
+pub(super) fn relax(
+    nodes: &mut [Node],
+    Elements { bars, triangles, .. }: &mut Elements,
+    rows: &mut [Row],
+    h: f64,
+) {
     nodes.iter_mut().for_each(|node| node.position = node.free);
     bars.iter_mut().for_each(|bar| bar.load = 0.0);
     rows.iter_mut().for_each(|row| row.load = Default::default());
@@ -16,6 +21,7 @@ pub(super) fn relax(nodes: &mut [Node], bars: &mut [Bar], rows: &mut [Row], h: f
     let softness = f64::from(SWEEPS) / (h * h);
     for _ in 0..SWEEPS {
         bars.iter().for_each(|bar| relax_bar(nodes, bar, softness));
+        triangles.iter_mut().for_each(|triangle| triangle.relax(nodes, softness));
         rows.iter().for_each(|row| relax_row(nodes, row, softness));
     }
 
@@ -28,16 +34,12 @@ pub(super) fn relax(nodes: &mut [Node], bars: &mut [Bar], rows: &mut [Row], h: f
     nodes.iter_mut().for_each(|node| node.velocity = (node.position - node.start) * (kept / h));
 }
 
-fn inverse_mass(node: &Node) -> f64 {
-    if node.kind == NodeKind::Fixed { 0.0 } else { 1.0 / node.mass }
-}
-
 fn relax_bar(nodes: &mut [Node], bar: &Bar, softness: f64) {
     let [first, second] = bar.ends.map(|end| end as usize);
     let (direction, length) =
         (nodes[first].position - nodes[second].position).normalize_and_length();
     let stiffness = bar.stiffness[usize::from(length > bar.rest)];
-    let w = [first, second].map(|end| inverse_mass(&nodes[end]));
+    let w = [first, second].map(|end| nodes[end].inverse_mass());
     if stiffness > 0.0 && w != [0.0; 2] {
         let impulse = direction * ((length - bar.rest) / (w[0] + w[1] + softness / stiffness));
         nodes[first].position -= impulse * w[0];
@@ -47,14 +49,20 @@ fn relax_bar(nodes: &mut [Node], bar: &Bar, softness: f64) {
 
 fn relax_row(nodes: &mut [Node], row: &Row, softness: f64) {
     let error = row.sum(|node| nodes[node].position) - row.aim;
-    let w = row.mobility(|node| inverse_mass(&nodes[node]));
+    let w = row.mobility(|node| nodes[node].inverse_mass());
     let impulse: DVec2 = match row.law {
         Law::Spring { compliance } => error / (w + compliance * softness),
         Law::Pull { most } => (error / w).clamp_length_max(most / softness),
+        Law::Line { compliance, forces: [least, most] } => {
+            DVec2::X
+                * (error.x / (w + compliance * softness))
+                    .max(-most / softness)
+                    .min(-least / softness)
+        }
         Law::Contact { normal, .. } => normal * (error.dot(normal).min(0.0) / w),
     };
     for &(node, weight) in row.terms().iter().filter(|_| w > 0.0) {
         let node = &mut nodes[node as usize];
-        node.position -= impulse * (weight * inverse_mass(node));
+        node.position -= conjugate(weight).rotate(impulse) * node.inverse_mass();
     }
 }

@@ -12,8 +12,8 @@
 
 use pbd2d_components::direct::{ContactLoad, History};
 
-use super::newton::Newton;
-use super::{Bar, Law, Node, NodeKind, Row, fallback};
+use super::newton::{Conditions, Newton};
+use super::{Bar, Elements, Law, Node, NodeKind, Row, fallback};
 
 /// The iterations after which a step is halved, and those that the shortest step is allowed.
 const ITERATIONS: [u32; 2] = [8, 64];
@@ -28,30 +28,33 @@ pub enum Outcome {
     #[default]
     Smooth,
     Abrupt,
-    /// It did not converge, and the bars were relaxed instead.
+    /// It did not converge, and the elements were relaxed instead.
     Failed,
+    /// They were relaxed, as there are too many to solve.
+    TooLarge,
 }
 
 /// Points that bars and rows hold together.
 #[derive(Default)]
 pub struct Island {
     pub nodes: Vec<Node>,
-    pub bars: Vec<Bar>,
+    pub elements: Elements,
     pub rows: Vec<Row>,
     pub(super) newton: Newton,
     /// The mean forces so far, of the bars and then of the rows, along and across.
     means: Vec<f64>,
-    pub(super) h: f64,
-    /// The least distance that matters.
-    pub(super) least: f64,
+    pub(super) conditions: Conditions,
     pub(super) is_solvable: bool,
 }
 
 impl Island {
-    /// Prepares a substep of `h` seconds, once the nodes, bars and rows are in place.
-    pub fn plan(&mut self, h: f64, least: f64) {
-        (self.h, self.least) = (h, least);
-        self.is_solvable = self.newton.plan(self.nodes.len(), &self.bars, &self.rows);
+    /// Prepares a substep, once the nodes, elements and rows are in place. With `is_fresh`, no earlier one can affect it.
+    pub fn plan(&mut self, conditions @ Conditions { h, .. }: Conditions, is_fresh: bool) {
+        self.conditions = conditions;
+        self.is_solvable = self.newton.plan(self.nodes.len(), &self.elements, &self.rows);
+        if is_fresh {
+            self.newton.equations.forget_factor();
+        }
         for node in self.nodes.iter_mut().filter(|node| node.kind != NodeKind::Own) {
             node.past.velocity = (node.free - node.start) / h;
         }
@@ -59,7 +62,9 @@ impl Island {
 
     /// Solves the substep. `was_smooth` says whether the last was. It may be called again, with changed bars.
     pub fn step(&mut self, was_smooth: bool) -> Outcome {
-        let is_touching = |rows: &[Row]| rows.iter().any(|row| row.settled.push > 0.0);
+        let is_touching = |rows: &[Row]| {
+            rows.iter().any(|row| row.settled.push > 0.0 && matches!(row.law, Law::Contact { .. }))
+        };
         let is_smooth = |island: &Self| !is_touching(&island.rows) && !island.is_jerky();
         self.rewind();
         if self.is_solvable && was_smooth && !is_touching(&self.rows) {
@@ -72,8 +77,8 @@ impl Island {
         if !self.is_solvable || !self.advance([0.0, 1.0], 0) {
             self.rewind();
             self.aim([0.0, 1.0]);
-            fallback::relax(&mut self.nodes, &mut self.bars, &mut self.rows, self.h);
-            return Outcome::Failed;
+            fallback::relax(&mut self.nodes, &mut self.elements, &mut self.rows, self.conditions.h);
+            return if self.is_solvable { Outcome::Failed } else { Outcome::TooLarge };
         }
         self.keep_means();
         if is_smooth(self) { Outcome::Smooth } else { Outcome::Abrupt }
@@ -83,15 +88,15 @@ impl Island {
         self.nodes
             .iter_mut()
             .for_each(|node| (node.position, node.velocity) = (node.start, node.past.velocity));
-        self.bars.iter_mut().for_each(|bar| bar.settled = bar.load);
+        self.elements.bars.iter_mut().for_each(|bar| bar.settled = bar.load);
         self.rows.iter_mut().for_each(|row| row.settled = row.load);
         self.means.clear();
-        self.means.resize(self.bars.len() + 2 * self.rows.len(), 0.0);
+        self.means.resize(self.elements.bars.len() + 2 * self.rows.len(), 0.0);
     }
 
     fn keep_means(&mut self) {
-        let (bars, rows) = self.means.split_at(self.bars.len());
-        self.bars.iter_mut().zip(bars).for_each(|(bar, mean)| bar.load = *mean);
+        let (bars, rows) = self.means.split_at(self.elements.bars.len());
+        self.elements.bars.iter_mut().zip(bars).for_each(|(bar, mean)| bar.load = *mean);
         for (row, &[push, drag]) in self.rows.iter_mut().zip(rows.as_chunks().0) {
             row.load = ContactLoad { push, drag, slide: row.settled.slide };
         }
@@ -119,7 +124,7 @@ impl Island {
     /// Takes one step over a span of the substep, unless that does not converge.
     fn attempt(&mut self, span: [f64; 2], is_bdf2: bool, iterations: u32) -> bool {
         const THIRD: f64 = 1.0 / 3.0;
-        let (h, share) = (self.h, span[1] - span[0]);
+        let (h, share) = (self.conditions.h, span[1] - span[0]);
         let (dt, inverse_dt) = (h * share, 1.0 / (h * share));
         let extrapolates = |node: &Node| is_bdf2 && node.kind == NodeKind::Own;
         let Newton { positions, inertias, .. } = &mut self.newton;
@@ -136,7 +141,12 @@ impl Island {
             };
         }
         self.aim(span);
-        if !self.newton.solve(&mut self.bars, &mut self.rows, iterations, self.least) {
+        if !self.newton.solve(
+            (&self.nodes, &mut self.elements, &mut self.rows),
+            iterations,
+            false,
+            self.conditions,
+        ) {
             return false;
         }
         // A step in which a bar turns right round has found some solution, but hardly the nearest.
@@ -144,7 +154,7 @@ impl Island {
             let [first, second] = bar.ends.map(|end| self.nodes[end as usize].position);
             bar.force != 0.0 && (first - second).dot(bar.offset(&self.newton.positions)) < 0.0
         };
-        if iterations == ITERATIONS[0] && self.bars.iter().any(has_flipped) {
+        if iterations == ITERATIONS[0] && self.elements.bars.iter().any(has_flipped) {
             return false;
         }
 
@@ -154,8 +164,8 @@ impl Island {
                 if extrapolates(node) { moved * 1.5 - node.past.moved * 0.5 } else { moved };
             node.velocity = moved * inverse_dt;
         }
-        let (bar_means, row_means) = self.means.split_at_mut(self.bars.len());
-        for (bar, mean) in self.bars.iter_mut().zip(bar_means) {
+        let (bar_means, row_means) = self.means.split_at_mut(self.elements.bars.len());
+        for (bar, mean) in self.elements.bars.iter_mut().zip(bar_means) {
             bar.settled = bar.force;
             *mean += bar.force * share;
         }
@@ -171,7 +181,7 @@ impl Island {
     /// with is spread over all of it, or else a short step would turn it into a huge velocity.
     fn aim(&mut self, [from, to]: [f64; 2]) {
         let nodes = &self.nodes;
-        for bar in &mut self.bars {
+        for bar in &mut self.elements.bars {
             bar.aim = bar.rest + bar.excess;
             if to < 1.0 {
                 let [first, second] = bar.ends.map(|end| nodes[end as usize].start);
@@ -182,7 +192,8 @@ impl Island {
             let ([first, last], start) = (row.aims, row.sum(|node| nodes[node].start));
             row.aim = match row.law {
                 Law::Spring { compliance } if compliance > 0.0 => first.lerp(last, to),
-                Law::Spring { .. } | Law::Pull { .. } => start.lerp(last, to),
+                Law::Line { compliance, .. } if compliance > 0.0 => first.lerp(last, to),
+                Law::Spring { .. } | Law::Pull { .. } | Law::Line { .. } => start.lerp(last, to),
                 Law::Contact { normal, relief, rebound, .. } => {
                     let gap = (start - first).dot(normal);
                     let wanted = rebound.map_or((gap + relief).min(0.0), |opening| gap + opening);

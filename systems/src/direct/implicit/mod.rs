@@ -1,23 +1,34 @@
 //! The maths of the direct solver, apart from the world that it reads and writes.
 //!
-//! An [`Island`] is some points, the bars between them, and rows: every other demand on them, be it a
+//! An [`Island`] is some points, the elements between them, and rows: every other demand on them, be it a
 //! spring, a pull or a contact. It takes them through a substep by implicit steps, each of which is one
 //! Newton iteration over all of them at once.
 
 mod bar;
+mod bend;
+mod chamber;
 mod coupling;
+mod elements;
 mod fallback;
 mod island;
 mod newton;
 mod node;
 mod recovery;
 mod row;
+mod triangle;
+
+use glam::{DMat2, DVec2};
 
 pub use bar::Bar;
-pub use coupling::{ContactRow, Coupling, least_distance};
+pub use bend::Bend;
+pub use chamber::{Chamber, Filling};
+pub use coupling::{ContactRow, Coupling, SLOP, least_distance};
+pub use elements::Elements;
 pub use island::{Island, Outcome};
+pub use newton::Conditions;
 pub use node::{Node, NodeKind};
 pub use row::{Law, Row};
+pub use triangle::Triangle;
 
 /// The inertia of a point that nothing may move. It spares the kernels a branch, and its square is finite.
 pub const IMMOVABLE: f64 = 1e100;
@@ -33,4 +44,21 @@ pub fn least_compliance(masses: &[f64], h: f64) -> f64 {
     let lightest =
         masses.iter().fold(f64::INFINITY, |least, mass| if *mass < least { *mass } else { least });
     2.0 * (1e-11 * h * h).max(1e-14) / lightest
+}
+
+#[inline(always)]
+pub fn conjugate(z: DVec2) -> DVec2 {
+    DVec2::new(z.x, -z.y)
+}
+
+/// The matrix that multiplies by a complex number.
+#[inline(always)]
+fn turning(z: DVec2) -> DMat2 {
+    DMat2::from_cols(z, z.perp())
+}
+
+/// a·bᵀ.
+#[inline(always)]
+fn outer(a: DVec2, b: DVec2) -> DMat2 {
+    DMat2::from_cols(a * b.x, a * b.y)
 }

@@ -1,4 +1,4 @@
-//! One implicit step, by Newton's method. With the inertia M/β, the goal x̃ and the forces f of the bars
+//! One implicit step, by Newton's method. With the inertia M/β, the goal x̃ and the forces f of the elements
 //! and rows, each iteration solves
 //!
 //! ```text
@@ -6,12 +6,14 @@
 //! ```
 //!
 //! K holds the geometric stiffness of Tournier et al. 2015. The multipliers are eliminated, which
-//! leaves it positive definite and with the pattern of the mesh, whichever contacts push.
+//! leaves it positive definite and with the pattern of the mesh, whichever contacts push. Where squeezed solids make it
+//! indefinite, their geometric stiffness is cut down to what is convex.
 
+use fearless_simd::Level;
 use glam::DVec2;
 
 use super::bar::Verdict;
-use super::{Bar, Row};
+use super::{Elements, IMMOVABLE, Node, Row};
 use crate::maths::sparse::Equations;
 
 /// The further iterations that are allowed for bars and contacts to take hold and let go.
@@ -30,41 +32,61 @@ pub(super) struct Newton {
     /// The first guess, and then the solution.
     pub positions: Vec<DVec2>,
     pub inertias: Vec<Inertia>,
-    equations: Equations,
+    pub equations: Equations,
+    is_convex: bool,
+}
+
+/// What stays the same through the solves of a substep.
+#[derive(Clone, Copy)]
+pub struct Conditions {
+    /// The length of the substep, and the least distance that matters.
+    pub h: f64,
+    pub least: f64,
+    pub level: Level,
+}
+
+impl Default for Conditions {
+    fn default() -> Self {
+        Self { h: 0.0, least: 0.0, level: Level::baseline() }
+    }
 }
 
 impl Newton {
     /// Returns false if there is too much to solve.
-    pub fn plan(&mut self, count: usize, bars: &[Bar], rows: &[Row]) -> bool {
+    pub fn plan(&mut self, count: usize, elements: &Elements, rows: &[Row]) -> bool {
         self.positions.resize(count, DVec2::ZERO);
         self.inertias.resize(count, Inertia::default());
         let coupled = || rows.iter().flat_map(Row::pairs).map(|pair| pair.map(|term| term.0));
-        self.equations.set_pattern(count, || bars.iter().map(|bar| bar.ends).chain(coupled()))
+        self.equations
+            .set_pattern(count + elements.chambers.len(), || elements.pairs(count).chain(coupled()))
     }
 
-    /// Returns whether it converged within so many `iterations`. Distances below `least` do not matter.
+    /// Returns whether it converged within so many `iterations`. See [`Elements::begin`] for `keeps_shape`.
     pub fn solve(
         &mut self,
-        bars: &mut [Bar],
-        rows: &mut [Row],
+        (nodes, elements, rows): (&[Node], &mut Elements, &mut [Row]),
         iterations: u32,
-        least: f64,
+        keeps_shape: bool,
+        conditions: Conditions,
     ) -> bool {
-        bars.iter_mut().for_each(|bar| bar.begin(&self.positions));
+        let (mut lightest, mut heaviest) = (f64::INFINITY, 0.0);
+        for Inertia { stiffness, .. } in &self.inertias {
+            lightest = if *stiffness < lightest { *stiffness } else { lightest };
+            heaviest =
+                if *stiffness > heaviest && *stiffness < IMMOVABLE { *stiffness } else { heaviest };
+        }
+        elements.begin(nodes, &self.positions, keeps_shape);
         for row in &mut *rows {
             row.begin(
                 &self.positions,
-                row.mobility(|node| 1.0 / self.inertias[node].stiffness),
-                least,
+                [row.mobility(|node| 1.0 / self.inertias[node].stiffness), heaviest],
+                conditions.least,
             );
         }
-        let lighter = |lightest: f64, next: &Inertia| {
-            if next.stiffness < lightest { next.stiffness } else { lightest }
-        };
-        let lightest = self.inertias.iter().fold(f64::INFINITY, lighter);
+        self.is_convex = elements.are_convex();
         let (mut inexact, mut switched) = (0, 0);
         while inexact < iterations && switched < MOST_SWITCHES {
-            match self.iterate(bars, rows, lightest) {
+            match self.iterate(elements, rows, lightest, conditions) {
                 Verdict::Converged => return self.positions.iter().sum::<DVec2>().is_finite(),
                 Verdict::Inexact => inexact += 1,
                 Verdict::Switched => switched += 1,
@@ -73,28 +95,33 @@ impl Newton {
         false
     }
 
-    fn iterate(&mut self, bars: &mut [Bar], rows: &mut [Row], lightest: f64) -> Verdict {
+    fn iterate(
+        &mut self,
+        elements: &mut Elements,
+        rows: &mut [Row],
+        lightest: f64,
+        conditions: Conditions,
+    ) -> Verdict {
         let (positions, equations) = (&mut self.positions[..], &mut self.equations);
-        equations.clear(self.inertias.iter().zip(&*positions).map(|(inertia, position)| {
+        let nodes = self.inertias.iter().zip(&*positions).map(|(inertia, position)| {
             (inertia.stiffness, (inertia.goal - *position) * inertia.stiffness)
-        }));
-        for (pair, bar) in bars.iter().enumerate() {
-            bar.assemble(pair, equations);
-        }
-        let mut pair = bars.len();
+        });
+        equations.clear(nodes.chain(std::iter::repeat((0.0, DVec2::ZERO))), conditions.least);
+        let mut pair = elements.assemble(positions, self.is_convex, equations);
         for row in &*rows {
             row.assemble(pair, positions, equations);
             pair += row.pairs().count();
         }
-
-        let shifts = equations.solve();
+        let (shifts, negatives) = equations.solve(conditions.level);
+        if negatives > elements.chambers.len() && !std::mem::replace(&mut self.is_convex, true) {
+            return Verdict::Switched;
+        }
         // The friction of a heavy load can fling a light point anywhere, so such shifts are dropped.
         if rows.iter_mut().fold(false, |any, row| row.catch(positions, shifts) | any) {
             return Verdict::Switched;
         }
         positions.iter_mut().zip(shifts).for_each(|(position, shift)| *position += *shift);
-        let bars = bars.iter_mut().map(|bar| bar.update(positions, shifts, lightest));
-        let rows = rows.iter_mut().map(|row| row.update(positions));
-        bars.chain(rows).fold(Verdict::Converged, Verdict::max)
+        let verdict = elements.update(positions, shifts, lightest);
+        rows.iter_mut().map(|row| row.update(positions)).fold(verdict, Verdict::max)
     }
 }

@@ -35,6 +35,10 @@ pub struct Node {
 }
 
 impl Node {
+    pub(super) fn inverse_mass(&self) -> f64 {
+        if self.kind == NodeKind::Fixed { 0.0 } else { 1.0 / self.mass }
+    }
+
     #[inline(always)]
     pub(super) fn inertia(&self, goal: DVec2, inverse_beta: f64) -> Inertia {
         let stiffness =

@@ -33,7 +33,7 @@ impl Island {
     /// Returns whether any bar has some.
     fn find_excess(&mut self) -> bool {
         let mut is_off = false;
-        for bar in self.bars.iter_mut().filter(|bar| bar.is_mendable) {
+        for bar in self.elements.bars.iter_mut().filter(|bar| bar.is_mendable) {
             let [first, second] = bar.ends.map(|end| self.nodes[end as usize].start);
             let (square, least) = (first.distance_squared(second), LEAST_MISFIT * bar.tolerance);
             bar.excess = 0.0;
@@ -51,9 +51,12 @@ impl Island {
     fn solve_start(&mut self, share: f64) -> bool {
         let Newton { positions, inertias, .. } = &mut self.newton;
         for ((node, position), inertia) in self.nodes.iter().zip(&mut *positions).zip(inertias) {
-            (*position, *inertia) = (node.start, node.inertia(node.start, 1.0 / (self.h * self.h)));
+            (*position, *inertia) = (
+                node.start,
+                node.inertia(node.start, 1.0 / (self.conditions.h * self.conditions.h)),
+            );
         }
-        for bar in &mut self.bars {
+        for bar in &mut self.elements.bars {
             (bar.aim, bar.settled) = (mended(bar, bar.offset(positions).length(), share), 0.0);
         }
         for row in &mut self.rows {
@@ -62,7 +65,12 @@ impl Island {
                 row.aim += normal * (row.aims[0] - row.aim).dot(normal).min(recovery);
             }
         }
-        self.newton.solve(&mut self.bars, &mut self.rows, ITERATIONS, self.least)
+        self.newton.solve(
+            (&self.nodes, &mut self.elements, &mut self.rows),
+            ITERATIONS,
+            true,
+            self.conditions,
+        )
     }
 }
 

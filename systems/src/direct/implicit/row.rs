@@ -1,4 +1,4 @@
-//! A demand on a weighted sum of up to three points, u = Σ cᵢpᵢ − aim.
+//! A demand on a weighted sum of up to four points, u = Σ cᵢpᵢ − aim. The weights are complex numbers.
 //!
 //! Each is a stiff spring on u. A contact's acts along its normal only while it pushes, and along its
 //! tangent only until friction gives way, after which a constant force takes its place. Which of these
@@ -7,14 +7,17 @@
 use glam::DVec2;
 use pbd2d_components::direct::ContactLoad;
 
-use super::MOST_RELEASES;
 use super::bar::Verdict;
+use super::{MOST_RELEASES, conjugate, turning};
 use crate::maths::sparse::{Block, Equations};
 
 /// How far a rigid tie and a contact yield, as shares of how far their force alone would move their
 /// points. Both are far softer than a rigid bar, so where they disagree with it the bar wins.
 const TIE_GIVE: f64 = 1e-7;
 const CONTACT_GIVE: f64 = 1e-5;
+/// Under a far heavier load they are firmer, to yield by this share of how far that would move, but never by less than this.
+const LOAD_GIVE: f64 = 1e-3;
+const LEAST_GIVE: f64 = 1e-9;
 /// By what share a sliding contact's friction, or a pull, may be off its limit.
 const FORCE_TOLERANCE: f64 = 0.01;
 /// How often friction or a pull may be corrected within a solve.
@@ -27,6 +30,8 @@ pub enum Law {
     Spring { compliance: f64 },
     /// To be zero, with no more than this force.
     Pull { most: f64 },
+    /// To have an x of zero, with this compliance and with a force from the first of these to the second.
+    Line { compliance: f64, forces: [f64; 2] },
     /// Not to be negative along `normal`, and as far as friction allows to be zero across it.
     Contact {
         normal: DVec2,
@@ -43,12 +48,13 @@ pub enum Law {
 /// A row, and where its solve stands.
 #[derive(Clone, Copy)]
 pub struct Row {
-    terms: [(u32, f64); 3],
+    terms: [(u32, DVec2); 4],
     count: usize,
     /// The aim when the substep begins, and when it ends.
     pub aims: [DVec2; 2],
     pub law: Law,
-    /// A contact's mean load over the substep: the last one before a solve, and this one after it.
+    /// Its mean load over the substep: the last one before a solve, and this one after it. Unless it is a contact, the push
+    /// and the drag are along x and y.
     pub load: ContactLoad,
     /// Its load after the last step that converged.
     pub(super) settled: ContactLoad,
@@ -58,6 +64,7 @@ pub struct Row {
     stiffness: f64,
     /// The force that would move its points by the least distance that matters.
     trifle: f64,
+    least: f64,
     is_touching: bool,
     releases: u8,
     corrections: u8,
@@ -67,7 +74,7 @@ impl Row {
     /// A row without points.
     pub fn new(aims: [DVec2; 2], law: Law, load: ContactLoad) -> Self {
         Self {
-            terms: [(0, 0.0); 3],
+            terms: [(0, DVec2::ZERO); 4],
             count: 0,
             aims,
             law,
@@ -77,14 +84,15 @@ impl Row {
             now: load,
             stiffness: 0.0,
             trifle: 0.0,
+            least: 0.0,
             is_touching: false,
             releases: 0,
             corrections: 0,
         }
     }
 
-    /// Adds one of at most three points.
-    pub fn add(&mut self, node: u32, weight: f64) {
+    /// Adds one of at most four points.
+    pub fn add(&mut self, node: u32, weight: DVec2) {
         match self.terms[..self.count].iter_mut().find(|term| term.0 == node) {
             Some(term) => term.1 += weight,
             None => {
@@ -95,40 +103,52 @@ impl Row {
     }
 
     /// Its points and their weights.
-    pub fn terms(&self) -> &[(u32, f64)] {
+    pub fn terms(&self) -> &[(u32, DVec2)] {
         &self.terms[..self.count]
     }
 
     /// The pairs of terms that it couples.
-    pub(super) fn pairs(&self) -> impl Iterator<Item = [(u32, f64); 2]> {
-        let pairs = [[0, 1], [0, 2], [1, 2]].into_iter().filter(|pair| pair[1] < self.count);
+    pub(super) fn pairs(&self) -> impl Iterator<Item = [(u32, DVec2); 2]> {
+        let pairs = [[0, 1], [0, 2], [1, 2], [0, 3], [1, 3], [2, 3]]
+            .into_iter()
+            .filter(|pair| pair[1] < self.count);
         pairs.map(|pair| pair.map(|term| self.terms[term]))
     }
 
     /// Σ cᵢpᵢ.
     #[inline]
-    pub(super) fn sum(&self, place: impl Fn(usize) -> DVec2) -> DVec2 {
-        self.terms().iter().map(|&(node, weight)| place(node as usize) * weight).sum()
+    pub fn sum(&self, place: impl Fn(usize) -> DVec2) -> DVec2 {
+        self.terms().iter().map(|&(node, weight)| weight.rotate(place(node as usize))).sum()
     }
 
     /// Σ cᵢ²wᵢ.
     pub(super) fn mobility(&self, w: impl Fn(usize) -> f64) -> f64 {
-        self.terms().iter().map(|&(node, weight)| w(node as usize) * weight * weight).sum()
+        self.terms().iter().map(|&(node, weight)| w(node as usize) * weight.length_squared()).sum()
     }
 
     fn error(&self, positions: &[DVec2]) -> DVec2 {
         self.sum(|node| positions[node]) - self.aim
     }
 
-    /// Begins a solve from the first guess. A unit force moves its points by `mobility`, and a distance
-    /// below `least` does not matter.
-    pub(super) fn begin(&mut self, positions: &[DVec2], mobility: f64, least: f64) {
+    /// Begins a solve from the first guess. A unit force moves its points by `mobility`, the heaviest point
+    /// of the island has the inertia `heaviest`, and a distance below `least` does not matter.
+    pub(super) fn begin(
+        &mut self,
+        positions: &[DVec2],
+        [mobility, heaviest]: [f64; 2],
+        least: f64,
+    ) {
         (self.now, self.releases, self.corrections) = (self.settled, 0, 0);
-        (self.stiffness, self.trifle) = (1.0 / (CONTACT_GIVE * mobility), least / mobility);
+        let yielding =
+            |give: f64| (give * mobility).min((LOAD_GIVE / heaviest).max(LEAST_GIVE * mobility));
+        (self.stiffness, self.trifle, self.least) =
+            (1.0 / yielding(CONTACT_GIVE), least / mobility, least);
         let error = self.error(positions);
         match self.law {
-            Law::Spring { compliance } => {
-                self.stiffness = 1.0 / compliance.max(TIE_GIVE * mobility)
+            Law::Spring { compliance } => self.stiffness = 1.0 / compliance.max(yielding(TIE_GIVE)),
+            Law::Line { compliance, forces: [least, most] } => {
+                self.stiffness = 1.0 / compliance.max(yielding(TIE_GIVE));
+                self.now.slide = i8::from(self.now.push >= most) - i8::from(self.now.push <= least);
             }
             Law::Pull { most } => self.stiffness = self.stiffness.min(most / error.length()),
             Law::Contact { normal, .. } => {
@@ -151,6 +171,12 @@ impl Row {
         let (error, stiffness) = (self.error(positions), self.stiffness);
         let (block, force) = match self.law {
             Law::Spring { .. } | Law::Pull { .. } => (Block::even(stiffness), -error * stiffness),
+            Law::Line { .. } if self.now.slide == 0 => {
+                (Block::aligned(DVec2::X, stiffness, 0.0), DVec2::X * (-error.x * stiffness))
+            }
+            Law::Line { forces, .. } => {
+                (Block::default(), DVec2::X * forces[usize::from(self.now.slide > 0)])
+            }
             Law::Contact { .. } if !self.is_touching => return,
             Law::Contact { normal, friction, .. } => {
                 let (slip, limit) = (error.dot(normal.perp()), friction * self.now.push);
@@ -167,11 +193,18 @@ impl Row {
                 (Block::aligned(normal, stiffness, across), force)
             }
         };
+        let between = |first: DVec2, second: DVec2| {
+            turning(conjugate(first)) * block.matrix() * turning(second)
+        };
         for &(node, weight) in self.terms() {
-            equations.add_at(node, block, weight * weight, force * weight);
+            equations.add_at(
+                node,
+                Block::of(between(weight, weight)),
+                conjugate(weight).rotate(force),
+            );
         }
         for (pair, [first, second]) in (pair..).zip(self.pairs()) {
-            equations.add_between(pair, block, first.1 * second.1);
+            equations.add_between(pair, between(first.1, second.1));
         }
     }
 
@@ -192,8 +225,12 @@ impl Row {
     /// Follows the points to their new positions.
     pub(super) fn update(&mut self, positions: &[DVec2]) -> Verdict {
         let error = self.error(positions);
+        if let Law::Spring { .. } | Law::Pull { .. } = self.law {
+            (self.now.push, self.now.drag) = (-error * self.stiffness).into();
+        }
         let has_switched = match self.law {
             Law::Spring { .. } => false,
+            Law::Line { forces, .. } => self.update_line(error.x, forces),
             Law::Pull { most } => {
                 let is_too_strong = self.stiffness * error.length()
                     > most * (1.0 + FORCE_TOLERANCE)
@@ -211,11 +248,25 @@ impl Row {
         if has_switched { Verdict::Switched } else { Verdict::Converged }
     }
 
+    /// Returns whether its force has come to a limit, or left one.
+    fn update_line(&mut self, error: f64, [least, most]: [f64; 2]) -> bool {
+        let (wanted, was) = (-error * self.stiffness, self.now.slide);
+        let leeway = if was == 0 { self.trifle } else { -self.trifle };
+        let side = i8::from(wanted > most + leeway) - i8::from(wanted < least - leeway);
+        self.now.push = wanted.max(least).min(most);
+        if was == 0 && side != 0 && self.releases < MOST_RELEASES {
+            (self.now.slide, self.releases) = (side, self.releases + 1);
+        } else if was != 0 && side != was {
+            self.now.slide = 0;
+        }
+        self.now.slide != was
+    }
+
     /// Returns whether the equations have changed.
     fn update_contact(&mut self, gap: f64, slip: f64, friction: f64) -> bool {
         let push = -self.stiffness * gap;
         if !self.is_touching {
-            if push * CONTACT_GIVE > self.trifle {
+            if -gap > self.least {
                 self.touch(slip);
             }
             return self.is_touching;

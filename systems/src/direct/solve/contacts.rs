@@ -49,10 +49,13 @@ impl ContactRows {
     ) {
         let place =
             |members: &[Member], id: Id| members.binary_search_by_key(&id, |member| member.id).ok();
-        let is_member = |id: &Id| place(members, *id).is_some();
+        let is_member =
+            |id: &Id| place(members, *id).is_some_and(|member| members[member].entity.is_some());
         let Self { known, found, bodies, guests } = self;
         bodies.clear();
-        bodies.extend(members.iter().map(|member| member.id));
+        bodies.extend(
+            members.iter().filter(|member| member.entity.is_some()).map(|member| member.id),
+        );
         survey(world, step, bodies, found);
 
         guests.clear();
@@ -117,7 +120,7 @@ impl ContactRows {
 }
 
 /// Old overlap is taken out once a substep, however often that is solved.
-fn spend_recovery(coupling: &mut Coupling) {
+pub(super) fn spend_recovery(coupling: &mut Coupling) {
     if let Law::Contact { recovery, .. } = &mut coupling.law {
         *recovery = 0.0;
     }

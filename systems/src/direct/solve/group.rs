@@ -4,11 +4,13 @@ use glam::DVec2;
 use pbd2d_components::body::Points;
 use pbd2d_components::contacts::Surface;
 use pbd2d_components::direct::{Bars, ContactLoad, History, Truss};
+use pbd2d_components::rigid::Handover;
 use pbd2d_core::{Id, World};
 
 use super::span::{Member, Sources, Span, node};
+use super::wholes::{self, HEADING, ORIGIN, ZERO};
 use crate::direct::Unsolved;
-use crate::direct::implicit::{Coupling, Island, NodeKind, Outcome, Row};
+use crate::direct::implicit::{Conditions, Coupling, Island, NodeKind, Outcome, Row};
 
 /// How many bars break one by one in a substep, each changing the loads on the others. After that
 /// all that are overloaded go at once.
@@ -17,11 +19,13 @@ const MOST_SINGLE_BREAKS: u32 = 8;
 #[derive(Default)]
 pub(super) struct Group {
     pub is_due: bool,
+    /// Whether what its last solve has left must not be used, as a run that is restored would not have it.
+    pub is_stale: bool,
     /// Indices among the solver's attachments and contacts, one for each row.
     pub couplings: Vec<usize>,
     /// By id.
     spans: Vec<Span>,
-    /// The points of ordinary bodies, sorted. Their nodes are the last ones, and once they are solved
+    /// The points of ordinary and rigid bodies, sorted. Their nodes are the last ones, and once they are solved
     /// each notes how far that moved it.
     guests: Vec<((Id, u32), DVec2)>,
     island: Island,
@@ -41,7 +45,7 @@ impl Group {
 
     pub fn admit(&mut self, &Member { id, entity, is_due }: &Member) {
         self.is_due |= is_due;
-        self.spans.push(Span::new(id, entity));
+        self.spans.extend(entity.map(|entity| Span::new(id, entity)));
     }
 
     pub fn forget_guests(&mut self) {
@@ -50,7 +54,7 @@ impl Group {
 
     /// Takes back what an earlier solve in this substep did to the guests.
     pub fn release_guests(&mut self, world: &mut World) {
-        for ((id, point), shift) in self.guests.drain(..) {
+        for ((id, point), shift) in self.guests.drain(..).filter(|guest| guest.0.1 < ORIGIN) {
             points_of(world, id).into_iter().for_each(|(points, _)| {
                 points.arrays_mut().positions[point as usize] -= shift;
             });
@@ -59,13 +63,13 @@ impl Group {
 
     pub fn read<'a>(
         &mut self,
-        world: &mut World,
+        (world, handover): (&mut World, &Handover),
         coupling: impl Fn(usize) -> &'a Coupling,
         h: f64,
     ) {
         let Self { couplings, spans, guests, island, outcome, .. } = self;
         island.nodes.clear();
-        island.bars.clear();
+        island.elements.clear();
         *outcome = Outcome::Smooth;
         for span in &mut *spans {
             let Ok(sources) = world.ecs_mut().query_one_mut::<Sources>(span.entity) else {
@@ -80,20 +84,33 @@ impl Group {
         let span =
             |id: Id| spans.binary_search_by_key(&id, |span| span.id).map(|place| &spans[place]);
         let terms = couplings.iter().flat_map(|index| coupling(*index).terms).flatten();
-        guests.extend(
-            terms
-                .filter(|term| span(term.0).is_err())
-                .map(|(id, point, _)| ((id, point), DVec2::ZERO)),
-        );
+        guests.extend(terms.filter(|term| span(term.0).is_err()).flat_map(|(id, point, _)| {
+            if point < ORIGIN { point..=point } else { ORIGIN..=ZERO }
+                .map(move |point| ((id, point), DVec2::ZERO))
+        }));
         guests.sort_unstable_by_key(|guest| guest.0);
         guests.dedup_by_key(|guest| guest.0);
         let first_guest = island.nodes.len();
-        island.nodes.extend(guests.iter().map(|&((id, point), _)| {
-            let (points, _) =
-                points_of(world, id).expect("attachments and contacts are found among bodies");
-            node(points, point as usize, NodeKind::Guest, History::default())
-        }));
-
+        for &((id, point), _) in &*guests {
+            if point < ORIGIN {
+                let (points, _) =
+                    points_of(world, id).expect("attachments and contacts are found among bodies");
+                island.nodes.push(node(
+                    points,
+                    point as usize,
+                    NodeKind::Guest,
+                    History::default(),
+                ));
+                continue;
+            }
+            let whole = &handover.wholes[wholes::find(handover, id)];
+            let own = wholes::node(whole, point);
+            island.elements.bars.extend(
+                (point == HEADING)
+                    .then(|| wholes::bar(whole, island.nodes.len() as u32, own.mass, h)),
+            );
+            island.nodes.push(own);
+        }
         island.rows.clear();
         island.rows.extend(couplings.iter().map(|index| {
             let Coupling { terms, aims, law, load } = *coupling(*index);
@@ -111,13 +128,13 @@ impl Group {
 
     /// A bar that would be overloaded is taken out and the substep solved again, so no bar ever passes
     /// on more than it can bear.
-    pub fn solve(&mut self, h: f64, least: f64) {
-        self.island.plan(h, least);
+    pub fn solve(&mut self, conditions: Conditions) {
+        self.island.plan(conditions, std::mem::take(&mut self.is_stale));
         self.is_mending = self.island.recover();
         self.broken.clear();
         for round in 0.. {
             self.outcome = self.island.step(self.outcome == Outcome::Smooth && round == 0);
-            let bars = &mut self.island.bars;
+            let bars = &mut self.island.elements.bars;
             let overloads = self.spans.iter().flat_map(|span| span.overloads(bars));
             let known = self.broken.len();
             if round < MOST_SINGLE_BREAKS {
@@ -135,8 +152,9 @@ impl Group {
         }
     }
 
-    pub fn write(&mut self, world: &mut World, h: f64) {
+    pub fn write(&mut self, (world, handover): (&mut World, &mut Handover), h: f64) {
         let Self { spans, guests, island, outcome, is_mending, broken, .. } = self;
+        let has_failed = matches!(outcome, Outcome::Failed | Outcome::TooLarge);
         for span in &*spans {
             let query = world
                 .ecs_mut()
@@ -144,15 +162,26 @@ impl Group {
             let Ok((points, bars, surface)) = query else { continue };
             let bars = Truss::of(bars);
             span.write(island, broken, points, bars, h);
-            bars.is_mending = *is_mending || *outcome == Outcome::Failed;
+            bars.is_mending = *is_mending || has_failed;
             bars.smooth_dt = (*outcome == Outcome::Smooth).then_some(h);
             surface.into_iter().for_each(|surface| surface.displaced = true);
-            if *outcome == Outcome::Failed {
-                Unsolved::report(world, span.id);
+            if has_failed {
+                Unsolved::report(world, span.id, *outcome == Outcome::TooLarge);
             }
         }
         let nodes = &island.nodes[island.nodes.len() - guests.len()..];
-        for (((id, point), shift), node) in guests.iter_mut().zip(nodes) {
+        for (index, ((id, _), _)) in
+            guests.iter().enumerate().filter(|(_, guest)| guest.0.1 == ORIGIN)
+        {
+            let place = wholes::find(handover, *id);
+            wholes::write(&mut handover.wholes[place], [&nodes[index], &nodes[index + 1]]);
+            if has_failed && handover.wholes[place].is_delegated {
+                Unsolved::report(world, *id, *outcome == Outcome::TooLarge);
+            }
+        }
+        for (((id, point), shift), node) in
+            guests.iter_mut().zip(nodes).filter(|(guest, _)| guest.0.1 < ORIGIN)
+        {
             let Some((points, surface)) =
                 points_of(world, *id).filter(|_| node.kind != NodeKind::Fixed)
             else {

@@ -1,4 +1,4 @@
-//! The direct solver: Newton's method with geometric stiffness (Tournier et al. 2015) on every bar of
+//! The direct solver: Newton's method with geometric stiffness (Tournier et al. 2015) on all of
 //! a body at once. For each point and each bar,
 //!
 //! ```text
@@ -6,34 +6,38 @@
 //! ```
 //!
 //! Soft locks, connectors, the mouse and contacts are further forces in the same solve, and the points
-//! of ordinary bodies that they reach take part as guests. The first call in a substep solves. A later
+//! of ordinary bodies that they reach take part as guests. So do rigid bodies, through the `Handover`.
+//! The first call in a substep solves. A later
 //! one looks for contacts that the solution has run into, and solves again only if there are any.
 //!
-//! Reads the `EdgeLength` constraints, surveys contacts, writes `Points`, `Bars` and `ContactLoads`,
+//! Reads the constraints, surveys contacts, writes `Points`, `Bars` and `ContactLoads`,
 //! in the substep and after `TreeIntersections`.
 
 mod attachments;
 mod contacts;
 mod group;
+mod shape;
 mod span;
+mod wholes;
 
 use hecs::Entity;
-use pbd2d_components::body::Points;
-use pbd2d_components::constraints::{Constraints, EdgeLength};
+use pbd2d_components::body::{Points, RigidBody};
 use pbd2d_components::contacts::Surface;
 use pbd2d_components::direct::{Bars, Truss};
+use pbd2d_components::rigid::Handover;
 use pbd2d_components::settings::Physics;
 use pbd2d_core::{Asleep, Id, Role, Stage, Step, System, World, check, params};
 
-use super::implicit::{Coupling, least_distance};
+use super::implicit::{Conditions, Coupling, least_distance};
 use crate::contacts::Margins;
-use crate::maths::chunks::for_each_chunk;
-use contacts::ContactRows;
+use crate::maths::{chunks::for_each_chunk, simd};
+use attachments::Question;
+use contacts::{ContactRows, spend_recovery};
 use group::Group;
 use span::Member;
 
 params! {
-    /// Solves the bars of `Direct` bodies together with all that holds or touches them.
+    /// Solves `Direct` bodies together with all that holds or touches them.
     pub struct Direct {
         /// How often a call may solve, if a solution runs into new contacts.
         rounds: u32 = 4 => check::between(1, 64),
@@ -47,7 +51,9 @@ struct Solver {
     revision: u64,
     /// By id.
     members: Vec<Member>,
+    /// What has been left on the members, and then the rows that have been handed over.
     attachments: Vec<Coupling>,
+    questions: Vec<Question>,
     contacts: ContactRows,
     /// The other bodies that attachments and contacts reach, by id.
     guests: Vec<Id>,
@@ -69,64 +75,86 @@ impl System for Direct {
             "MouseInteraction",
             "PointConnector",
             "TreeIntersections",
+            "RigidSolver",
         ])
-        .before(&["DirectEnd", "StepEnd"])
+        .before(&["DirectEnd", "StepEnd", "RigidEnd"])
         .keeps_finite();
 
     fn is_idle(&self, world: &World) -> bool {
         !world.has::<&Bars>()
+            && world.ecs().query::<&RigidBody>().iter().all(|rigid| !rigid.is_delegated)
     }
 
     fn run(&self, world: &mut World, step: &Step) {
         let margins = Margins::new(&Physics::of(world), step);
         let can_touch = world.has::<(&Bars, &Surface)>();
         world.with_resource(|world, solver: &mut Solver| {
-            if step.pass() == 0 {
-                solver.begin(world);
-            }
-            // A system in between may have removed what the first call found.
-            if solver.members.is_empty() || solver.revision != world.revision() {
-                return;
-            }
-            for _ in 0..self.rounds {
+            world.with_resource(|world, handover: &mut Handover| {
+                if handover.moment != Some((step.frame(), step.substep())) {
+                    handover.wholes.clear();
+                    handover.rows.clear();
+                }
+                if step.pass() == 0 {
+                    solver.begin(world, handover, step, &margins);
+                }
+                // A system in between may have removed what the first call found.
+                if solver.members.is_empty() || solver.revision != world.revision() {
+                    return;
+                }
+                for _ in 0..self.rounds {
+                    if can_touch {
+                        solver.contacts.search(world, step, &margins, &mut solver.members);
+                    }
+                    if !solver.members.iter().any(|member| member.is_due) {
+                        break;
+                    }
+                    solver.form_groups();
+                    solver.solve((world, handover), step, &margins);
+                    solver.contacts.record(world, &margins);
+                    solver.answer(world, handover);
+                }
                 if can_touch {
-                    solver.contacts.search(world, step, &margins, &mut solver.members);
+                    solver.contacts.leave_loads(world);
                 }
-                if !solver.members.iter().any(|member| member.is_due) {
-                    break;
-                }
-                solver.form_groups();
-                solver.solve(world, step, &margins);
-                solver.contacts.record(world, &margins);
-            }
-            if can_touch {
-                solver.contacts.leave_loads(world);
-            }
+            });
         });
     }
 }
 
 impl Solver {
-    fn begin(&mut self, world: &mut World) {
+    fn begin(&mut self, world: &mut World, handover: &Handover, step: &Step, margins: &Margins) {
         self.revision = world.revision();
         self.members.clear();
         let bodies = world.ecs_mut().query_mut::<(&Id, Entity, &Points, &mut Bars)>();
-        for (&id, entity, points, bars) in
-            bodies.with::<&Constraints<EdgeLength, 2>>().without::<&Asleep>()
-        {
+        for (&id, entity, points, bars) in bodies.without::<&Asleep>() {
             let bars = Truss::of(bars);
             if bars.history.is_empty() {
                 bars.restart(points.velocities());
             }
             // One that has just been woken has had no gravity, and is at rest unless a lock has moved.
             let is_due = bars.is_predicted || points.positions() != points.previous();
-            self.members.push(Member { id, entity, is_due });
+            self.members.push(Member { id, entity: Some(entity), is_due });
         }
+        let rigid = handover.wholes.iter().filter(|whole| whole.is_delegated);
+        self.members.extend(rigid.map(|whole| Member { id: whole.id, entity: None, is_due: true }));
         self.members.sort_unstable_by_key(|member| member.id);
         self.groups.resize_with(self.groups.len().max(self.members.len()), Group::default);
-        self.groups.iter_mut().for_each(Group::forget_guests);
-        attachments::collect(world, &self.members, &mut self.attachments);
+        for group in &mut self.groups {
+            group.forget_guests();
+            group.is_stale |= step.substep() == 0;
+        }
+        attachments::collect(world, &self.members, &mut self.attachments, &mut self.questions);
+        self.attachments.extend(
+            handover.rows.iter().map(|row| wholes::coupling(world, handover, row, margins)),
+        );
         self.contacts.clear();
+    }
+
+    fn answer(&self, world: &World, handover: &mut Handover) {
+        attachments::answer(world, &self.attachments, &self.questions);
+        for (row, coupling) in handover.rows.iter_mut().rev().zip(self.attachments.iter().rev()) {
+            row.load = (coupling.load.push, coupling.load.drag).into();
+        }
     }
 
     /// Deals the members and couplings that are due out to groups.
@@ -164,7 +192,12 @@ impl Solver {
         }
     }
 
-    fn solve(&mut self, world: &mut World, step: &Step, margins: &Margins) {
+    fn solve(
+        &mut self,
+        (world, handover): (&mut World, &mut Handover),
+        step: &Step,
+        margins: &Margins,
+    ) {
         let Self { members, attachments, contacts, parents, groups, .. } = self;
         for (index, member) in members.iter_mut().enumerate() {
             member.is_due = false;
@@ -176,16 +209,27 @@ impl Solver {
             attachments.get(index).unwrap_or_else(|| contacts.coupling(index - attachments.len()))
         };
         for group in groups.iter_mut().filter(|group| group.is_due) {
-            group.read(world, coupling, margins.dt);
+            group.read((world, handover), coupling, margins.dt);
         }
+        let conditions = Conditions {
+            h: margins.dt,
+            least: least_distance(margins),
+            level: simd::level_of(world),
+        };
         for_each_chunk([groups], 1, step, |_, [groups]| {
             let due = groups.iter_mut().filter(|group| group.is_due);
-            due.for_each(|group| group.solve(margins.dt, least_distance(margins)));
+            due.for_each(|group| group.solve(conditions));
         });
         for group in groups.iter_mut().filter(|group| group.is_due) {
-            group.write(world, margins.dt);
+            group.write((world, handover), margins.dt);
             for (index, load) in group.loads() {
-                index.checked_sub(attachments.len()).inspect(|index| contacts.note(*index, load));
+                match attachments.get_mut(index) {
+                    Some(coupling) => {
+                        coupling.load = load;
+                        spend_recovery(coupling);
+                    }
+                    None => contacts.note(index - attachments.len(), load),
+                }
             }
         }
     }

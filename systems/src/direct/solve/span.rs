@@ -10,6 +10,7 @@ use pbd2d_components::cutting::Tear;
 use pbd2d_components::direct::{Bars, History, Truss};
 use pbd2d_core::Id;
 
+use super::shape::{Reader, Shape};
 use crate::direct::implicit::{Bar, Island, Node, NodeKind, least_compliance};
 
 /// The rounding of a length, as a share of the coordinates that it is taken from.
@@ -19,13 +20,14 @@ const ROUNDING: f64 = 8.0 * f64::EPSILON;
 #[derive(Clone, Copy)]
 pub(super) struct Member {
     pub id: Id,
-    pub entity: Entity,
+    /// `None` if it is rigid.
+    pub entity: Option<Entity>,
     /// Whether it has yet to be solved with all that is known.
     pub is_due: bool,
 }
 
 pub(super) type Sources<'a> =
-    (&'a Points, &'a mut Bars, &'a Constraints<EdgeLength, 2>, Option<&'a Tear>);
+    (&'a Points, &'a mut Bars, Option<&'a Constraints<EdgeLength, 2>>, Option<&'a Tear>, Shape<'a>);
 
 pub(super) struct Span {
     pub id: Id,
@@ -41,8 +43,13 @@ impl Span {
         Self { id, entity, first_node: 0, bars: 0..0, strengths: [f64::INFINITY; 2] }
     }
 
-    /// Adds its points and bars to the island.
-    pub fn read(&mut self, island: &mut Island, (points, bars, edges, tear): Sources<'_>, h: f64) {
+    /// Adds its points and elements to the island.
+    pub fn read(
+        &mut self,
+        island: &mut Island,
+        (points, bars, edges, tear, shape): Sources<'_>,
+        h: f64,
+    ) {
         let bars = Truss::of(bars);
         let settings = &bars.settings;
         let [push, pull, tearing] =
@@ -53,6 +60,31 @@ impl Span {
         let pasts = bars.history.iter().enumerate();
         island.nodes.extend(pasts.map(|(point, past)| node(points, point, NodeKind::Own, *past)));
 
+        self.bars = island.elements.bars.len()..island.elements.bars.len() + bars.forces.len();
+        edges
+            .into_iter()
+            .for_each(|edges| self.read_bars(&mut island.elements.bars, points, bars, edges, h));
+        let is_braced = edges.is_some_and(|edges| {
+            edges.compliance() == 0.0 && edges.compression().is_none() && bars.broken.is_empty()
+        });
+        Reader {
+            points,
+            first_node: self.first_node as u32,
+            tolerance: settings.tolerance,
+            is_braced,
+            h,
+        }
+        .read(&mut island.elements, shape);
+    }
+
+    fn read_bars(
+        &self,
+        all: &mut Vec<Bar>,
+        points: &Points,
+        bars: &Truss,
+        edges: &Constraints<EdgeLength, 2>,
+        h: f64,
+    ) {
         let pushed = edges.compression().map_or(edges.compliance(), |(stiffness, compliance)| {
             if stiffness == 0.0 { f64::INFINITY } else { compliance }
         });
@@ -62,16 +94,16 @@ impl Span {
         let is_mendable =
             bars.is_mending || !compliances.iter().any(|compliance| compliance.is_normal());
         let rounding = points.positions()[0].abs().max_element() * ROUNDING;
-        let (first_node, first_bar) = (self.first_node as u32, island.bars.len());
-        island.bars.extend(edges.iter().zip(&bars.forces).map(|((ends, rest), load)| {
+        let (first_node, settings) = (self.first_node as u32, &bars.settings);
+        all.extend(edges.iter().zip(&bars.forces).map(|((ends, rest), load)| {
             // A bar of no length has no direction to get wrong, so any tolerance will do for it.
             let tolerance = settings.tolerance * if rest > 0.0 { rest } else { 1.0 } + rounding;
             let ends = ends.map(|end| first_node + end);
             Bar::new(ends, rest, stiffness, tolerance, *load, is_mendable)
         }));
-        self.bars = first_bar..island.bars.len();
+
         for bar in &bars.broken {
-            island.bars[first_bar + *bar as usize].stiffness = [0.0; 2];
+            all[self.bars.start + *bar as usize].stiffness = [0.0; 2];
         }
     }
 
@@ -93,7 +125,7 @@ impl Span {
                 past.lead = node.velocity - (node.position - node.start) * inverse_h;
             }
         }
-        let solved = &island.bars[self.bars.clone()];
+        let solved = &island.elements.bars[self.bars.clone()];
         bars.forces.iter_mut().zip(solved).for_each(|(force, bar)| *force = bar.load);
         for bar in broken.iter().filter(|bar| self.bars.contains(bar)) {
             bars.broken.push((bar - self.bars.start) as u32);

@@ -1,114 +1,121 @@
-//! The order in which points are eliminated: always one with the fewest neighbours left.
+//! The order in which points are eliminated, which is by approximate minimum degree, and what that fills in.
 
-use std::{cmp::Reverse, collections::BinaryHeap};
+/// The most blocks that a factor may have, which take 0.7 GB. A square mesh of 500 × 500 points stays within it.
+const MOST_BLOCKS: usize = 20_000_000;
 
-/// The neighbours that planning may visit, which is also about the work of one factorisation. It
-/// allows a square mesh of 300 × 300 points.
-const MOST_WORK: usize = 1_000_000_000;
+/// A symmetric pattern: for each point, the others that it is coupled with, in order and once.
+#[derive(Default, PartialEq)]
+pub struct Graph {
+    starts: Vec<i32>,
+    others: Vec<i32>,
+}
 
-/// An order of elimination, and the blocks of L that it leads to.
+impl Graph {
+    pub fn connect(&mut self, count: usize, pairs: &[[u32; 2]]) {
+        let Self { starts, others } = self;
+        starts.clear();
+        starts.resize(count + 1, 0);
+        pairs.as_flattened().iter().for_each(|point| starts[*point as usize] += 1);
+        (0..count).for_each(|point| starts[point + 1] += starts[point]);
+        others.resize(2 * pairs.len(), 0);
+        for [own, other] in pairs.iter().flat_map(|&[a, b]| [[a, b], [b, a]]) {
+            starts[own as usize] -= 1;
+            others[starts[own as usize] as usize] = other as i32;
+        }
+        let mut kept = 0;
+        for point in 0..count {
+            let span = starts[point] as usize..starts[point + 1] as usize;
+            others[span.clone()].sort_unstable();
+            starts[point] = kept as i32;
+            for place in span {
+                if kept == starts[point] as usize || others[kept - 1] != others[place] {
+                    others[kept] = others[place];
+                    kept += 1;
+                }
+            }
+        }
+        starts[count] = kept as i32;
+        others.truncate(kept);
+    }
+
+    fn around(&self, point: usize) -> &[i32] {
+        &self.others[self.starts[point] as usize..self.starts[point + 1] as usize]
+    }
+}
+
+/// An order of elimination, and the blocks of L that it leads to. A point's place in that order is its rank.
 #[derive(Default)]
 pub struct Elimination {
-    /// The points, first eliminated first. Empty if planning gave up.
-    pub order: Vec<u32>,
-    /// Each point's place in `order`.
+    /// The rank of each point. Empty if there is too much to solve.
     pub ranks: Vec<u32>,
-    /// Where the column of each point of `order` begins in `rows`, and where the last ends.
+    /// Where the column of each rank begins in `rows`, and where the last ends.
     pub starts: Vec<u32>,
-    /// The points in each column, by rank.
+    /// The ranks in each column, in order.
     pub rows: Vec<u32>,
-    /// For each pair of the pattern, its place in `rows`.
-    pub places: Vec<u32>,
-    /// Each point's neighbours that are not yet eliminated, sorted.
-    neighbours: Vec<Vec<u32>>,
-    /// By number of neighbours, and then by time of entry. That takes a chain from both ends in turn,
-    /// so the processor can work on two points at once.
-    queue: BinaryHeap<Reverse<(u32, u32, u32)>>,
+    /// How many solves with a factor take as long as making it.
+    pub solves_per_factor: u32,
 }
 
 impl Elimination {
-    /// Plans for `count` points, of which `pairs` are coupled.
-    pub fn plan(&mut self, count: usize, pairs: &[[u32; 2]]) {
-        self.connect(count, pairs);
-        self.places.clear();
-        if !self.choose_order(count) {
-            self.order.clear();
-            self.rows = Vec::new();
+    pub fn plan(&mut self, graph: &Graph) {
+        let count = graph.starts.len() - 1;
+        let ordered =
+            amd::order(count as i32, &graph.starts, &graph.others, &amd::Control::default());
+        [&mut self.ranks, &mut self.starts, &mut self.rows].into_iter().for_each(Vec::clear);
+        let Some((order, ranks, info)) = ordered.ok().filter(|found| found.2.lnz <= MOST_BLOCKS)
+        else {
             return;
-        }
-        let rank = |point: &u32| self.ranks[*point as usize];
-        for span in self.starts.windows(2) {
-            self.rows[span[0] as usize..span[1] as usize].sort_unstable_by_key(rank);
-        }
-        self.places.extend(pairs.iter().map(|pair| {
-            let [first, second] = pair.each_ref().map(rank);
-            let [start, end] = [0, 1].map(|next| self.starts[first.min(second) as usize + next]);
-            let column = &self.rows[start as usize..end as usize];
-            start + column.partition_point(|row| rank(row) < first.max(second)) as u32
-        }));
+        };
+        self.ranks.extend(ranks.iter().map(|rank| *rank as u32));
+        self.rows.reserve(info.lnz);
+        self.fill(graph, &order);
+        let work: u64 = (0..count).map(|rank| (self.column(rank).len() as u64).pow(2)).sum();
+        self.solves_per_factor = (work / (12 * (self.rows.len() + count).max(1) as u64)) as u32;
     }
 
-    fn connect(&mut self, count: usize, pairs: &[[u32; 2]]) {
-        self.neighbours.resize_with(self.neighbours.len().max(count), Vec::new);
-        self.neighbours.iter_mut().for_each(Vec::clear);
-        for &[first, second] in pairs {
-            self.neighbours[first as usize].push(second);
-            self.neighbours[second as usize].push(first);
-        }
-        for neighbours in &mut self.neighbours {
-            neighbours.sort_unstable();
-            neighbours.dedup();
-        }
-    }
-
-    /// Returns false if that takes too much work.
-    fn choose_order(&mut self, count: usize) -> bool {
-        const UNRANKED: u32 = u32::MAX;
-        let Self { order, ranks, starts, rows, neighbours, queue, .. } = self;
-        [&mut *order, ranks, starts, rows].into_iter().for_each(Vec::clear);
-        ranks.resize(count, UNRANKED);
+    /// A column has the later neighbours of its point, and all that is left of the columns whose first row it is.
+    fn fill(&mut self, graph: &Graph, order: &[i32]) {
+        const NONE: u32 = u32::MAX;
+        let Self { ranks, starts, rows, .. } = self;
+        let [mut first_child, mut next_child, mut seen_in] =
+            [(); 3].map(|()| vec![NONE; order.len()]);
         starts.push(0);
-        queue.clear();
-        let entries = (0..count as u32).zip(&*neighbours);
-        queue.extend(entries.map(|(point, around)| Reverse((around.len() as u32, point, point))));
-
-        let (mut entry, mut work) = (count as u32, 0);
-        while let Some(Reverse((degree, _, point))) = queue.pop() {
-            let index = point as usize;
-            if ranks[index] != UNRANKED || neighbours[index].len() != degree as usize {
-                continue;
+        for (rank, point) in (0..).zip(order) {
+            let (start, mut child) = (rows.len(), first_child[rank as usize]);
+            let mut add = |rows: &mut Vec<u32>, row: u32| {
+                if row > rank && std::mem::replace(&mut seen_in[row as usize], rank) != rank {
+                    rows.push(row);
+                }
+            };
+            while child != NONE {
+                for place in starts[child as usize]..starts[child as usize + 1] {
+                    let row = rows[place as usize];
+                    add(rows, row);
+                }
+                child = next_child[child as usize];
             }
-            ranks[index] = order.len() as u32;
-            order.push(point);
-            rows.append(&mut neighbours[index]);
-            let column = &rows[rows.len() - degree as usize..];
+            graph
+                .around(*point as usize)
+                .iter()
+                .for_each(|other| add(rows, ranks[*other as usize]));
+            rows[start..].sort_unstable();
             starts.push(rows.len() as u32);
-            for &row in column {
-                let around = &mut neighbours[row as usize];
-                couple(around, row, point, column);
-                queue.push(Reverse((around.len() as u32, entry, row)));
-                entry += 1;
-            }
-            work += column.len() * column.len();
-            if work > MOST_WORK {
-                return false;
+            if let Some(parent) = rows.get(start) {
+                next_child[rank as usize] =
+                    std::mem::replace(&mut first_child[*parent as usize], rank);
             }
         }
-        true
     }
-}
 
-/// Replaces `gone` among the neighbours of `point` by all of its own, which are `column`.
-fn couple(around: &mut Vec<u32>, point: u32, gone: u32, column: &[u32]) {
-    around.remove(around.partition_point(|other| *other < gone));
-    let mut place = 0;
-    for &new in column.iter().filter(|new| **new != point) {
-        if around.get(place) != Some(&new) {
-            place += around[place..].partition_point(|other| *other < new);
-            if around.get(place) != Some(&new) {
-                around.insert(place, new);
-            }
-        }
-        place += 1;
+    /// Where a column lies in `rows`.
+    #[inline(always)]
+    pub fn column(&self, rank: usize) -> std::ops::Range<usize> {
+        self.starts[rank] as usize..self.starts[rank + 1] as usize
+    }
+
+    /// The place of the block between two ranks.
+    pub fn place(&self, [a, b]: [u32; 2]) -> u32 {
+        let column = self.column(a.min(b) as usize);
+        (column.start + self.rows[column].partition_point(|row| *row < a.max(b))) as u32
     }
 }

@@ -53,15 +53,21 @@ pub fn attach(
                 }
                 _ => return None,
             };
-            rows.add(
-                own,
-                other,
-                Demand::Pin {
-                    wanted: (target - place) / h,
-                    softness: compliance / (h * h),
-                    most: most * h,
-                },
-            );
+            let demand = Demand::Pin {
+                wanted: (target - place) / h,
+                softness: compliance / (h * h),
+                most: most * h,
+            };
+            let is_handed = match other {
+                Other::Edge(body, ..) => world.get::<Delegated>(body).is_some(),
+                Other::Rigid(hold) => nodes.is_delegated([own.node, hold.node]),
+                Other::Nothing => nodes.is_delegated([own.node; 2]),
+            };
+            if is_handed {
+                rows.handed.push((own, other, demand, [0; 2]))
+            } else {
+                rows.add(own, other, demand)
+            }
             Some(())
         };
         delegated.attachments.iter().for_each(|(point, attachment)| _ = add(*point, *attachment));

@@ -12,5 +12,5 @@ mod segment;
 
 pub use attachments::attach;
 pub use rolling::resist;
-pub use rows::Rows;
-pub use search::{Round, Search};
+pub use rows::{Demand, Hold, Other, Rows};
+pub use search::{Round, Search, key};

@@ -27,12 +27,13 @@ pub enum Other {
 
 #[derive(Clone, Copy)]
 pub enum Demand {
-    /// It opens along the normal at `least` or more. The impulse is along that normal, and across it.
+    /// It opens along the normal at −`separation`/h or more, and at any `rebound`. The impulse is along that normal, and across it.
     Contact {
         pair: u32,
         point: usize,
         normal: DVec2,
-        least: f64,
+        separation: f64,
+        rebound: Option<f64>,
         friction: f64,
         surface_velocity: DVec2,
         grip: f64,
@@ -54,6 +55,9 @@ struct Row {
 pub struct Rows {
     list: Vec<Row>,
     guests: Guests,
+    h: f64,
+    /// Those that are for another solver. A contact names the parts of its pair, as the list of those may be made anew.
+    pub handed: Vec<(Hold, Other, Demand, [u32; 2])>,
 }
 
 impl Rows {
@@ -64,6 +68,7 @@ impl Rows {
     pub fn clear(&mut self) {
         self.list.clear();
         self.guests.clear();
+        self.handed.clear();
     }
 
     pub fn add(&mut self, own: Hold, other: Other, demand: Demand) {
@@ -85,6 +90,7 @@ impl Rows {
                 None
             }
         };
+        self.h = margins.dt;
         self.guests.invite(world, self.list.iter().filter_map(keys).flatten(), left, margins);
         for row in &mut self.list {
             if let Other::Edge(id, ends, along) = row.other {
@@ -99,7 +105,7 @@ impl Rows {
         for row in
             self.list.iter_mut().filter(|row| only.is_none_or(|marks| marks[row.own.node as usize]))
         {
-            row.solve(nodes, &mut self.guests);
+            row.solve(nodes, &mut self.guests, self.h);
         }
     }
 
@@ -126,19 +132,21 @@ impl Rows {
                 pair.points[point].impulse += impulse.x;
                 impulse = normal.rotate(impulse);
             }
-            let other =
-                if let Other::Rigid(hold) = row.other { Some((hold, -impulse)) } else { None };
-            for (Hold { member, node, arm }, impulse) in
-                other.into_iter().chain([(row.own, impulse)])
-            {
-                let pose = nodes.get(node).0.pose;
-                members.list[member as usize].receive(pose, impulse, pose.at + arm, 0.0);
+            row.own.receive(members, nodes, impulse);
+            if let Other::Rigid(hold) = row.other {
+                hold.receive(members, nodes, -impulse);
             }
         }
     }
 }
 
 impl Hold {
+    /// Tells its member of an impulse.
+    pub fn receive(&self, members: &mut Members, nodes: &Nodes, impulse: DVec2) {
+        let pose = nodes.get(self.node).0.pose;
+        members.list[self.member as usize].receive(pose, impulse, pose.at + self.arm, 0.0);
+    }
+
     #[inline(always)]
     fn velocity(&self, nodes: &Nodes) -> DVec2 {
         nodes.get(self.node).1.at(self.arm)
@@ -159,7 +167,7 @@ impl Hold {
 
 impl Row {
     #[inline(always)]
-    fn solve(&mut self, nodes: &mut Nodes, guests: &mut Guests) {
+    fn solve(&mut self, nodes: &mut Nodes, guests: &mut Guests, h: f64) {
         let (mut response, mut velocity) = (self.own.response(nodes), self.own.velocity(nodes));
         let mut slipped = DVec2::ZERO;
         match self.other {
@@ -180,7 +188,16 @@ impl Row {
 
         let old = self.impulse;
         let change = match self.demand {
-            Demand::Contact { normal, least, friction, surface_velocity, grip, .. } => {
+            Demand::Contact {
+                normal,
+                separation,
+                rebound,
+                friction,
+                surface_velocity,
+                grip,
+                ..
+            } => {
+                let least = (-separation / h).max(rebound.unwrap_or(f64::NEG_INFINITY));
                 let (tangent, opened) = (normal.perp(), response * normal);
                 let mass = |weight: f64| if weight > 0.0 { 1.0 / weight } else { 0.0 };
                 let push =

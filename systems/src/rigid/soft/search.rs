@@ -23,7 +23,14 @@ use crate::rigid::rules::review;
 /// The tree is asked about this many segments at a time.
 const RUN: usize = 8;
 
-type Collider<'a> = (&'a Points, &'a RestMesh, &'a Surface, &'a Dynamics, Satisfies<&'a Asleep>);
+type Collider<'a> = (
+    &'a Points,
+    &'a RestMesh,
+    &'a Surface,
+    &'a Dynamics,
+    Satisfies<&'a Asleep>,
+    Satisfies<&'a Delegated>,
+);
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct Candidate {
@@ -66,7 +73,7 @@ pub struct Search {
     pub to_wake: Vec<Id>,
 }
 
-fn key(pair: &RigidPair) -> (Id, Id, [u32; 2]) {
+pub fn key(pair: &RigidPair) -> (Id, Id, [u32; 2]) {
     (pair.bodies[1], pair.bodies[0], pair.parts)
 }
 
@@ -123,7 +130,7 @@ impl Search {
     ) {
         let (Setting { members, nodes, margins }, candidates) = (setting, &mut self.candidates);
         candidates.clear();
-        for (&soft, (points, mesh, surface, _, is_asleep)) in
+        for (&soft, (points, mesh, surface, _, is_asleep, _)) in
             &mut world.ecs().query::<(&Id, Collider)>().without::<&RigidBody>()
         {
             let (boundary, reach) = (mesh.boundary(), surface.radius() + margins.skin);
@@ -206,6 +213,11 @@ impl Search {
     ) {
         let (Setting { members, nodes, margins }, Self { candidates, earlier, lifts, to_wake }) =
             (setting, self);
+        if let Round::Deflected(marks) = round {
+            rows.handed.retain(|(own, _, demand, _)| {
+                !marks[own.node as usize] || !matches!(demand, Demand::Contact { .. })
+            });
+        }
         std::mem::swap(pairs, earlier);
         pairs.clear();
         let member_of = |own: &Candidate| members.leaves[own.leaf as usize].member;
@@ -214,7 +226,9 @@ impl Search {
                 (same[0].soft, members.of_leaf(&members.leaves[same[0].leaf as usize]));
             let Some(entity) = world.entity(soft) else { continue };
             let mut query = world.ecs().query_one::<Collider>(entity).without::<&RigidBody>();
-            let Ok((points, mesh, surface, dynamics, is_asleep)) = query.get() else { continue };
+            let Ok((points, mesh, surface, dynamics, is_asleep, is_delegated)) = query.get() else {
+                continue;
+            };
             let known =
                 &earlier[earlier.partition_point(|pair| key(pair) < (soft, member.id, [0; 2]))..];
             let known =
@@ -288,7 +302,7 @@ impl Search {
                     manifold.touches.clear();
                 }
                 renew(&mut pair, &manifold, [mark; 2]);
-                if !matches!(round, Round::Deflected(_)) {
+                if !matches!(round, Round::Deflected(_)) && !is_delegated {
                     pair.points.iter_mut().for_each(|point| point.load = 0.0);
                 }
                 pair.grip = grip(
@@ -304,7 +318,7 @@ impl Search {
 
                 pair.lifting = match pair.count {
                     0 => 0.0,
-                    _ if pair.is_sensor || depth < 1e-3 * margins.recovery => 0.0,
+                    _ if pair.is_sensor || is_delegated || depth < 1e-3 * margins.recovery => 0.0,
                     _ if !is_held && !has_borne && depth > leaf.step / 4.0 => {
                         lifting_time(depth, margins)
                     }
@@ -319,17 +333,14 @@ impl Search {
                     let (normal, arm, (gained, along)) =
                         (pair.normal, point.place - mark.at, gain(point.place));
                     let separation = at_start(normal, (point.place, point.separation));
-                    let mut least =
-                        -if pair.lifting > 0.0 { separation.max(0.0) } else { separation }
-                            / margins.dt;
+                    let separation =
+                        if pair.lifting > 0.0 { separation.max(0.0) } else { separation };
                     let [from, to] = pick(points.velocities(), segment.points);
                     let closing = normal.dot(from.lerp(to, along) - velocity.at(arm));
-                    if pair.grip.restitution > 0.0
+                    let bounces = pair.grip.restitution > 0.0
                         && closing > margins.least_bounce
-                        && normal.dot(gained) < -separation
-                    {
-                        least = least.max(pair.grip.restitution * closing);
-                    }
+                        && normal.dot(gained) < -separation;
+                    let rebound = bounces.then_some(pair.grip.restitution * closing);
                     let (friction, surface_velocity, grip) = (
                         pair.grip.friction,
                         pair.grip.surface_velocity,
@@ -339,16 +350,21 @@ impl Search {
                         pair: pairs.len() as u32,
                         point: index,
                         normal,
-                        least,
+                        separation,
+                        rebound,
                         friction,
                         surface_velocity,
                         grip,
                     };
-                    rows.add(
+                    let (own, other) = (
                         Hold { member: leaf.member, node: leaf.node, arm },
                         Other::Edge(soft, segment.points, along),
-                        demand,
                     );
+                    if is_delegated {
+                        rows.handed.push((own, other, demand, parts))
+                    } else {
+                        rows.add(own, other, demand)
+                    }
                     to_wake.extend(
                         is_asleep.then_some(soft).or((!node.is_awake).then_some(member.id)),
                     );

@@ -31,10 +31,10 @@ pub struct Joint {
     ends: [u32; 2],
     /// Its mounts on them, and in the world as the substep began.
     pub locals: [Pose; 2],
-    starts: [Pose; 2],
+    pub starts: [Pose; 2],
     weights: [[f64; 2]; 2],
-    rows: [Option<Row>; 3],
-    lines: [Line; 3],
+    pub rows: [Option<Row>; 3],
+    pub lines: [Line; 3],
     /// The inverse of the response of the rows that hold one value, with zeros for the others.
     block: DMat3,
     pub outcome: JointOutcome,
@@ -42,22 +42,22 @@ pub struct Joint {
 
 /// A row in one substep.
 #[derive(Clone, Copy, Default)]
-struct Line {
+pub struct Line {
     /// J, with the turns about the origins of the nodes.
-    shift: DVec2,
-    turns: [f64; 2],
+    pub shift: DVec2,
+    pub turns: [f64; 2],
     /// The part of the first turn that is a torque about the mount.
     torque: f64,
-    value: f64,
+    pub value: f64,
     drift: f64,
     /// The inverse mass.
-    weight: f64,
-    impulse: f64,
+    pub weight: f64,
+    pub impulse: f64,
 }
 
 impl Line {
     #[inline(always)]
-    fn speed(&self, [a, b]: &[Twist; 2]) -> f64 {
+    pub fn speed(&self, [a, b]: &[Twist; 2]) -> f64 {
         self.shift.dot(a.linear - b.linear)
             + self.turns[0] * a.angular
             + self.turns[1] * b.angular
@@ -110,7 +110,7 @@ impl Line {
 
 /// The one value at which a row holds its coordinate, if it does.
 #[inline(always)]
-fn held_value(row: &Option<Row>) -> Option<f64> {
+pub fn held_value(row: &Option<Row>) -> Option<f64> {
     match row {
         Some(Row { law: Law::Within { min, max }, .. }) if min == max => Some(*min),
         _ => None,
@@ -146,7 +146,7 @@ impl Joint {
 
     /// The poses of its mounts once the nodes have moved at these velocities, and how far each has turned.
     #[inline(always)]
-    fn ahead(&self, nodes: &[Node], velocities: &[Twist], h: f64) -> ([Pose; 2], [f64; 2]) {
+    pub fn ahead(&self, nodes: &[Node], velocities: &[Twist], h: f64) -> ([Pose; 2], [f64; 2]) {
         let of = |end: usize| {
             (nodes[self.nodes[end] as usize].pose, velocities[self.nodes[end] as usize])
         };
@@ -264,9 +264,8 @@ impl Joint {
         }
     }
 
-    /// Notes what is left of its errors once the nodes have moved at these velocities.
-    pub fn follow(&mut self, nodes: &[Node], velocities: &[Twist], h: f64, length_scale: f64) {
-        let (ahead, turns) = self.ahead(nodes, velocities, h);
+    /// Notes what is left of its errors once its mounts have got here, and turned so far.
+    pub fn follow(&mut self, (ahead, turns): ([Pose; 2], [f64; 2]), h: f64, length_scale: f64) {
         let JointOutcome { slips, errors, .. } = &mut self.outcome;
         *errors = [0.0; 2];
         for (index, line) in self.lines.iter().enumerate() {

@@ -7,7 +7,7 @@ mod kernel;
 
 pub use batch::{Batch, Entry, Extras, Impulses};
 pub use cells::{Cell, Cells, Lane};
-pub use joint::Joint;
+pub use joint::{Joint, held_value};
 pub use kernel::{Span, relax, solve, warm_start};
 
 /// How a row removes an error C. With the inverse mass k and the whole impulse λ of the substep, it asks for

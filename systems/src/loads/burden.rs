@@ -1,0 +1,145 @@
+//! How far each body is from what it should be, beyond what its compliance explains.
+//!
+//! One pass over a spring leaves it as soft as its compliance α and the solver's own h²·w together. So the share
+//! h²·w/(α + h²·w) of any deformation is the solver's doing, and that is the share which a body's `Firmness` holds.
+
+use hecs::Satisfies;
+use pbd2d_components::body::{Firmness, Points, RestMesh, Yielding};
+use pbd2d_components::constraints::{
+    Constraints, EdgeLength, Elastic, ElasticTriangle, TriangleArea,
+};
+use pbd2d_components::geometry::{Fit, double_area, length, pick};
+use pbd2d_components::joints::{Delegated, Law, Mount, RigidJoints};
+use pbd2d_components::rigid::RigidContacts;
+use pbd2d_components::settings::Physics;
+use pbd2d_core::{Asleep, Id, World};
+
+use super::Symptom;
+
+/// What counts as an overload: a stiff solid's distance from its shape as a share of its size, and a rope's strain.
+const BENT: f64 = 0.06;
+const STRETCHED: f64 = 0.05;
+/// The share of its area that a triangle has left, where its constraint asks for all.
+const CRUSHED: f64 = 0.1;
+/// How deep a rigid body is in another as a share of its thickness, and how wide a joint is open in metres.
+const SUNK: f64 = 0.1;
+const OPEN: f64 = 0.02;
+/// A contact that is less deep than this, in metres, is not looked at.
+const LEAST_DEPTH: f64 = 0.002;
+/// A shape is judged by about this many of its points.
+const SAMPLES: usize = 24;
+
+type Body<'a> = (
+    (&'a Id, &'a Points, &'a RestMesh),
+    Option<&'a Constraints<EdgeLength, 2>>,
+    Option<&'a Constraints<TriangleArea, 3>>,
+    Satisfies<&'a Constraints<Elastic, 3, ElasticTriangle>>,
+    Satisfies<&'a Yielding>,
+);
+
+/// Calls `visit` with bodies and their burdens, of which 1 is an overload. They come in no fixed order, and some twice.
+pub fn for_each(world: &World, mut visit: impl FnMut(Id, Symptom, f64)) {
+    let (substeps, timing) = (f64::from(world.substeps()), world.timing());
+    let (h, raised) =
+        (1.0 / (timing.rate * substeps), (substeps / f64::from(timing.substeps)).powi(2));
+    for ((&id, points, mesh), edges, areas, is_elastic, is_yielding) in
+        &mut world.ecs().query::<Body>().without::<&Asleep>().without::<&Delegated>()
+    {
+        let (Firmness::Braced(share) | Firmness::Matched(share)) = points.firmness() else {
+            continue;
+        };
+        // Whether it should be stiff goes by the scene's own substeps, so that more of them do not excuse it.
+        let is_stiff = Firmness::Braced(share * raised / (1.0 + share * (raised - 1.0)))
+            .stiff_share()
+            .is_some();
+        let is_solid = mesh.boundary().thickness > 0.0;
+        if is_stiff && is_solid && !is_yielding {
+            visit(id, Symptom::Bent, share * misshape(points, mesh) / BENT);
+        } else if let Some(edges) = edges.filter(|_| is_stiff && mesh.triangles().is_empty()) {
+            visit(id, Symptom::Stretched, share * stretch(points, edges) / STRETCHED);
+        }
+        let stiffness = points.mass()
+            / points.masses().len() as f64
+            / (h * mesh.boundary().mean_length).powi(2);
+        let keeps_area = is_elastic
+            || areas.is_some_and(|areas| {
+                areas.stiffness() == 1.0 && areas.compliance() * stiffness < 1.0
+            });
+        if is_solid && share > 0.0 && (is_stiff || keeps_area) {
+            visit(
+                id,
+                Symptom::Crushed,
+                ((1.0 - least_area(points, mesh)).max(0.0) / (1.0 - CRUSHED)).powi(2),
+            );
+        }
+    }
+    rigid(world, visit);
+}
+
+fn misshape(points: &Points, mesh: &RestMesh) -> f64 {
+    let samples = || {
+        mesh.positions()
+            .iter()
+            .zip(points.positions())
+            .step_by((mesh.positions().len() / SAMPLES) | 1)
+    };
+    let fit = Fit::from_iter(samples().map(|(rest, place)| (1.0, *rest, *place)));
+    let pose = fit.pose();
+    (samples().map(|(rest, place)| pose.apply(*rest).distance_squared(*place)).sum::<f64>()
+        / fit.rest_inertia())
+    .sqrt()
+}
+
+fn stretch(points: &Points, edges: &Constraints<EdgeLength, 2>) -> f64 {
+    let samples = edges.iter().step_by(edges.iter().len() / SAMPLES + 1);
+    let (now, rest) = samples.fold((0.0, 0.0), |sums, (ends, rest)| {
+        (sums.0 + length(pick(points.positions(), ends)), sums.1 + rest)
+    });
+    if rest > 0.0 { now / rest - 1.0 } else { 0.0 }
+}
+
+/// The least share of its area that any triangle has left.
+fn least_area(points: &Points, mesh: &RestMesh) -> f64 {
+    let share = |corners: &[u32; 3]| {
+        double_area(pick(points.positions(), *corners))
+            / double_area(pick(mesh.positions(), *corners))
+    };
+    mesh.triangles().iter().map(share).fold(1.0, |least, own| if own < least { own } else { least })
+}
+
+/// The lighter of two bodies is the one that gives way.
+fn rigid(world: &World, mut visit: impl FnMut(Id, Symptom, f64)) {
+    let scale = Physics::of(world).length_scale;
+    let mass = |id: &Id| world.get::<Points>(*id).map_or(f64::INFINITY, |points| points.mass());
+    let lighter = |[a, b]: [Id; 2]| {
+        Some(if mass(&b) < mass(&a) { b } else { a })
+            .filter(|id| world.get::<Asleep>(*id).is_none())
+    };
+    if let Some(contacts) = world.resource::<RigidContacts>() {
+        for pair in contacts
+            .pairs
+            .iter()
+            .chain(&contacts.soft)
+            .filter(|pair| !pair.is_sensor && pair.lifting <= 0.0)
+        {
+            let depth = pair.touching().iter().map(|point| -point.separation).fold(0.0, f64::max);
+            if let Some(id) =
+                Some(pair.bodies).filter(|_| depth > LEAST_DEPTH * scale).and_then(lighter)
+            {
+                let thickness =
+                    world.get::<RestMesh>(id).map_or(0.0, |mesh| mesh.boundary().thickness);
+                visit(id, Symptom::Sunk, depth / (SUNK * thickness).max(OPEN * scale / 2.0));
+            }
+        }
+    }
+    for joint in world.resource::<RigidJoints>().iter().flat_map(|joints| &joints.list) {
+        let is_driven = joint.rows.iter().flatten().any(|row| matches!(row.law, Law::Drive { .. }));
+        let burden = joint.outcome.errors[0] / (OPEN * scale);
+        if let Some(id) = Some(joint.mounts.map(|(Mount::Body(id, _) | Mount::Frame(id, _))| id))
+            .filter(|_| !is_driven && burden > 0.01)
+            .and_then(lighter)
+        {
+            visit(id, Symptom::Open, burden);
+        }
+    }
+}

@@ -1,0 +1,87 @@
+//! The contacts of two rigid parts, or of one with scenery.
+
+use glam::DVec2;
+use pbd2d_components::rigid::{Demand, HandedRow, RigidPair};
+
+use super::{Desk, Source};
+use crate::rigid::pairs::Setting;
+use crate::rigid::touching::Touching;
+
+const ROLLING: usize = 2;
+
+/// The load at a point, with its share of the friction.
+pub fn load(pair: &RigidPair, point: usize) -> DVec2 {
+    let (own, all) = (pair.points[point].load, pair.points[0].load + pair.points[1].load);
+    DVec2::new(own, if all > 0.0 { pair.drags[0] * own / all } else { 0.0 })
+}
+
+pub fn unload(pair: &mut RigidPair) {
+    (pair.points[0].load, pair.points[1].load, pair.drags) = (0.0, 0.0, [0.0; 2]);
+}
+
+pub fn note(pair: &mut RigidPair, row: usize, load: DVec2, h: f64) {
+    let Some(point) = pair.points.get_mut(row) else { return pair.drags[1] = load.x };
+    (point.load, point.impulse) = (load.x, point.impulse + load.x * h);
+    (pair.drags[0], pair.friction_impulse) =
+        (pair.drags[0] + load.y, pair.friction_impulse + load.y * h);
+}
+
+impl Desk<'_> {
+    pub fn add_pairs(
+        &mut self,
+        Touching { handed, broad_phase, .. }: &mut Touching,
+        pairs: &[RigidPair],
+    ) {
+        handed.sort_unstable();
+        handed.dedup();
+        let (setting, h) = (
+            Setting { members: self.members, nodes: self.nodes, margins: self.margins },
+            self.margins.dt,
+        );
+        for &index in &*handed {
+            let (pair, ends) = (&pairs[index as usize], broad_phase.links[index as usize].nodes);
+            let ([a, b], normal, grip) =
+                (ends.map(|end| self.free[end as usize]), pair.normal, pair.grip);
+            for (point, (separation, _)) in
+                setting.separations(pair, ends).into_iter().enumerate().take(pair.count.into())
+            {
+                let arms = pair.marks.map(|mark| pair.points[point].place - mark.at);
+                let velocity = a.at(arms[0]) - b.at(arms[1]) - grip.surface_velocity;
+                let closing = -normal.dot(velocity);
+                let bounces = grip.restitution > 0.0
+                    && closing > self.margins.least_bounce
+                    && closing * h > separation;
+                let demand = Demand::Contact {
+                    normal,
+                    friction: grip.friction,
+                    rebound: bounces.then_some(grip.restitution * closing),
+                };
+                let (values, load) =
+                    ([normal * separation, normal * separation + velocity * h], load(pair, point));
+                let terms = [self.place(ends[0], arms[0], 1.0), self.place(ends[1], arms[1], -1.0)];
+                self.add(Source::Pair(index, point), terms, |terms| HandedRow {
+                    terms,
+                    values,
+                    demand,
+                    load,
+                });
+            }
+            let most = grip.rolling * (pair.points[0].load + pair.points[1].load);
+            if most > 0.0 {
+                let (values, load) = (
+                    [DVec2::ZERO, DVec2::X * (a.angular - b.angular) * h],
+                    DVec2::X * pair.drags[1],
+                );
+                let terms =
+                    [self.line(ends[0], DVec2::ZERO, 1.0), self.line(ends[1], DVec2::ZERO, -1.0)];
+                let demand = Demand::Line { compliance: 0.0, forces: [-most, most] };
+                self.add(Source::Pair(index, ROLLING), terms, |terms| HandedRow {
+                    terms,
+                    values,
+                    demand,
+                    load,
+                });
+            }
+        }
+    }
+}
