@@ -27,6 +27,7 @@ mod modes;
 mod overrides;
 mod showcase;
 mod terminal;
+mod troubles;
 mod viewer;
 
 use std::process::ExitCode;

@@ -39,31 +39,47 @@ pub fn deepest_crossing(simulation: &Simulation) -> f64 {
 
 /// The deepest crossing of a body's outline with itself, in metres.
 pub fn deepest_self_crossing(simulation: &Simulation) -> f64 {
-    let outlines = bodies(simulation).into_iter().map(|(points, mesh)| outline(&points, &mesh));
-    outlines.map(|outline| deepest_between(&outline, &outline)).fold(0.0, f64::max)
+    bodies(simulation).iter().map(|(points, mesh)| self_crossing(points, mesh)).fold(0.0, f64::max)
+}
+
+pub fn self_crossing(points: &Points, mesh: &RestMesh) -> f64 {
+    let outline = outline(points, mesh);
+    deepest_between(&outline, &outline)
 }
 
 /// How far the deepest point of any body lies inside another solid, in metres.
 pub fn deepest_intrusion(simulation: &Simulation) -> f64 {
-    let all = bodies(simulation);
-    let mut deepest = 0.0_f64;
+    intrusions(simulation).map(|(depth, _)| depth).fold(0.0, f64::max)
+}
+
+/// The depth of each point that lies inside another solid, with the size of the smaller of the two bodies.
+pub fn intrusions(simulation: &Simulation) -> impl Iterator<Item = (f64, f64)> {
+    let (all, mut found) = (bodies(simulation), Vec::new());
+    let size = |mesh: &RestMesh| {
+        let (min, max) = pbd2d::geometry::extent(mesh.positions().iter().copied());
+        (max - min).max_element()
+    };
     for (host, (points, mesh)) in
         all.iter().enumerate().filter(|(_, body)| !body.1.triangles().is_empty())
     {
         let edges = outline(points, mesh);
-        let guests = all.iter().enumerate().filter(|(guest, _)| *guest != host);
-        for at in guests.flat_map(|(_, body)| body.0.positions()) {
-            let is_right = |[a, b]: &&[DVec2; 2]| {
-                (a.y > at.y) != (b.y > at.y)
-                    && at.x < a.x + (at.y - a.y) / (b.y - a.y) * (b.x - a.x)
-            };
-            if edges.iter().filter(is_right).count() % 2 == 1 {
-                let distance = |[a, b]: &[DVec2; 2]| distance_to_segment(*at, *a, *b);
-                deepest = deepest.max(edges.iter().map(distance).fold(f64::INFINITY, f64::min));
+        for (_, (guest, guest_mesh)) in all.iter().enumerate().filter(|(guest, _)| *guest != host) {
+            for at in guest.positions() {
+                let is_right = |[a, b]: &&[DVec2; 2]| {
+                    (a.y > at.y) != (b.y > at.y)
+                        && at.x < a.x + (at.y - a.y) / (b.y - a.y) * (b.x - a.x)
+                };
+                if edges.iter().filter(is_right).count() % 2 == 1 {
+                    let distance = |[a, b]: &[DVec2; 2]| distance_to_segment(*at, *a, *b);
+                    found.push((
+                        edges.iter().map(distance).fold(f64::INFINITY, f64::min),
+                        size(mesh).min(size(guest_mesh)),
+                    ));
+                }
             }
         }
     }
-    deepest
+    found.into_iter()
 }
 
 /// Bodies that rest on each other overlap by what one substep's contacts leave behind. More than

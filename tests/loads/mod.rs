@@ -3,4 +3,5 @@
 mod overload;
 mod rigid;
 mod shapes;
+mod soak;
 mod solids;

@@ -39,10 +39,12 @@ fn table(settings: &str) -> Simulation {
     scene(settings, 4.0, &entities)
 }
 
-fn press(settings: &str) -> Simulation {
+/// A box under one that is so many times as heavy, with this compliance of their edges.
+fn press(settings: &str, ratio: f64, compliance: f64) -> Simulation {
+    let edges = format!("EdgeLength(compliance: {compliance})");
     let [low, high] = ["at: (0, 0.5)", r#"at: (0.02, 1.501), material: "heavy""#]
-        .map(|fields| firm((1.0, 1.0), (9, 9), fields));
-    scene(settings, 100.0, &format!(r#"{FLOOR}, "box": [{low}], "load": [{high}]"#))
+        .map(|fields| firm((1.0, 1.0), (9, 9), fields).replace("EdgeLength()", &edges));
+    scene(settings, ratio, &format!(r#"{FLOOR}, "box": [{low}], "load": [{high}]"#))
 }
 
 fn warnings(simulation: &mut Simulation, frames: u64) -> Vec<String> {
@@ -56,9 +58,12 @@ fn warnings(simulation: &mut Simulation, frames: u64) -> Vec<String> {
 
 #[test]
 fn each_overloaded_body_is_named_once_within_two_seconds_with_the_cures() {
-    for (mut simulation, names) in
-        [(beam(""), &["beam"][..]), (table(""), &["top", "leg#1", "leg#2"]), (press(""), &["box"])]
-    {
+    for (mut simulation, names) in [
+        (beam(""), &["beam"][..]),
+        (table(""), &["top", "leg#1", "leg#2"]),
+        (press("", 100.0, 1e-4), &["box"]),
+        (press("", 1e4, 0.0), &["box"]),
+    ] {
         let mut found = warnings(&mut simulation, 120);
         assert!(!found.is_empty(), "{names:?}");
         found.extend(warnings(&mut simulation, 300));
@@ -121,7 +126,8 @@ fn a_jelly_that_is_meant_to_be_soft_is_never_named() {
 
 #[test]
 fn with_more_substeps_on_call_the_table_and_the_press_stand_still() {
-    for mut simulation in [table(ADAPTING), press(ADAPTING)] {
+    // With rigid edges the box meets its load as a whole, and needs no more.
+    for mut simulation in [table(ADAPTING), press(ADAPTING, 100.0, 0.0), press("", 100.0, 0.0)] {
         let before = center(&simulation, "load");
         assert_eq!(warnings(&mut simulation, 300), [""; 0]);
         let settled = center(&simulation, "load");
@@ -140,7 +146,7 @@ fn with_more_substeps_on_call_the_table_and_the_press_stand_still() {
 
 #[test]
 fn the_substeps_fall_again_once_the_load_is_gone_and_roll_back() {
-    let (mut simulation, mut other) = (press(ADAPTING), press(ADAPTING));
+    let (mut simulation, mut other) = (press(ADAPTING, 1e4, 0.0), press(ADAPTING, 1e4, 0.0));
     run(&mut simulation, 5);
     other
         .restore(

@@ -2,7 +2,11 @@
 
 use std::f64::consts::{PI, TAU};
 
-use pbd2d::{events::Unsolved, prelude::*};
+use pbd2d::{
+    events::Unsolved,
+    geometry::{pick, sides},
+    prelude::*,
+};
 
 use crate::common::*;
 
@@ -127,13 +131,25 @@ fn a_block_that_is_flat_or_inside_out_recovers_and_gains_no_energy() {
             ));
             let (shear, bulk) = (young / (2.0 + 2.0 * POISSON), young / (2.0 - 2.0 * POISSON));
             let stored = (shear + bulk) * (1.0 - squash) * (1.0 - squash) / 2.0;
-            for _ in 0..600 {
+            for _ in 0..120 {
                 run(&mut simulation, 1);
-                assert!(kinetic_energy(&simulation) <= stored, "{young} from {squash}");
+                let body = points(&simulation, "x");
+                let density = |corners: &[u32; 3]| {
+                    let [now, then] = [body.positions(), rest.positions()]
+                        .map(|places| sides(pick(places, *corners)));
+                    let f = now * then.inverse();
+                    let squares = f.x_axis.length_squared() + f.y_axis.length_squared();
+                    shear * (squares - 2.0 * f.determinant()) / 2.0
+                        + bulk * (f.determinant() - 1.0).powi(2) / 2.0
+                };
+                let elastic = rest.triangles().iter().map(density).sum::<f64>() / 128.0;
+                assert!(body.kinetic_energy() + elastic <= stored, "{young} from {squash}");
             }
-            println!("{young} from {squash}: strain {}", peak_strain(&simulation, "x"));
+            // Left alone it would go on wobbling.
+            simulation.world_mut().resource_or_default::<Physics>().damping = 5.0;
+            run(&mut simulation, 240);
             assert_recovered(&simulation, "x", 1.0);
-            assert!(peak_strain(&simulation, "x") < 0.05);
+            assert!(peak_strain(&simulation, "x") < 0.01, "{young} from {squash}");
         }
     }
 }

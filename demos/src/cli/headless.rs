@@ -7,7 +7,7 @@ use std::{
 };
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
-use pbd2d::{Result, Scene, Simulation, events::Unsolved, state::Points, state_hash};
+use pbd2d::{Result, Scene, Simulation, state::Points, state_hash};
 use serde::Serialize;
 
 use super::arguments::HeadlessArguments;
@@ -15,6 +15,7 @@ use crate::{
     catalog::Catalog,
     failure::{Failure, Outcome},
     terminal,
+    troubles::Troubles,
 };
 
 /// A run that ends sooner than this shows no progress bar.
@@ -45,21 +46,20 @@ impl Headless {
         mut observe: impl FnMut(&Simulation) -> Result<()>,
     ) -> Result<Summary> {
         let (started, mut stepping) = (Instant::now(), Duration::ZERO);
-        let (mut bar, mut unsolved) = (None, 0);
+        let (mut bar, mut troubles) = (None::<ProgressBar>, Troubles::default());
         observe(&self.simulation)?;
         for done in 1..=self.frames {
             let before = Instant::now();
             self.simulation.step()?;
             stepping += before.elapsed();
-            unsolved += u64::from(!self.simulation.world().events::<Unsolved>().is_empty());
+            for trouble in troubles.new_in(self.simulation.world()) {
+                let warn = || terminal::remark("warning", &trouble);
+                bar.as_ref().map_or_else(warn, |bar| bar.suspend(warn));
+            }
             observe(&self.simulation)?;
             if started.elapsed() > PATIENCE {
                 bar.get_or_insert_with(|| progress_bar(done, self.frames)).set_position(done);
             }
-        }
-        if unsolved > 0 {
-            let doubt = format_args!("the direct solver did not converge in {unsolved} frames");
-            terminal::remark("warning", doubt);
         }
         Ok(Summary {
             frames: self.frames,

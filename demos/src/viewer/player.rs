@@ -22,6 +22,7 @@ use crate::{
     draw::{Canvas, Framing, Painter, View},
     overrides::Overrides,
     terminal,
+    troubles::Troubles,
 };
 
 /// After this long, the steps still due are dropped and the window is drawn. A heavy scene then runs
@@ -46,6 +47,9 @@ pub struct Player {
     pub failure: Option<Error>,
     /// Of recent steps, in seconds.
     pub step_time: Option<f64>,
+    troubles: Troubles,
+    /// What the scene has said while running, until that is shown.
+    pub warnings: Vec<String>,
 }
 
 impl Player {
@@ -69,6 +73,8 @@ impl Player {
             moves: None,
             failure: None,
             step_time: None,
+            troubles: Troubles::default(),
+            warnings: Vec::new(),
         })
     }
 
@@ -120,6 +126,10 @@ impl Player {
         self.history.observe(&self.simulation, self.hand.is_in_use());
         if self.simulation.is_in_frame() {
             return Ok(());
+        }
+        for trouble in self.troubles.new_in(self.simulation.world()) {
+            terminal::remark("warning", &trouble);
+            self.warnings.push(trouble);
         }
         self.meter.iter_mut().for_each(|meter| meter.observe(&mut self.simulation));
         recording.observe(&self.simulation)

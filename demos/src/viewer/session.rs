@@ -104,7 +104,12 @@ impl Session {
         if self.recording.is_gif_full() {
             self.finish_gif();
         }
-        if self.paused { Ok(()) } else { self.player.play(elapsed, &mut self.recording) }
+        let outcome =
+            if self.paused { Ok(()) } else { self.player.play(elapsed, &mut self.recording) };
+        if let Some(text) = std::mem::take(&mut self.player.warnings).pop() {
+            self.notify(Verdict { text, is_refused: true });
+        }
+        outcome
     }
 
     /// Pauses, and goes on by one stride.

@@ -85,6 +85,7 @@ fn the_ribbons_hang_over_their_marks_only_when_shuffled() {
     };
     let mut plain = Demo::start("ribbons");
     plain.simulation.set_schedule(pbd2d::registry().standard_schedule().clone()).unwrap();
+    plain.simulation.edit_schedule(|schedule| schedule.remove("Overload")).unwrap();
     let fixed = lean(plain);
     assert_figure("the mean lean in a fixed order", fixed, 0.01..);
     assert_figure("the mean lean when shuffled", lean(Demo::start("ribbons")), ..fixed / 3.0);

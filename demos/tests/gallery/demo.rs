@@ -23,6 +23,14 @@ impl Demo {
     pub fn watch_until(&mut self, until: f64, mut watch: impl FnMut(&Self)) {
         while self.time() < until - 1e-9 {
             self.simulation.step().unwrap_or_else(|error| panic!("{error}"));
+            let world = self.simulation.world();
+            let overloads = Vec::from_iter(
+                world
+                    .events::<pbd2d::events::Overloaded>()
+                    .iter()
+                    .map(|event| event.describe(world)),
+            );
+            assert!(overloads.is_empty(), "{}: {overloads:?}", self.scene.title());
             watch(self);
         }
     }

@@ -1,7 +1,7 @@
 //! How far each body is from what it should be, beyond what its compliance explains.
 //!
 //! One pass over a spring leaves it as soft as its compliance α and the solver's own h²·w together. So the share
-//! h²·w/(α + h²·w) of any deformation is the solver's doing, and that is the share which a body's `Firmness` holds.
+//! h²·w/(α + h²·w) of any deformation is the solver's doing.
 
 use hecs::Satisfies;
 use pbd2d_components::body::{Firmness, Points, RestMesh, Yielding};
@@ -16,6 +16,8 @@ use pbd2d_core::{Asleep, Id, World};
 
 use super::Symptom;
 
+/// A body should be stiffer than it is once this share of its softness is the solver's.
+const STIFF: f64 = 0.6;
 /// What counts as an overload: a stiff solid's distance from its shape as a share of its size, and a rope's strain.
 const BENT: f64 = 0.06;
 const STRETCHED: f64 = 0.05;
@@ -33,7 +35,7 @@ type Body<'a> = (
     (&'a Id, &'a Points, &'a RestMesh),
     Option<&'a Constraints<EdgeLength, 2>>,
     Option<&'a Constraints<TriangleArea, 3>>,
-    Satisfies<&'a Constraints<Elastic, 3, ElasticTriangle>>,
+    Option<&'a Constraints<Elastic, 3, ElasticTriangle>>,
     Satisfies<&'a Yielding>,
 );
 
@@ -42,26 +44,32 @@ pub fn for_each(world: &World, mut visit: impl FnMut(Id, Symptom, f64)) {
     let (substeps, timing) = (f64::from(world.substeps()), world.timing());
     let (h, raised) =
         (1.0 / (timing.rate * substeps), (substeps / f64::from(timing.substeps)).powi(2));
-    for ((&id, points, mesh), edges, areas, is_elastic, is_yielding) in
+    for ((&id, points, mesh), edges, areas, solid, is_yielding) in
         &mut world.ecs().query::<Body>().without::<&Asleep>().without::<&Delegated>()
     {
-        let (Firmness::Braced(share) | Firmness::Matched(share)) = points.firmness() else {
-            continue;
-        };
+        let inertia = points.mass() / points.masses().len() as f64 / (h * h);
+        let share_of =
+            |stiffness: f64, compliance: f64| stiffness / (1.0 + compliance * inertia / 2.0);
+        let pushed = edges.map(|own| {
+            own.compression()
+                .filter(|_| !mesh.triangles().is_empty())
+                .unwrap_or((own.stiffness(), own.compliance()))
+        });
+        let springs = pushed.into_iter().chain(solid.map(|own| (1.0, own.compliance())));
+        let matched = if let Firmness::Matched(share) = points.firmness() { share } else { 0.0 };
+        let share = springs
+            .map(|(stiffness, compliance)| share_of(stiffness, compliance))
+            .fold(matched, f64::max);
         // Whether it should be stiff goes by the scene's own substeps, so that more of them do not excuse it.
-        let is_stiff = Firmness::Braced(share * raised / (1.0 + share * (raised - 1.0)))
-            .stiff_share()
-            .is_some();
+        let is_stiff = share * raised / (1.0 + share * (raised - 1.0)) > STIFF;
         let is_solid = mesh.boundary().thickness > 0.0;
         if is_stiff && is_solid && !is_yielding {
             visit(id, Symptom::Bent, share * misshape(points, mesh) / BENT);
         } else if let Some(edges) = edges.filter(|_| is_stiff && mesh.triangles().is_empty()) {
             visit(id, Symptom::Stretched, share * stretch(points, edges) / STRETCHED);
         }
-        let stiffness = points.mass()
-            / points.masses().len() as f64
-            / (h * mesh.boundary().mean_length).powi(2);
-        let keeps_area = is_elastic
+        let stiffness = inertia / mesh.boundary().mean_length.powi(2);
+        let keeps_area = solid.is_some()
             || areas.is_some_and(|areas| {
                 areas.stiffness() == 1.0 && areas.compliance() * stiffness < 1.0
             });

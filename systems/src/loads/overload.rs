@@ -10,7 +10,7 @@ use super::{Overloaded, Symptom, burden};
 
 /// Looks in a second, and how many in a row must find a body overloaded. A blow is over sooner.
 const LOOKS: f64 = 10.0;
-const LASTING: u32 = 4;
+const LASTING: u32 = 3;
 /// The burden above which the substeps rise.
 const AIM: f64 = 0.1;
 /// The least and the most by which they are multiplied in a frame, and by which in a lowering.

@@ -45,13 +45,16 @@ pub struct Island {
     means: Vec<f64>,
     pub(super) conditions: Conditions,
     pub(super) is_solvable: bool,
+    /// Whether it is only to be relaxed.
+    pub is_given_up: bool,
 }
 
 impl Island {
     /// Prepares a substep, once the nodes, elements and rows are in place. With `is_fresh`, no earlier one can affect it.
     pub fn plan(&mut self, conditions @ Conditions { h, .. }: Conditions, is_fresh: bool) {
         self.conditions = conditions;
-        self.is_solvable = self.newton.plan(self.nodes.len(), &self.elements, &self.rows);
+        self.is_solvable =
+            self.is_given_up || self.newton.plan(self.nodes.len(), &self.elements, &self.rows);
         if is_fresh {
             self.newton.equations.forget_factor();
         }
@@ -67,14 +70,14 @@ impl Island {
         };
         let is_smooth = |island: &Self| !is_touching(&island.rows) && !island.is_jerky();
         self.rewind();
-        if self.is_solvable && was_smooth && !is_touching(&self.rows) {
+        if self.is_solvable && !self.is_given_up && was_smooth && !is_touching(&self.rows) {
             if self.attempt([0.0, 1.0], true, ITERATIONS[0]) && is_smooth(self) {
                 self.keep_means();
                 return Outcome::Smooth;
             }
             self.rewind();
         }
-        if !self.is_solvable || !self.advance([0.0, 1.0], 0) {
+        if !self.is_solvable || self.is_given_up || !self.advance([0.0, 1.0], 0) {
             self.rewind();
             self.aim([0.0, 1.0]);
             fallback::relax(&mut self.nodes, &mut self.elements, &mut self.rows, self.conditions.h);
@@ -117,7 +120,9 @@ impl Island {
         let (is_shortest, middle) = (halvings == MOST_HALVINGS, from.midpoint(to));
         self.attempt([from, to], false, ITERATIONS[usize::from(is_shortest)])
             || !is_shortest
-                && self.advance([from, middle], halvings + 1)
+// Shorter steps do little for contacts that contradict each other.
+&& !(self.newton.was_crowded && halvings > 0)
+&& self.advance([from, middle], halvings + 1)
                 && self.advance([middle, to], halvings + 1)
     }
 

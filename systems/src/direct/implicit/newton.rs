@@ -18,6 +18,9 @@ use crate::maths::sparse::Equations;
 
 /// The further iterations that are allowed for bars and contacts to take hold and let go.
 const MOST_SWITCHES: u32 = 100;
+/// Among more rows than points, some would switch for ever. So after this many, those that hold go on doing so, and after
+/// the second number what still switches is left to the next substep.
+const CROWDED_SWITCHES: [u32; 2] = [12, 20];
 
 /// Where a point would go by itself, and how hard it is to move from there, in N/m.
 #[derive(Clone, Copy, Default)]
@@ -34,6 +37,8 @@ pub(super) struct Newton {
     pub inertias: Vec<Inertia>,
     pub equations: Equations,
     is_convex: bool,
+    /// Whether the last solve that failed did so among more rows than points, which kept switching.
+    pub was_crowded: bool,
 }
 
 /// What stays the same through the solves of a substep.
@@ -56,7 +61,8 @@ impl Newton {
     pub fn plan(&mut self, count: usize, elements: &Elements, rows: &[Row]) -> bool {
         self.positions.resize(count, DVec2::ZERO);
         self.inertias.resize(count, Inertia::default());
-        let coupled = || rows.iter().flat_map(Row::pairs).map(|pair| pair.map(|term| term.0));
+        let coupled =
+            || rows.iter().flat_map(Row::pairs).map(|[first, second]| [first.0, second.0]);
         self.equations
             .set_pattern(count + elements.chambers.len(), || elements.pairs(count).chain(coupled()))
     }
@@ -85,23 +91,30 @@ impl Newton {
         }
         self.is_convex = elements.are_convex();
         let (mut inexact, mut switched) = (0, 0);
+        let [settling, most] =
+            if rows.len() > self.positions.len() { CROWDED_SWITCHES } else { [u32::MAX; 2] };
         while inexact < iterations && switched < MOST_SWITCHES {
             match self.iterate(elements, rows, lightest, conditions) {
-                Verdict::Converged => return self.positions.iter().sum::<DVec2>().is_finite(),
-                Verdict::Inexact => inexact += 1,
-                Verdict::Switched => switched += 1,
+                [Verdict::Switched, _] | [_, Verdict::Switched] if switched < most => switched += 1,
+                [Verdict::Converged, _] => return self.positions.iter().sum::<DVec2>().is_finite(),
+                _ => inexact += 1,
+            }
+            if switched == settling {
+                rows.iter_mut().for_each(Row::settle);
             }
         }
+        self.was_crowded = switched >= settling;
         false
     }
 
+    /// Returns what it found of the elements, and of the rows.
     fn iterate(
         &mut self,
         elements: &mut Elements,
         rows: &mut [Row],
         lightest: f64,
         conditions: Conditions,
-    ) -> Verdict {
+    ) -> [Verdict; 2] {
         let (positions, equations) = (&mut self.positions[..], &mut self.equations);
         let nodes = self.inertias.iter().zip(&*positions).map(|(inertia, position)| {
             (inertia.stiffness, (inertia.goal - *position) * inertia.stiffness)
@@ -110,18 +123,21 @@ impl Newton {
         let mut pair = elements.assemble(positions, self.is_convex, equations);
         for row in &*rows {
             row.assemble(pair, positions, equations);
-            pair += row.pairs().count();
+            pair += row.pairs().len();
         }
         let (shifts, negatives) = equations.solve(conditions.level);
         if negatives > elements.chambers.len() && !std::mem::replace(&mut self.is_convex, true) {
-            return Verdict::Switched;
+            return [Verdict::Switched; 2];
         }
         // The friction of a heavy load can fling a light point anywhere, so such shifts are dropped.
         if rows.iter_mut().fold(false, |any, row| row.catch(positions, shifts) | any) {
-            return Verdict::Switched;
+            return [Verdict::Switched; 2];
         }
         positions.iter_mut().zip(shifts).for_each(|(position, shift)| *position += *shift);
         let verdict = elements.update(positions, shifts, lightest);
-        rows.iter_mut().map(|row| row.update(positions)).fold(verdict, Verdict::max)
+        [
+            verdict,
+            rows.iter_mut().map(|row| row.update(positions)).fold(Verdict::Converged, Verdict::max),
+        ]
     }
 }

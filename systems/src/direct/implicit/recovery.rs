@@ -18,10 +18,13 @@ impl Island {
         let is_sunk =
             |row: &Row| matches!(row.law, Law::Contact { recovery, .. } if recovery > 0.0);
         let is_off = self.find_excess();
-        if !self.is_solvable || !is_off && !self.rows.iter().any(is_sunk) {
+        if !self.is_solvable || self.is_given_up || !is_off && !self.rows.iter().any(is_sunk) {
             return is_off;
         }
-        if MENDING[..1 + usize::from(is_off)].iter().any(|share| self.solve_start(*share)) {
+        if MENDING[..1 + usize::from(is_off && self.rows.len() <= self.nodes.len())]
+            .iter()
+            .any(|share| self.solve_start(*share))
+        {
             let moved = self.nodes.iter_mut().zip(&self.newton.positions);
             for (node, position) in moved.filter(|(node, _)| node.kind != NodeKind::Fixed) {
                 node.free += *position - std::mem::replace(&mut node.start, *position);

@@ -108,11 +108,12 @@ impl Row {
     }
 
     /// The pairs of terms that it couples.
-    pub(super) fn pairs(&self) -> impl Iterator<Item = [(u32, DVec2); 2]> {
-        let pairs = [[0, 1], [0, 2], [1, 2], [0, 3], [1, 3], [2, 3]]
-            .into_iter()
-            .filter(|pair| pair[1] < self.count);
-        pairs.map(|pair| pair.map(|term| self.terms[term]))
+    #[inline]
+    pub(super) fn pairs(&self) -> impl ExactSizeIterator<Item = [(u32, DVec2); 2]> {
+        const PAIRS: [[usize; 2]; 6] = [[0, 1], [0, 2], [1, 2], [0, 3], [1, 3], [2, 3]];
+        PAIRS[..self.count * self.count.saturating_sub(1) / 2]
+            .iter()
+            .map(|&[first, second]| [self.terms[first], self.terms[second]])
     }
 
     /// Σ cᵢpᵢ.
@@ -158,6 +159,11 @@ impl Row {
                 }
             }
         }
+    }
+
+    /// From now on it does not let go, and its friction is a damper.
+    pub(super) fn settle(&mut self) {
+        (self.releases, self.corrections) = (MOST_RELEASES, MOST_CORRECTIONS);
     }
 
     /// A new contact slides freely at first, as its push is not known.

@@ -111,6 +111,10 @@ impl Group {
             );
             island.nodes.push(own);
         }
+        // A heap that could not be solved is not tried again before the next frame, which bounds what that costs.
+        let has_failed = |event: &Unsolved| span(event.body).is_ok();
+        island.is_given_up =
+            couplings.len() > island.nodes.len() && world.events().iter().any(has_failed);
         island.rows.clear();
         island.rows.extend(couplings.iter().map(|index| {
             let Coupling { terms, aims, law, load } = *coupling(*index);
