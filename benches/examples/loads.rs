@@ -72,7 +72,7 @@ fn main() -> Result<()> {
     let mut simulation = start(
         r#"entities: {"floor": [Ground()], "pane": [
             Body(shape: Rectangle(size: (2, 1), points: (13, 7)), at: (0, 1.2), angle: 20, velocity: (0, -8)),
-            EdgeLength(compliance: 1e-6), Direct(max_tension: 220, max_compression: 220), Collider(),
+            EdgeLength(compliance: 1e-6), Direct(max_tension: 150, max_compression: 150), Collider(),
         ]}"#,
     )?;
     let taken = time(&mut simulation, 30)?;

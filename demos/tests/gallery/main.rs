@@ -15,6 +15,7 @@ mod goals;
 mod import;
 mod joints;
 mod laws;
+mod loads;
 mod materials;
 mod released;
 mod rigid;

@@ -9,7 +9,7 @@ use pbd2d_components::rigid::RigidPair;
 use super::members::Members;
 use super::nodes::Nodes;
 use super::pairs::Setting;
-use super::sweeps::{self, Batch, Entry, Extras, Impulses, Softness};
+use super::sweeps::{self, Batch, Entry, Impulses, Softness, Spares};
 use super::touching::Touching;
 use crate::contacts::Margins;
 
@@ -32,7 +32,7 @@ pub struct Bounces {
     struck: Vec<bool>,
     /// One lane each, as they may share nodes.
     batches: Vec<Batch>,
-    spare: Vec<Box<Extras>>,
+    spare: Spares,
 }
 
 impl Bounces {
@@ -108,9 +108,9 @@ impl Bounces {
                 };
                 let mut single = Batch::empty(0);
                 if is_first {
-                    for point in 0..pair.count.into() {
+                    for (point, impulse) in now.into_iter().enumerate().take(pair.count.into()) {
                         let separation = batch.separations[point][lane].max(0.0);
-                        let is_there = now[point] > 0.0 || separation < margins.skin / 8.0;
+                        let is_there = impulse > 0.0 || separation < margins.skin / 8.0;
                         entry.separations[point] = if bounces(point) && is_there {
                             -pair.grip.restitution * approach.closing[point] * h
                         } else {

@@ -239,7 +239,9 @@ impl Pass<'_> {
                 .for_each(|batches| sweeps::warm_start(self.level, batches, (span.0, span.1)));
         };
         cells.walk(&mut nodes.velocities, self.step, warm_start, |cell, span| {
-            is_alone.then(|| self.solve(cell, span, None)).unwrap_or(())
+            if is_alone {
+                self.solve(cell, span, None);
+            }
         });
         for _ in u32::from(is_alone)..self.sweeps {
             (0..SOFT_SWEEPS[0]).for_each(|_| rows.solve(nodes, None));

@@ -28,12 +28,18 @@ pub fn draft(seed: u64) -> Draft {
         } else {
             "Tear(strain: 0.2)".into()
         };
+        let has_studs = dice.one_in(3);
+        let action = if has_studs {
+            format!(r#"Fasten(time: {}, body: "{letter}"), "#, dice.between(0.0, 2.0))
+        } else {
+            String::new()
+        };
         let extras = [
             (!is_rigid && dice.one_in(4), tear),
             (!is_rigid && dice.one_in(4), "Plastic()".into()),
             (dice.one_in(2), joints[dice.0.usize(..4)].into()),
             (
-                dice.one_in(4),
+                has_studs,
                 r#"HostPoint(kind: "stud", at: (0, 0.3)), GuestPoint(kind: "stud", at: (0, -0.3))"#
                     .into(),
             ),
@@ -53,6 +59,7 @@ pub fn draft(seed: u64) -> Draft {
         things.push(Thing {
             text: format!(r#""{letter}": [{body}, {holds}, {extras}]"#),
             may_move: true,
+            action,
             letter,
         });
     }
@@ -69,7 +76,6 @@ pub fn draft(seed: u64) -> Draft {
             dice.between(-2.0, 2.0),
             dice.between(0.5, 3.0)
         ),
-        format!(r#"Fasten(time: {}, body: "b")"#, dice.between(0.0, 2.0)),
     ];
     let actions = Vec::from_iter(actions.into_iter().filter(|_| dice.one_in(2))).join(", ");
     Draft {

@@ -30,6 +30,8 @@ struct Thing {
     text: String,
     /// Whether it hangs, is hinged or rolls.
     may_move: bool,
+    /// An action that names it, with a comma.
+    action: String,
     letter: char,
 }
 
@@ -37,7 +39,9 @@ impl Draft {
     fn text(&self, settings: &str) -> String {
         let things =
             String::from_iter(self.things.iter().map(|thing| format!("        {},\n", thing.text)));
-        let Self { scenery, materials, actions, seconds, .. } = self;
+        let Self { scenery, materials, seconds, .. } = self;
+        let actions =
+            String::from_iter(self.things.iter().map(|thing| &*thing.action)) + &self.actions;
         format!(
             "Scene(\n    frames: {},\n    settings: ({settings}),\n    materials: {{{materials}}},\n    entities: {{\n        {scenery},\n{things}    }},\n    actions: [{actions}],\n)",
             60 * seconds

@@ -135,6 +135,7 @@ pub fn draft(seed: u64) -> Draft {
             text: format!(r#""{letter}": [{body}, {holds}, Collider()]"#),
             may_move: rolls || matches!(kind, 3 | 4),
             letter,
+            action: String::new(),
         });
     }
     let (scenery, holds): (_, fn(DVec2) -> bool) = match is_drum {

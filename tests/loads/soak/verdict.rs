@@ -40,13 +40,8 @@ pub struct Verdict {
 
 impl Verdict {
     pub fn of(draft: &Draft, settings: &str) -> Self {
-        // Leaving a thing out may leave an action without its body.
-        let Ok(mut simulation) = try_start(&draft.text(settings)) else {
-            return Self {
-                faults: vec![Fault::Error; usize::from(draft.things.len() > 3)],
-                ..Self::default()
-            };
-        };
+        let text = draft.text(settings);
+        let mut simulation = try_start(&text).unwrap_or_else(|error| panic!("{error}\n{text}"));
         simulation.set_threads(1).unwrap();
         let masses = Vec::from_iter(all::<Points>(&simulation).iter().map(Points::mass));
         let mut verdict = Self {

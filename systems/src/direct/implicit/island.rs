@@ -115,14 +115,12 @@ impl Island {
         jerk > JERK * JERK * motion
     }
 
-    /// Covers a span of the substep by backward Euler, in halves if need be.
+    /// Covers a span of the substep by backward Euler, in halves if need be. Those do little for contacts that contradict each other.
     fn advance(&mut self, [from, to]: [f64; 2], halvings: u32) -> bool {
         let (is_shortest, middle) = (halvings == MOST_HALVINGS, from.midpoint(to));
         self.attempt([from, to], false, ITERATIONS[usize::from(is_shortest)])
-            || !is_shortest
-// Shorter steps do little for contacts that contradict each other.
-&& !(self.newton.was_crowded && halvings > 0)
-&& self.advance([from, middle], halvings + 1)
+            || !(is_shortest || self.newton.was_crowded && halvings > 0)
+                && self.advance([from, middle], halvings + 1)
                 && self.advance([middle, to], halvings + 1)
     }
 

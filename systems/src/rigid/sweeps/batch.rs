@@ -58,6 +58,9 @@ pub struct Extras {
     pub rolling_impulse: Numbers,
 }
 
+/// Extras that no batch has now, which a steady frame takes instead of new ones.
+pub type Spares = Vec<Box<Extras>>;
+
 impl Batch {
     /// Its lanes work on a node that nothing moves.
     #[inline(always)]
@@ -83,7 +86,7 @@ impl Batch {
 
     /// Fills a lane. Extras are taken from the `spare` ones first.
     #[inline(always)]
-    pub fn load(&mut self, lane: usize, entry: &Entry, spare: &mut Vec<Box<Extras>>) {
+    pub fn load(&mut self, lane: usize, entry: &Entry, spare: &mut Spares) {
         let &Entry {
             nodes,
             normal,

@@ -5,7 +5,7 @@
 
 use pbd2d_core::Step;
 
-use super::batch::{Batch, Entry, Extras};
+use super::batch::{Batch, Entry, Spares};
 use super::joint::Joint;
 use super::kernel::Span;
 use crate::maths::simd::LANES;
@@ -38,7 +38,7 @@ pub struct Cell {
 pub struct Cells {
     pub list: Vec<Cell>,
     block_size: usize,
-    spare: Vec<Box<Extras>>,
+    spare: Spares,
 }
 
 impl Cell {

@@ -5,7 +5,7 @@ mod cells;
 mod joint;
 mod kernel;
 
-pub use batch::{Batch, Entry, Extras, Impulses};
+pub use batch::{Batch, Entry, Impulses, Spares};
 pub use cells::{Cell, Cells, Lane};
 pub use joint::{Joint, held_value};
 pub use kernel::{Span, relax, solve, warm_start};
