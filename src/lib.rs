@@ -185,7 +185,10 @@ pub mod state {
         body::{
             Dynamics, Kinematic, Points, PointsMut, RestMesh, RigidBody, RigidPose, SelfIntegrating,
         },
-        constraints::{Chambers, Constraints, Implicit, Rest, ShapeGroup, ShapeGroups, Tethers},
+        constraints::{
+            Chambers, Constraints, ElasticTriangle, Implicit, Rest, ShapeGroup, ShapeGroups,
+            Tethers,
+        },
         contacts::{HalfPlane, Surface},
         direct::Bars,
         goals::{Goal, Reading},

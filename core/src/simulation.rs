@@ -192,7 +192,10 @@ impl Simulation {
     }
 
     fn plan(&mut self) {
-        self.runner.plan(&self.schedule.completed(self.world.registry()), &self.switched_off);
+        self.runner.plan(
+            [&self.schedule, &self.schedule.completed(self.world.registry())],
+            &self.switched_off,
+        );
     }
 
     /// Changes the number of substeps in a frame.

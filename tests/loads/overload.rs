@@ -176,3 +176,17 @@ fn a_lone_falling_jelly_takes_no_more_substeps_and_gives_the_same_bits() {
     });
     assert_eq!(plain, adapting);
 }
+
+#[test]
+fn overlap_that_was_put_there_is_no_overload_and_a_shelf_that_droops_from_its_locks_is() {
+    for solver in ["", "Direct()"] {
+        let entities = format!(
+            r#""x": [{}, Copies(count: (2, 1), pitch: (0.2, 0.1)), {solver}]"#,
+            block((1.0, 1.0), "")
+        );
+        assert_eq!(warnings(&mut scene("gravity: (0, 0)", 1.0, &entities), 120), [""; 0]);
+    }
+    let shelf =
+        format!(r#""x": [{}, Lock(points: [0, 21, 42, 63, 84])]"#, firm((1.0, 0.2), (21, 5), ""));
+    assert_eq!(warnings(&mut scene("substeps: 12", 1.0, &shelf), 300).len(), 1);
+}

@@ -138,3 +138,30 @@ fn threads_and_restores_change_no_bit() {
         assert_eq!(state_hash(plain.world()), state_hash(other.world()));
     }
 }
+
+#[test]
+fn one_that_its_locks_hold_fast_still_carries_plain_bodies() {
+    let entities = format!(
+        r#""shelf": [{}, Direct(), Lock(points: [0, 1])], "box": [{}], "hung": [{}, Hinge(parent: "shelf", at: (0, -0.5))]"#,
+        block((1.0, 1.0), ""),
+        block((1.0, 1.0), "at: (0, 1)"),
+        block((1.0, 1.0), "at: (0, -2)")
+    );
+    assert!(furthest_move(&mut awake("", &entities), 60) < 1e-3);
+}
+
+#[test]
+fn a_perfect_bounce_gains_no_height_at_any_substep() {
+    for substeps in [1, 8] {
+        let ball = disc(0.25, r#"at: (0, 2.5), material: "m""#);
+        let mut simulation = start(&format!(
+            r#"settings: (substeps: {substeps}), materials: {{"m": (restitution: 1)}}, entities: {{ {FLOOR}, "x": [{ball}, Direct()] }}"#
+        ));
+        let heights = series(&mut simulation, 2400, |own| center(own, "x").y);
+        assert!(
+            largest(heights.iter().copied()) <= 2.5 + 1e-6
+                && largest(heights[2300..].iter().copied()) > 2.0,
+            "{substeps}"
+        );
+    }
+}

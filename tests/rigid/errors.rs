@@ -35,3 +35,15 @@ fn a_joint_that_makes_no_sense_is_refused() {
     }
     refusal::fields(r#"materials: {"m": (rolling_resistance: ▸-1)}"#, "rolling_resistance");
 }
+
+#[test]
+fn what_would_deform_a_rigid_body_is_warned_of() {
+    let simulation =
+        crate::common::start(&format!(r#"entities: {{"x": [{BODY}, Tear(strain: 0.1)]}}"#));
+    assert!(
+        simulation
+            .warnings()
+            .iter()
+            .any(|warning| warning.to_string().contains("its Tear has no effect"))
+    );
+}

@@ -145,6 +145,16 @@ impl Chambers {
         self.0.ratio
     }
 
+    /// As in [`Pressure`], in m³/N.
+    pub fn compliance(&self) -> f64 {
+        self.0.compliance
+    }
+
+    /// As in [`Pressure`], in N/m.
+    pub fn gas(&self) -> Option<f64> {
+        self.0.gas
+    }
+
     /// Pumps them up or lets them down.
     pub fn set_ratio(&mut self, ratio: f64) -> Result<()> {
         check::field("ratio", &ratio, check::positive).map(|()| self.0.ratio = ratio)

@@ -38,6 +38,20 @@ impl Component for Rigid {
         if let Some((points, masses)) = entity.get_mut::<Points>().zip(masses) {
             points.set_masses(masses);
         }
+        let soft = [
+            "EdgeLength",
+            "TriangleArea",
+            "ShapeMatching",
+            "Elastic",
+            "Pressure",
+            "Plastic",
+            "Tear",
+        ];
+        if let Some(name) = soft.into_iter().find(|name| entity.lists(name)) {
+            entity.warn(Error::input(format!(
+                "a rigid body keeps its shape, so its {name} has no effect"
+            )));
+        }
         entity.insert(rigid);
         entity.insert(Delegated::default());
         entity.insert(SelfIntegrating);

@@ -27,6 +27,8 @@ struct Slot {
     pass: u32,
     passes: u32,
     is_on: bool,
+    /// Whether the schedule only implies it. A profile then leaves it out while it is idle.
+    is_implied: bool,
     idle: bool,
 }
 
@@ -58,7 +60,8 @@ pub(crate) struct Runner {
 }
 
 impl Runner {
-    pub fn plan(&mut self, schedule: &Schedule, switched_off: &BTreeSet<String>) {
+    /// `schedule` is the `given` one, with what that leaves out and must run all the same.
+    pub fn plan(&mut self, [given, schedule]: [&Schedule; 2], switched_off: &BTreeSet<String>) {
         self.slots.clear();
         for stage in Stage::ALL {
             let (calls, order) = Order::of(schedule, stage);
@@ -68,7 +71,17 @@ impl Runner {
                 let (name, system) = (listed.name, listed.value.clone());
                 let first = *firsts.entry(name).or_insert(self.slots.len());
                 let is_on = !switched_off.contains(name);
-                let slot = Slot { name, system, first, pass: 0, passes: 0, is_on, idle: false };
+                let is_implied = system.role().is_implied && !given.contains(name);
+                let slot = Slot {
+                    name,
+                    system,
+                    first,
+                    pass: 0,
+                    passes: 0,
+                    is_on,
+                    is_implied,
+                    idle: false,
+                };
                 self.slots.push(slot);
                 self.slots[first].passes += 1;
             }
@@ -167,7 +180,7 @@ impl Runner {
                     let Slot { pass, passes, .. } = self.slots[first];
                     self.slots[first].pass = (pass + 1) % passes;
                     let slot = &self.slots[index];
-                    if !slot.is_on || (slot.idle && !with_idle) {
+                    if !slot.is_on || (slot.idle && (slot.is_implied || !with_idle)) {
                         continue;
                     }
                     let step = Step {

@@ -4,9 +4,9 @@
 //! h²·w/(α + h²·w) of any deformation is the solver's doing.
 
 use hecs::Satisfies;
-use pbd2d_components::body::{Firmness, Points, RestMesh, Yielding};
+use pbd2d_components::body::{Firmness, Points, RestMesh, RigidBody, Yielding};
 use pbd2d_components::constraints::{
-    Constraints, EdgeLength, Elastic, ElasticTriangle, TriangleArea,
+    Constraints, EdgeLength, Elastic, ElasticTriangle, Implicit, TriangleArea,
 };
 use pbd2d_components::geometry::{Fit, double_area, length, pick};
 use pbd2d_components::joints::{Delegated, Law, Mount, RigidJoints};
@@ -23,6 +23,8 @@ const BENT: f64 = 0.06;
 const STRETCHED: f64 = 0.05;
 /// The share of its area that a triangle has left, where its constraint asks for all.
 const CRUSHED: f64 = 0.1;
+/// A triangle is a sliver if twice its area is below this share of the square of an edge.
+const SLIVER: f64 = 0.25;
 /// How deep a rigid body is in another as a share of its thickness, and how wide a joint is open in metres.
 const SUNK: f64 = 0.1;
 const OPEN: f64 = 0.02;
@@ -92,7 +94,15 @@ fn misshape(points: &Points, mesh: &RestMesh) -> f64 {
             .step_by((mesh.positions().len() / SAMPLES) | 1)
     };
     let fit = Fit::from_iter(samples().map(|(rest, place)| (1.0, *rest, *place)));
-    let pose = fit.pose();
+    // What is clamped should also stay where its locks have it.
+    let locks = Fit::from_iter(
+        points
+            .pinned()
+            .iter()
+            .map(|pin| (1.0, mesh.positions()[*pin as usize], points.positions()[*pin as usize])),
+    );
+    let pose =
+        if locks.mass() > 1.0 && locks.rest_inertia() > 0.0 { locks.pose() } else { fit.pose() };
     (samples().map(|(rest, place)| pose.apply(*rest).distance_squared(*place)).sum::<f64>()
         / fit.rest_inertia())
     .sqrt()
@@ -106,22 +116,30 @@ fn stretch(points: &Points, edges: &Constraints<EdgeLength, 2>) -> f64 {
     if rest > 0.0 { now / rest - 1.0 } else { 0.0 }
 }
 
-/// The least share of its area that any triangle has left.
+/// The least share of its area that any triangle has left. The slivers of a cut bear nothing, and do not count.
 fn least_area(points: &Points, mesh: &RestMesh) -> f64 {
-    let share = |corners: &[u32; 3]| {
-        double_area(pick(points.positions(), *corners))
-            / double_area(pick(mesh.positions(), *corners))
-    };
-    mesh.triangles().iter().map(share).fold(1.0, |least, own| if own < least { own } else { least })
+    let sliver = SLIVER * mesh.boundary().mean_length.powi(2);
+    let areas = mesh.triangles().iter().map(|corners| {
+        [points.positions(), mesh.positions()].map(|places| double_area(pick(places, *corners)))
+    });
+    areas.fold(
+        1.0,
+        |least, [now, rest]| if now < least * rest && rest > sliver { now / rest } else { least },
+    )
 }
 
 /// The lighter of two bodies is the one that gives way.
 fn rigid(world: &World, mut visit: impl FnMut(Id, Symptom, f64)) {
     let scale = Physics::of(world).length_scale;
     let mass = |id: &Id| world.get::<Points>(*id).map_or(f64::INFINITY, |points| points.mass());
+    // Those are never overloaded. Their overlap was put there.
+    let is_direct = |id| {
+        world.get::<Implicit>(id).is_some()
+            || world.get::<RigidBody>(id).is_some_and(|rigid| rigid.is_delegated)
+    };
     let lighter = |[a, b]: [Id; 2]| {
         Some(if mass(&b) < mass(&a) { b } else { a })
-            .filter(|id| world.get::<Asleep>(*id).is_none())
+            .filter(|id| world.get::<Asleep>(*id).is_none() && !is_direct(*id))
     };
     if let Some(contacts) = world.resource::<RigidContacts>() {
         for pair in contacts

@@ -241,6 +241,8 @@ impl Bodies {
                 (mean(|body| body.gain.linear), moment(|body| body.gain) * node.inverse_inertia);
             *velocity = Twist::new(motion.at(pose.at - center), motion.angular);
         }
+        // What cannot move has nothing to be solved, and holds others as scenery does.
+        node.is_delegated &= node.yields();
         self.pinned.extend(
             (pins.mass() > 0.0)
                 .then(|| Pinned { group, moment: is_pivot.then(|| pose.undo(center) * mass) }),

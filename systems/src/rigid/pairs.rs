@@ -86,7 +86,10 @@ impl<'a> Setting<'a> {
     pub fn collide(&self, pair: &RigidPair, leaves: [u32; 2]) -> (Manifold, [Pose; 2]) {
         let ([first, second], reaches) = (self.leaves(leaves), self.reaches(leaves));
         let courses = [self.course(first, reaches[0]), self.course(second, reaches[1])];
-        let tolerances = Tolerances { skin: self.margins.skin, step: first.step.min(second.step) };
+        // A blow may move a part by its play unseen, and that must not be into scenery.
+        let play = if (second.node as usize) < self.nodes.in_blocks() { 0.0 } else { first.play };
+        let tolerances =
+            Tolerances { skin: self.margins.skin.max(play), step: first.step.min(second.step) };
         let history = if pair.touching().iter().any(|point| point.load > 0.0) || pair.lifting > 0.0
         {
             History::Touching

@@ -6,7 +6,7 @@ use glam::DVec2;
 use pbd2d_components::geometry::{angle_between, pick};
 
 use super::bar::Verdict;
-use super::outer;
+use super::complex::outer;
 use crate::maths::sparse::{Block, Equations};
 
 /// The error in radians that is accepted.

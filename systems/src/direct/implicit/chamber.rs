@@ -8,7 +8,7 @@ use glam::DVec2;
 use pbd2d_components::geometry::double_area_within;
 
 use super::bar::{DIRECTION_TOLERANCE, Verdict};
-use super::{outer, turning};
+use super::complex::{outer, turning};
 use crate::maths::sparse::{Block, Equations};
 
 /// The share of its area by which it may be off.

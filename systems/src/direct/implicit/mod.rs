@@ -7,6 +7,7 @@
 mod bar;
 mod bend;
 mod chamber;
+mod complex;
 mod coupling;
 mod elements;
 mod fallback;
@@ -17,11 +18,10 @@ mod recovery;
 mod row;
 mod triangle;
 
-use glam::{DMat2, DVec2};
-
 pub use bar::Bar;
 pub use bend::Bend;
 pub use chamber::{Chamber, Filling};
+pub use complex::conjugate;
 pub use coupling::{ContactRow, Coupling, SLOP, least_distance};
 pub use elements::Elements;
 pub use island::{Island, Outcome};
@@ -44,21 +44,4 @@ pub fn least_compliance(masses: &[f64], h: f64) -> f64 {
     let lightest =
         masses.iter().fold(f64::INFINITY, |least, mass| if *mass < least { *mass } else { least });
     2.0 * (1e-11 * h * h).max(1e-14) / lightest
-}
-
-#[inline(always)]
-pub fn conjugate(z: DVec2) -> DVec2 {
-    DVec2::new(z.x, -z.y)
-}
-
-/// The matrix that multiplies by a complex number.
-#[inline(always)]
-fn turning(z: DVec2) -> DMat2 {
-    DMat2::from_cols(z, z.perp())
-}
-
-/// a·bᵀ.
-#[inline(always)]
-fn outer(a: DVec2, b: DVec2) -> DMat2 {
-    DMat2::from_cols(a * b.x, a * b.y)
 }

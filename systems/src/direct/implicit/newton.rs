@@ -13,6 +13,7 @@ use fearless_simd::Level;
 use glam::DVec2;
 
 use super::bar::Verdict;
+use super::node::Inertia;
 use super::{Elements, IMMOVABLE, Node, Row};
 use crate::maths::sparse::Equations;
 
@@ -21,13 +22,6 @@ const MOST_SWITCHES: u32 = 100;
 /// Among more rows than points, some would switch for ever. So after this many, those that hold go on doing so, and after
 /// the second number what still switches is left to the next substep.
 const CROWDED_SWITCHES: [u32; 2] = [12, 20];
-
-/// Where a point would go by itself, and how hard it is to move from there, in N/m.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Inertia {
-    pub goal: DVec2,
-    pub stiffness: f64,
-}
 
 /// The points, bars and rows of one step.
 #[derive(Default)]

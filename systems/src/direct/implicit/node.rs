@@ -4,7 +4,13 @@ use glam::DVec2;
 use pbd2d_components::direct::History;
 
 use super::IMMOVABLE;
-use super::newton::Inertia;
+
+/// Where a point would go by itself, and how hard it is to move from there, in N/m.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Inertia {
+    pub goal: DVec2,
+    pub stiffness: f64,
+}
 
 /// Who moves a point.
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -7,8 +7,9 @@
 use glam::DVec2;
 use pbd2d_components::direct::ContactLoad;
 
+use super::MOST_RELEASES;
 use super::bar::Verdict;
-use super::{MOST_RELEASES, conjugate, turning};
+use super::complex::{conjugate, turning};
 use crate::maths::sparse::{Block, Equations};
 
 /// How far a rigid tie and a contact yield, as shares of how far their force alone would move their
@@ -16,7 +17,7 @@ use crate::maths::sparse::{Block, Equations};
 const TIE_GIVE: f64 = 1e-7;
 const CONTACT_GIVE: f64 = 1e-5;
 /// Under a far heavier load they are firmer, to yield by this share of how far that would move, but never by less than this.
-const LOAD_GIVE: f64 = 1e-3;
+const LOAD_GIVE: f64 = 1e-2;
 const LEAST_GIVE: f64 = 1e-9;
 /// By what share a sliding contact's friction, or a pull, may be off its limit.
 const FORCE_TOLERANCE: f64 = 0.01;

@@ -9,8 +9,9 @@
 
 use glam::{DMat2, DVec2};
 
+use super::Node;
 use super::bar::{DIRECTION_TOLERANCE, Verdict};
-use super::{Node, conjugate, outer, turning};
+use super::complex::{conjugate, outer, turning};
 use crate::maths::sparse::{Block, Equations};
 
 #[derive(Clone, Copy, Default)]

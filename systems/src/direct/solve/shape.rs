@@ -3,8 +3,7 @@
 use glam::DVec2;
 use pbd2d_components::body::{Points, RestMesh};
 use pbd2d_components::constraints::{
-    Chambers, Constraints, Elastic, ElasticTriangle, Inflation, SheetBending, StencilBending,
-    TriangleArea,
+    Chambers, Constraints, Elastic, ElasticTriangle, SheetBending, StencilBending, TriangleArea,
 };
 use pbd2d_components::geometry::{double_area, double_area_within, pick, sides};
 
@@ -24,7 +23,7 @@ pub(super) type Shape<'a> = (
     Option<&'a Constraints<TriangleArea, 3>>,
     Option<&'a Constraints<StencilBending, 3>>,
     Option<&'a Constraints<SheetBending, 2>>,
-    Option<&'a mut Chambers>,
+    Option<&'a Chambers>,
 );
 
 /// What the elements of one member have in common.
@@ -116,30 +115,27 @@ impl Reader<'_> {
                 )
             }));
         }
-        chambers
-            .into_iter()
-            .for_each(|chambers| self.inflate(elements, Inflation::of(chambers), rest, mobility));
+        chambers.into_iter().for_each(|chambers| self.inflate(elements, chambers, rest, mobility));
     }
 
     fn inflate(
         &self,
         elements: &mut Elements,
-        all: &Inflation,
+        all: &Chambers,
         rest: &[DVec2],
         mobility: impl Fn(u32) -> f64,
     ) {
-        for chamber in all.chambers.iter() {
-            let (outline, first, wanted) =
-                (&chamber.outline, elements.outlines.len(), chamber.area * all.ratio);
+        for (outline, area) in all.outlines().zip(all.rest_areas()) {
+            let (first, wanted) = (elements.outlines.len(), area * all.ratio());
             let least = outline.windows(2).map(|side| {
                 mobility(side[0]) * rest[side[0] as usize].distance_squared(rest[side[1] as usize])
             });
-            let filling = all.gas.map_or(
-                Filling::Liquid(all.compliance.max(LIQUID_GIVE * least.sum::<f64>())),
+            let filling = all.gas().map_or(
+                Filling::Liquid(all.compliance().max(LIQUID_GIVE * least.sum::<f64>())),
                 Filling::Gas,
             );
             let error = double_area_within(self.points.previous(), outline) / 2.0 - wanted;
-            let aim = wanted + deferred(error, all.gas.unwrap_or(all.compliance), chamber.area);
+            let aim = wanted + deferred(error, all.gas().unwrap_or(all.compliance()), area);
             elements.outlines.extend(outline.iter().map(|point| self.first_node + point));
             elements.chambers.push(Chamber::new(first..elements.outlines.len(), aim, filling));
         }

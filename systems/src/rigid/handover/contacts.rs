@@ -48,13 +48,17 @@ impl Desk<'_> {
                 let arms = pair.marks.map(|mark| pair.points[point].place - mark.at);
                 let velocity = a.at(arms[0]) - b.at(arms[1]) - grip.surface_velocity;
                 let closing = -normal.dot(velocity);
+                // It bounces where the substep found it, with the speed that it had there.
+                let gained = normal
+                    .dot(self.nodes.get(ends[1]).0.gain.0 - self.nodes.get(ends[0]).0.gain.0)
+                    .max(0.0);
                 let bounces = grip.restitution > 0.0
                     && closing > self.margins.least_bounce
                     && closing * h > separation;
                 let demand = Demand::Contact {
                     normal,
                     friction: grip.friction,
-                    rebound: bounces.then_some(grip.restitution * closing),
+                    rebound: bounces.then_some(grip.restitution * (closing - gained).max(0.0)),
                 };
                 let (values, load) =
                     ([normal * separation, normal * separation + velocity * h], load(pair, point));

@@ -4,14 +4,14 @@ use glam::DVec2;
 use hecs::Satisfies;
 use pbd2d_components::body::{Boundary, Dynamics, Points, RestMesh, RigidBody};
 use pbd2d_components::contacts::Surface;
-use pbd2d_components::geometry::{enclose, extent, nearest_on_segment, pick, segment_distance};
+use pbd2d_components::geometry::{enclose, extent, pick, segment_distance};
 use pbd2d_components::joints::Delegated;
 use pbd2d_components::rigid::RigidPair;
 use pbd2d_core::{Asleep, Id, Without, World};
 
 use super::rolling::LEAST_ROLLING;
 use super::rows::{Demand, Hold, Other, Rows};
-use super::segment::Segment;
+use super::segment::{Meeting, Segment};
 use crate::contacts::Ruling;
 use crate::rigid::broad_phase::{BroadPhase, swept_box};
 use crate::rigid::members::Leaf;
@@ -273,34 +273,21 @@ impl Search {
                     _ if segment.is_one_sided => History::Held,
                     _ => History::Touching,
                 };
-                let mut manifold = find(
-                    &course,
-                    &segment,
-                    Tolerances { skin: margins.skin, step: leaf.step },
-                    history,
-                );
-                let (mark, ends) = (course.pose_at(manifold.share), segment.at(manifold.share));
-                // How far a place on the part gains on the segment in the substep, and where along the segment it is.
-                let gain = |place: DVec2| {
-                    let along = nearest_on_segment(ends, place);
-                    ((velocity.at(place - mark.at) * margins.dt - segment.way(along)), along)
-                };
-                let at_start = |normal: DVec2, (place, separation): (DVec2, f64)| {
-                    separation - normal.dot(gain(place).0) * manifold.share
-                };
-                let depth = manifold
-                    .touches
-                    .iter()
-                    .map(|touch| -at_start(manifold.normal, *touch))
-                    .fold(0.0, f64::max);
+                let tolerances = Tolerances { skin: margins.skin, step: leaf.step };
+                let mut manifold = find(&course, &segment, tolerances, history);
                 // What lies mostly behind the far side of a thin solid is not to be drawn through it.
                 let is_behind = || {
                     segment.is_one_sided
                         && segment.outward().dot(middle(&setting, leaf) - segment.at(0.0)[0]) < 0.0
                 };
-                if history == History::Apart && depth > leaf.step && is_behind() {
+                if history == History::Apart
+                    && Meeting::new(&course, &segment, &manifold).depth() > leaf.step
+                    && is_behind()
+                {
                     manifold.touches.clear();
                 }
+                let meeting = Meeting::new(&course, &segment, &manifold);
+                let (mark, depth) = (meeting.mark, meeting.depth());
                 renew(&mut pair, &manifold, [mark; 2]);
                 if !matches!(round, Round::Deflected(_)) && !is_delegated {
                     pair.points.iter_mut().for_each(|point| point.load = 0.0);
@@ -331,8 +318,8 @@ impl Search {
                 for (index, point) in pair.touching().iter().enumerate().filter(|_| !pair.is_sensor)
                 {
                     let (normal, arm, (gained, along)) =
-                        (pair.normal, point.place - mark.at, gain(point.place));
-                    let separation = at_start(normal, (point.place, point.separation));
+                        (pair.normal, point.place - mark.at, meeting.gain(point.place));
+                    let separation = meeting.at_start(normal, (point.place, point.separation));
                     let separation =
                         if pair.lifting > 0.0 { separation.max(0.0) } else { separation };
                     let [from, to] = pick(points.velocities(), segment.points);

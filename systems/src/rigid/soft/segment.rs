@@ -2,9 +2,9 @@
 
 use glam::DVec2;
 use pbd2d_components::body::{Boundary, NONE, Points};
-use pbd2d_components::geometry::{Corner, Pose};
+use pbd2d_components::geometry::{Corner, Pose, nearest_on_segment};
 
-use crate::rigid::narrow_phase::{Course, Form};
+use crate::rigid::narrow_phase::{Course, Form, Manifold, Steady};
 
 /// The leeway of an outline that gives. See [`Form::leeway`].
 const LEEWAY: f64 = 0.5;
@@ -89,5 +89,40 @@ impl Course for Segment {
 
     fn advance(&self, along: DVec2) -> f64 {
         self.ends[0].1.dot(along).max(self.ends[1].1.dot(along))
+    }
+}
+
+/// A part and a segment at the moment of their manifold.
+pub struct Meeting<'a> {
+    part: &'a Steady<'a>,
+    segment: &'a Segment,
+    manifold: &'a Manifold,
+    /// The pose of the part's node.
+    pub mark: Pose,
+}
+
+impl<'a> Meeting<'a> {
+    pub fn new(part: &'a Steady<'a>, segment: &'a Segment, manifold: &'a Manifold) -> Self {
+        Self { part, segment, manifold, mark: part.pose_at(manifold.share) }
+    }
+
+    /// How far a place on the part gains on the segment in the substep, and where along the segment it is.
+    pub fn gain(&self, place: DVec2) -> (DVec2, f64) {
+        let along = nearest_on_segment(self.segment.at(self.manifold.share), place);
+        (self.part.velocity.at(place - self.mark.at) * self.part.h - self.segment.way(along), along)
+    }
+
+    /// What the separation at a place was as the substep began.
+    pub fn at_start(&self, normal: DVec2, (place, separation): (DVec2, f64)) -> f64 {
+        separation - normal.dot(self.gain(place).0) * self.manifold.share
+    }
+
+    /// How deep the two were then.
+    pub fn depth(&self) -> f64 {
+        self.manifold
+            .touches
+            .iter()
+            .map(|touch| -self.at_start(self.manifold.normal, *touch))
+            .fold(0.0, f64::max)
     }
 }
