@@ -30,6 +30,7 @@ mod solver;
 mod start;
 mod sweeps;
 mod touching;
+mod view;
 mod workspace;
 
 pub use collision::RigidCollision;

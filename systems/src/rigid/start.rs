@@ -11,7 +11,7 @@ use pbd2d_components::body::{Points, RestMesh, RigidBody};
 use pbd2d_components::joints::Delegated;
 use pbd2d_core::{Mark, Role, Sketch, Stage, Step, System, World, params};
 
-use super::bodies::Among;
+use super::view::Among;
 use super::workspace::{Progress, Workspace};
 use crate::ink::INKS;
 

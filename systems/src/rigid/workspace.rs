@@ -7,7 +7,7 @@ use pbd2d_components::settings::Physics;
 use pbd2d_components::sleep::wake_islands;
 use pbd2d_core::{Asleep, Id, Step, World};
 
-use super::bodies::{Among, Bodies};
+use super::bodies::Bodies;
 use super::bounce::Bounces;
 use super::handover::Handing;
 use super::joints::JointPlan;
@@ -17,6 +17,7 @@ use super::pairs::Setting;
 use super::scenery::Scenery;
 use super::soft::{Rows, Search};
 use super::touching::Touching;
+use super::view::Among;
 use crate::contacts::Margins;
 
 /// How far a substep has come.
