@@ -7,7 +7,7 @@
 //! RigidEnd         poses → points
 //! ```
 //!
-//! Within a frame the poses live in a [`Workspace`](workspace::Workspace). A body's points follow in every substep only
+//! Within a frame the poses live in a `Workspace`. A body's points follow in every substep only
 //! once some other system has asked for them, and what that does to them is taken up as an impulse.
 
 mod bodies;
