@@ -42,7 +42,8 @@ type Body<'a> = (
 );
 
 /// Calls `visit` with bodies and their burdens, of which 1 is an overload. They come in no fixed order, and some twice.
-pub fn for_each(world: &World, mut visit: impl FnMut(Id, Symptom, f64)) {
+/// Burdens below `least` may be left out.
+pub fn for_each(world: &World, least: f64, mut visit: impl FnMut(Id, Symptom, f64)) {
     let (substeps, timing) = (f64::from(world.substeps()), world.timing());
     let (h, raised) =
         (1.0 / (timing.rate * substeps), (substeps / f64::from(timing.substeps)).powi(2));
@@ -83,7 +84,7 @@ pub fn for_each(world: &World, mut visit: impl FnMut(Id, Symptom, f64)) {
             );
         }
     }
-    rigid(world, visit);
+    rigid(world, least, visit);
 }
 
 fn misshape(points: &Points, mesh: &RestMesh) -> f64 {
@@ -119,9 +120,11 @@ fn stretch(points: &Points, edges: &Constraints<EdgeLength, 2>) -> f64 {
 /// The least share of its area that any triangle has left. The slivers of a cut bear nothing, and do not count.
 fn least_area(points: &Points, mesh: &RestMesh) -> f64 {
     let sliver = SLIVER * mesh.boundary().mean_length.powi(2);
-    let areas = mesh.triangles().iter().map(|corners| {
-        [points.positions(), mesh.positions()].map(|places| double_area(pick(places, *corners)))
-    });
+    let (now, rest) = (points.positions(), mesh.positions());
+    let areas = mesh
+        .triangles()
+        .iter()
+        .map(|corners| [double_area(pick(now, *corners)), double_area(pick(rest, *corners))]);
     areas.fold(
         1.0,
         |least, [now, rest]| if now < least * rest && rest > sliver { now / rest } else { least },
@@ -129,8 +132,10 @@ fn least_area(points: &Points, mesh: &RestMesh) -> f64 {
 }
 
 /// The lighter of two bodies is the one that gives way.
-fn rigid(world: &World, mut visit: impl FnMut(Id, Symptom, f64)) {
+fn rigid(world: &World, least: f64, mut visit: impl FnMut(Id, Symptom, f64)) {
     let scale = Physics::of(world).length_scale;
+    // Looking up the bodies of a pair costs far more than its depth does.
+    let least_depth = LEAST_DEPTH.max(least * OPEN / 2.0) * scale;
     let mass = |id: &Id| world.get::<Points>(*id).map_or(f64::INFINITY, |points| points.mass());
     // Those are never overloaded. Their overlap was put there.
     let is_direct = |id| {
@@ -149,9 +154,7 @@ fn rigid(world: &World, mut visit: impl FnMut(Id, Symptom, f64)) {
             .filter(|pair| !pair.is_sensor && pair.lifting <= 0.0)
         {
             let depth = pair.touching().iter().map(|point| -point.separation).fold(0.0, f64::max);
-            if let Some(id) =
-                Some(pair.bodies).filter(|_| depth > LEAST_DEPTH * scale).and_then(lighter)
-            {
+            if let Some(id) = Some(pair.bodies).filter(|_| depth > least_depth).and_then(lighter) {
                 let thickness =
                     world.get::<RestMesh>(id).map_or(0.0, |mesh| mesh.boundary().thickness);
                 visit(id, Symptom::Sunk, depth / (SUNK * thickness).max(OPEN * scale / 2.0));

@@ -52,7 +52,8 @@ impl System for Overload {
         world.with_resource(|world, Found(found)| {
             let mut worst = 0.0_f64;
             found.clear();
-            burden::for_each(world, |id, symptom, burden| {
+            let least = if is_adapting(world) { 0.0 } else { 1.0 };
+            burden::for_each(world, least, |id, symptom, burden| {
                 worst = worst.max(burden);
                 found.extend((burden > 1.0).then_some((id, symptom)));
             });
