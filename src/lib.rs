@@ -108,8 +108,8 @@ pub mod contacts {
     pub use pbd2d_components::contacts::{Filter, LEAST_BOUNCE, SKIN};
     pub use pbd2d_systems::contacts::{
         AddContactRule, Contact, ContactRule, ContactSource, End, FINDER, Margins, Nearness, Rule,
-        Ruling, add, add_source, all, find_approached, for_each_neighbour, is_extended, of, record,
-        survey,
+        Ruling, add, add_source, all, find_approached, for_each, for_each_neighbour, is_extended,
+        of, record, survey,
     };
 }
 

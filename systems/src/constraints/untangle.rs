@@ -3,7 +3,7 @@
 //! Constraints on single edges and triangles can hold each other in a fold: a triangle that is inside out, or
 //! triangles that wind more than once round a point. No path out of it runs downhill. So the points near it are put
 //! where the rest shape has them, fitted to their surroundings, and that patch is widened until no fold is left in it.
-//! They get no velocity from this.
+//! They get no velocity from this. If that has put the body into scenery that it rests on, it is moved back out as a whole.
 //!
 //! A fold that something holds is left alone, as it would come back at once. It is known by the body's own
 //! forces, which cancel at every point unless they have a load to bear.
@@ -16,9 +16,10 @@ use glam::DVec2;
 use pbd2d_components::body::{NONE, OwnMoves, Points, PointsMut, RestMesh};
 use pbd2d_components::constraints::{Constraints, Elastic, ElasticTriangle, TriangleArea};
 use pbd2d_components::geometry::{Fit, double_area, pick};
-use pbd2d_core::{Bodies, BodySystem, Role, Step, World, params};
+use pbd2d_core::{Bodies, BodySystem, Id, Role, Step, World, params};
 
 use super::solver::runs::{Response, Sweep};
+use crate::contacts;
 
 /// A triangle is inside out once its area is below this share of that at rest.
 const INVERTED: f64 = -0.01;
@@ -42,6 +43,10 @@ params! {
     }
 }
 
+/// Each body that scenery has pushed in the last frame, with the direction of a push. They are sorted.
+#[derive(Default)]
+struct Walls(Vec<(Id, [f64; 2])>);
+
 #[derive(Default)]
 struct Room {
     /// For each point: the quarter turns that its triangles make round it, or infinity if one is inside out.
@@ -53,11 +58,18 @@ struct Room {
     /// Where it would go, and its winding then.
     trial: Vec<DVec2>,
     trial_windings: Vec<f64>,
+    /// Where it began the substep.
+    before: Vec<DVec2>,
 }
 
 impl BodySystem for Untangle {
-    type Parts =
-        (&'static mut Points, &'static RestMesh, Option<&'static Areas>, Option<&'static Solids>);
+    type Parts = (
+        &'static Id,
+        &'static mut Points,
+        &'static RestMesh,
+        Option<&'static Areas>,
+        Option<&'static Solids>,
+    );
 
     const ROLE: Role = Role::solver().keeps_finite();
 
@@ -66,13 +78,35 @@ impl BodySystem for Untangle {
             || !(world.has::<&Areas>() || world.has::<&Solids>())
     }
 
+    fn prepare(&self, world: &mut World, step: &Step) {
+        if step.substep() > 0 {
+            return;
+        }
+        world.with_resource(|world, Walls(walls)| {
+            let is_scenery = |id: Id| world.get::<Points>(id).is_none();
+            walls.clear();
+            contacts::for_each(
+                world,
+                |ends| ends.into_iter().any(is_scenery),
+                |contact| {
+                    let [first, second] = contact.ends.map(contacts::End::entity);
+                    let (body, sign) =
+                        if is_scenery(first) { (second, -1.0) } else { (first, 1.0) };
+                    walls.push((body, (contact.normal * sign).into()));
+                },
+            );
+            walls.sort_unstable_by_key(|(body, normal)| (*body, normal.map(f64::to_bits)));
+        });
+    }
+
     fn run(&self, bodies: Bodies<'_, Self::Parts>, step: &Step) {
         thread_local!(static ROOM: RefCell<Room> = RefCell::default());
         if step.substep() > 0 || !step.frame().is_multiple_of(self.every.into()) {
             return;
         }
+        let walls = bodies.resource::<Walls>().map_or(&[][..], |walls| &walls.0);
         ROOM.with_borrow_mut(|room| {
-            for (points, mesh, areas, solids) in bodies {
+            for (id, points, mesh, areas, solids) in bodies {
                 let edge = mesh.boundary().mean_length;
                 // The softness of an area is compared with w·|∇C|², and that of a solid with w.
                 let responses = [
@@ -87,7 +121,13 @@ impl BodySystem for Untangle {
                     each.fold(0.0, f64::max)
                 };
                 if share(1.0) > 0.0 {
-                    room.untangle(points, mesh, step.dt(), |w| LOADED * edge * share(w));
+                    let own = || {
+                        walls[walls.partition_point(|wall| wall.0 < *id)..]
+                            .iter()
+                            .take_while(|wall| wall.0 == *id)
+                            .map(|wall| wall.1.into())
+                    };
+                    room.untangle(points, mesh, step.dt(), |w| LOADED * edge * share(w), own);
                 }
             }
         });
@@ -96,12 +136,13 @@ impl BodySystem for Untangle {
 
 impl Room {
     /// `unloaded` is the most that its own forces move a point of some inverse mass which bears no load.
-    fn untangle(
+    fn untangle<Normals: Iterator<Item = DVec2>>(
         &mut self,
         points: &mut Points,
         mesh: &RestMesh,
         h: f64,
         unloaded: impl Fn(f64) -> f64,
+        walls: impl Fn() -> Normals,
     ) {
         wind(mesh, points.positions(), &mut self.windings);
         let is_folded = self.windings.iter().any(|winding| *winding >= WOUND);
@@ -119,7 +160,10 @@ impl Room {
                 tried += 1;
                 self.count_rings(mesh, point);
                 if self.find_patch(points, mesh) {
+                    self.before.clear();
+                    self.before.extend_from_slice(points.previous());
                     points.rearrange(|point, _| self.trial[point]);
+                    walls().for_each(|normal| back_off(points, &self.before, normal));
                     std::mem::swap(&mut self.windings, &mut self.trial_windings);
                 }
             }
@@ -175,6 +219,17 @@ impl Room {
             }
         }
         false
+    }
+}
+
+/// Moves a free body along `normal` until it reaches no further against that than it did `before`.
+fn back_off(points: &mut Points, before: &[DVec2], normal: DVec2) {
+    let lowest = |places: &[DVec2]| {
+        places.iter().map(|place| place.dot(normal)).fold(f64::INFINITY, f64::min)
+    };
+    let sunk = lowest(before) - lowest(points.previous());
+    if sunk > 0.0 && points.pinned().is_empty() {
+        points.translate(normal * sunk);
     }
 }
 

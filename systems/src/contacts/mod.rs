@@ -45,7 +45,7 @@ pub use obstacle::ObstacleCollision;
 pub use obstacle_motion::ObstacleMotion;
 pub use point_line::PointLineCollision;
 pub use point_tri_field::PointTriFieldCollision;
-pub use reading::{all, find_approached, for_each_neighbour, of};
+pub use reading::{all, find_approached, for_each, for_each_neighbour, of};
 pub use restitution::Restitution;
 pub use rules::{AddContactRule, ContactRule, Rule, Ruling, is_extended};
 pub use solver::ContactSolver;

@@ -31,17 +31,31 @@ pub fn of(world: &World, entity: Id) -> Vec<Contact> {
     collect(world, |entities| entities.contains(&entity))
 }
 
-fn collect(world: &World, is_wanted: impl Fn([Id; 2]) -> bool) -> Vec<Contact> {
-    let mut found = Vec::new();
+/// Visits those of [`all`] whose two entities are wanted, without allocating. They come in no useful order, and one that has
+/// ended and begun again within the frame comes twice.
+pub fn for_each(
+    world: &World,
+    is_wanted: impl Fn([Id; 2]) -> bool,
+    mut visit: impl FnMut(Contact),
+) {
     for_each_manifold(world, |manifold, _| {
         if is_wanted(manifold.bodies)
             && let Some(sides) = Sides::of(world, manifold.bodies)
         {
-            found.extend(manifold.loaded().map(|kept| sides.describe(kept)));
+            manifold.loaded().for_each(|kept| visit(sides.describe(kept)));
         }
     });
-    let mut add = |own: Contact| found.extend((own.normal_impulse != 0.0).then_some(own));
+    let mut add = |own: Contact| {
+        if own.normal_impulse != 0.0 {
+            visit(own)
+        }
+    };
     for_each_source(world, |source| source.contacts(world, &is_wanted, &mut add));
+}
+
+fn collect(world: &World, is_wanted: impl Fn([Id; 2]) -> bool) -> Vec<Contact> {
+    let mut found = Vec::new();
+    for_each(world, is_wanted, |contact| found.push(contact));
     // A contact that ended and began again is there twice, the later first.
     found.sort_by_key(Contact::id);
     found.dedup_by(|earlier, later| {

@@ -48,7 +48,7 @@ pub struct Row {
     /// See [`Term::credit`].
     credit: DVec3,
     /// From the box to where the subject began.
-    gap: DVec2,
+    gap: DVec3,
     /// The impulses that would remove the errors that the substep began with.
     debt: DVec3,
     /// Along the box's axes. Like all impulses here, it is multiplied by the substep.
@@ -94,7 +94,7 @@ impl Row {
             limits: [term.force * h * h, term.torque * h * h],
             axis,
             credit: along_axes(term.credit),
-            gap: DVec2::ZERO,
+            gap: DVec3::ZERO,
             debt: DVec3::ZERO,
             impulse: DVec3::ZERO,
             is_binding: false,
@@ -108,10 +108,16 @@ impl Row {
 
     /// Gives up on this much of the error that the substep began with, in metres.
     pub fn concede(&mut self, distance: f64) {
-        let conceded = self.gap.clamp_length_max(distance);
+        let conceded = self.gap.truncate().clamp_length_max(distance);
         for axis in 0..2 {
             self.bounds[axis] = self.bounds[axis].shifted(conceded[axis]);
         }
+    }
+
+    /// Gives up on all of that error but so many metres and radians.
+    pub fn close_by(&mut self, distance: f64, angle: f64) {
+        self.concede((self.gap.truncate().length() - distance).max(0.0));
+        self.bounds[2] = self.bounds[2].shifted(self.gap.z - self.gap.z.clamp(-angle, angle));
     }
 
     /// Keeps a subject that begins outside from overshooting.
@@ -120,7 +126,7 @@ impl Row {
         self.softness = r * r / (1.0 + 2.0 * r);
         let error = DVec3::from_array([0, 1, 2].map(|axis| self.bounds[axis].excess(start[axis])));
         let gap = error.truncate();
-        self.gap = gap;
+        self.gap = error;
         let along = gap.normalize_or_zero();
         let linear =
             if gap == DVec2::ZERO { 0.0 } else { along.dot(self.levers(proxies).response * along) };

@@ -29,6 +29,8 @@ const GOAL_SLIP: f64 = 1e-3;
 /// How much nearer than in the last substep a goal that is out of reach tries to get, in metres.
 /// Pulling the whole way each time would wrench the limbs that hold it back.
 const GOAL_STROKE: f64 = 0.01;
+/// A hinge or a slider that has been pulled apart closes by as much, and by this many radians. At once, it would throw its bodies.
+const GOAL_TURN: f64 = 0.02;
 
 /// A sweep over the goals that moves nothing further than this, in metres, is the last. It is far
 /// below what gravity adds in a substep.
@@ -149,6 +151,8 @@ fn make_rows(world: &World, workspace: &mut Workspace, h: f64) -> Vec<WaypointRe
                 row.is_binding = goal.is_binding();
                 if is_absolute(goal, part) && term.shortfall > stroke {
                     row.concede(term.shortfall - stroke);
+                } else if row.is_binding && share == 1.0 {
+                    row.close_by(stroke, GOAL_TURN);
                 }
                 rows.push((index, row));
             } else {

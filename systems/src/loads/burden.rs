@@ -30,6 +30,8 @@ const SUNK: f64 = 0.1;
 const OPEN: f64 = 0.02;
 /// A contact that is less deep than this, in metres, is not looked at.
 const LEAST_DEPTH: f64 = 0.002;
+/// One that is less deep than this is no overload, however thin the body.
+const SHALLOW: f64 = 0.005;
 /// A shape is judged by about this many of its points.
 const SAMPLES: usize = 24;
 
@@ -42,14 +44,22 @@ type Body<'a> = (
 );
 
 /// Calls `visit` with bodies and their burdens, of which 1 is an overload. They come in no fixed order, and some twice.
-/// Burdens below `least` may be left out.
-pub fn for_each(world: &World, least: f64, mut visit: impl FnMut(Id, Symptom, f64)) {
+/// Burdens below `least` may be left out, and so may the bodies that are not chosen.
+pub fn for_each(
+    world: &World,
+    least: f64,
+    is_chosen: impl Fn(Id) -> bool,
+    mut visit: impl FnMut(Id, Symptom, f64),
+) {
     let (substeps, timing) = (f64::from(world.substeps()), world.timing());
     let (h, raised) =
         (1.0 / (timing.rate * substeps), (substeps / f64::from(timing.substeps)).powi(2));
     for ((&id, points, mesh), edges, areas, solid, is_yielding) in
         &mut world.ecs().query::<Body>().without::<&Asleep>().without::<&Delegated>()
     {
+        if !is_chosen(id) {
+            continue;
+        }
         let inertia = points.mass() / points.masses().len() as f64 / (h * h);
         let share_of =
             |stiffness: f64, compliance: f64| stiffness / (1.0 + compliance * inertia / 2.0);
@@ -135,7 +145,7 @@ fn least_area(points: &Points, mesh: &RestMesh) -> f64 {
 fn rigid(world: &World, least: f64, mut visit: impl FnMut(Id, Symptom, f64)) {
     let scale = Physics::of(world).length_scale;
     // Looking up the bodies of a pair costs far more than its depth does.
-    let least_depth = LEAST_DEPTH.max(least * OPEN / 2.0) * scale;
+    let least_depth = LEAST_DEPTH.max(least * SHALLOW) * scale;
     let mass = |id: &Id| world.get::<Points>(*id).map_or(f64::INFINITY, |points| points.mass());
     // Those are never overloaded. Their overlap was put there.
     let is_direct = |id| {
@@ -154,10 +164,22 @@ fn rigid(world: &World, least: f64, mut visit: impl FnMut(Id, Symptom, f64)) {
             .filter(|pair| !pair.is_sensor && pair.lifting <= 0.0)
         {
             let depth = pair.touching().iter().map(|point| -point.separation).fold(0.0, f64::max);
-            if let Some(id) = Some(pair.bodies).filter(|_| depth > least_depth).and_then(lighter) {
+            // A soft body that has swallowed a light `Direct` one has given way itself.
+            let soft = || {
+                Some(pair.bodies[1]).filter(|id| {
+                    !is_direct(*id)
+                        && world.get::<RigidBody>(*id).is_none()
+                        && world.get::<Points>(*id).is_some()
+                        && world.get::<Asleep>(*id).is_none()
+                })
+            };
+            if depth > least_depth
+                && let Some(id) =
+                    lighter(pair.bodies).or_else(|| is_direct(pair.bodies[0]).then(soft)?)
+            {
                 let thickness =
                     world.get::<RestMesh>(id).map_or(0.0, |mesh| mesh.boundary().thickness);
-                visit(id, Symptom::Sunk, depth / (SUNK * thickness).max(OPEN * scale / 2.0));
+                visit(id, Symptom::Sunk, depth / (SUNK * thickness).max(SHALLOW * scale));
             }
         }
     }

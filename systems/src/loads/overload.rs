@@ -11,6 +11,8 @@ use super::{Overloaded, Symptom, burden};
 /// Looks in a second, and how many in a row must find a body overloaded. A blow is over sooner.
 const LOOKS: f64 = 10.0;
 const LASTING: u32 = 3;
+/// A body that the last look found sound is only in one of so many, which keeps them cheap.
+const TURNS: u64 = 4;
 /// The burden above which the substeps rise.
 const AIM: f64 = 0.1;
 /// The least and the most by which they are multiplied in a frame, and by which in a lowering.
@@ -34,15 +36,17 @@ fn is_adapting(world: &World) -> bool {
     world.timing().most_substeps() > world.timing().substeps
 }
 
-fn is_looking(world: &World) -> bool {
-    (world.frame() + 1).is_multiple_of((world.timing().rate / LOOKS).ceil() as u64)
+/// The number of the look that this frame ends with, if it does.
+fn look(world: &World) -> Option<u64> {
+    let (frames, period) = (world.frame() + 1, (world.timing().rate / LOOKS).ceil() as u64);
+    frames.is_multiple_of(period).then(|| frames / period)
 }
 
 impl System for Overload {
     const ROLE: Role = Role::new().stages(&[Stage::FrameEnd]).after(&["Tear"]).keeps_finite();
 
     fn is_idle(&self, world: &World) -> bool {
-        !is_adapting(world) && !is_looking(world)
+        !is_adapting(world) && look(world).is_none()
     }
 
     fn run(&self, world: &mut World, step: &Step) {
@@ -50,18 +54,28 @@ impl System for Overload {
             return;
         }
         world.with_resource(|world, Found(found)| {
-            let mut worst = 0.0_f64;
-            found.clear();
-            let least = if is_adapting(world) { 0.0 } else { 1.0 };
-            burden::for_each(world, least, |id, symptom, burden| {
-                worst = worst.max(burden);
-                found.extend((burden > 1.0).then_some((id, symptom)));
-            });
             world.with_resource(|world, burdens: &mut Burdens| {
-                if is_looking(world) && world.substeps() == world.timing().most_substeps() {
+                let (mut worst, look, is_adapting) = (0.0_f64, look(world), is_adapting(world));
+                let is_chosen = |id: Id| {
+                    is_adapting
+                        || burdens.bodies.contains_key(&id)
+                        || look
+                            .is_some_and(|look| (look + id.to_bits() % TURNS).is_multiple_of(TURNS))
+                };
+                found.clear();
+                burden::for_each(
+                    world,
+                    if is_adapting { 0.0 } else { 1.0 },
+                    is_chosen,
+                    |id, symptom, burden| {
+                        worst = worst.max(burden);
+                        found.extend((burden > 1.0).then_some((id, symptom)));
+                    },
+                );
+                if look.is_some() && world.substeps() == world.timing().most_substeps() {
                     report(world, burdens, found);
                 }
-                if is_adapting(world) {
+                if is_adapting {
                     adapt(world, burdens, worst);
                 }
             });

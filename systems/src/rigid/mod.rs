@@ -12,6 +12,7 @@
 
 mod bodies;
 mod bounce;
+mod bracing;
 mod broad_phase;
 mod collision;
 mod end;

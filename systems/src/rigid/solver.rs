@@ -29,6 +29,8 @@ const CONTACTS: (f64, f64) = (0.12, 0.08);
 const FIXED_GIVE: f64 = 0.4;
 /// The share and the give of a joint.
 const JOINTS: (f64, f64) = (0.2, 0.02);
+/// How many times as fast a joint may be shut as a contact opened. A soft body that is bonded to it keeps that speed.
+const JOINT_HASTE: f64 = 5.0;
 
 /// Joints get this many sweeps for each that contacts get, as they are few and form long chains.
 const JOINT_SWEEPS: u32 = 4;
@@ -79,8 +81,10 @@ impl System for RigidSolver {
                     give,
                     fastest,
                 };
-                let softness =
-                    [soften(CONTACTS, margins.recovery / margins.dt), soften(JOINTS, 0.0)];
+                let softness = [
+                    soften(CONTACTS, margins.recovery / margins.dt),
+                    soften(JOINTS, JOINT_HASTE * margins.recovery / margins.dt),
+                ];
                 let pass = Pass {
                     level: simd::level_of(world),
                     step,
@@ -194,6 +198,9 @@ impl Pass<'_> {
         joints.update(world, (&bodies.members, &mut bodies.nodes), &mut touching.cells, self.step);
         attach(world, bodies, rows, h);
         rows.invite(world, &contacts.left, self.margins);
+        if !rows.is_empty() {
+            rows.bracing.measure(touching, &bodies.nodes, &contacts.pairs, self.margins);
+        }
         bounces.note(
             Setting { members: &bodies.members, nodes: &bodies.nodes, margins: self.margins },
             touching,

@@ -1,6 +1,6 @@
 //! Two to four small bodies with a mixture of features.
 
-use super::{Dice, Draft, Thing, things};
+use super::draft::{Dice, Draft, Thing, constraints, solid};
 
 pub fn draft(seed: u64) -> Draft {
     let (mut dice, mut things) = (Dice(fastrand::Rng::with_seed(seed)), Vec::new());
@@ -13,8 +13,8 @@ pub fn draft(seed: u64) -> Draft {
                 ["EdgeLength()", "EdgeLength(), Direct()"][dice.0.usize(..2)].into(),
             )
         } else {
-            let (shape, area, _) = things::solid(&mut dice, size);
-            (shape, things::constraints(&mut dice, area, size))
+            let (shape, area, _) = solid(&mut dice, size);
+            (shape, constraints(&mut dice, area, size))
         };
         let (has_edges, is_rigid) = (holds.contains("EdgeLength"), holds.contains("Rigid"));
         let joints = [

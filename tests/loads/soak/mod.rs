@@ -1,94 +1,25 @@
 //! Random scenes that look like use. `PBD2D_SEEDS=0..1000 cargo test --test engine loads::soak -- --nocapture` runs any
 //! range, prints the rates, and prints each failure as a scene with the fewest bodies that still fail.
 
+mod draft;
 mod features;
 mod things;
 mod verdict;
 
 use std::{ops::Range, time::Instant};
 
+use draft::Draft;
 use verdict::{Fault, Verdict};
 
-/// A scene whose things can be left out one by one.
-#[derive(Clone)]
-struct Draft {
-    /// Its entities that always stay, and its materials.
-    scenery: String,
-    materials: String,
-    things: Vec<Thing>,
-    actions: String,
-    seconds: u64,
-    /// Whether it is judged by speed, as its bodies are alike and low down. Otherwise it is by energy, as a heavy body may fling a light one.
-    is_gentle: bool,
-    /// Whether a place is within the container, and a little beyond.
-    holds: fn(pbd2d::glam::DVec2) -> bool,
-}
-
-#[derive(Clone)]
-struct Thing {
-    /// Entities, of which the bodies have names that begin with the same letter.
-    text: String,
-    /// Whether it hangs, is hinged or rolls.
-    may_move: bool,
-    /// An action that names it, with a comma.
-    action: String,
-    letter: char,
-}
-
-impl Draft {
-    fn text(&self, settings: &str) -> String {
-        let things =
-            String::from_iter(self.things.iter().map(|thing| format!("        {},\n", thing.text)));
-        let Self { scenery, materials, seconds, .. } = self;
-        let actions =
-            String::from_iter(self.things.iter().map(|thing| &*thing.action)) + &self.actions;
-        format!(
-            "Scene(\n    frames: {},\n    settings: ({settings}),\n    materials: {{{materials}}},\n    entities: {{\n        {scenery},\n{things}    }},\n    actions: [{actions}],\n)",
-            60 * seconds
-        )
-    }
-
-    fn shrunk(mut self, fails: impl Fn(&Self) -> bool) -> Self {
-        for index in (0..self.things.len()).rev() {
-            let mut smaller = self.clone();
-            smaller.things.remove(index);
-            if fails(&smaller) {
-                self = smaller;
-            }
+/// Those that are asked for, or else the first few and those that have found a fault.
+fn seeds(few: Range<u64>, telling: &[u64]) -> Vec<u64> {
+    match std::env::var("PBD2D_SEEDS") {
+        Ok(text) => {
+            let (from, to) = text.split_once("..").expect("FROM..TO");
+            (from.parse().unwrap()..to.parse().unwrap()).collect()
         }
-        self
+        Err(_) => few.chain(telling.iter().copied()).collect(),
     }
-}
-
-struct Dice(fastrand::Rng);
-
-impl Dice {
-    /// With four digits, so that a printed scene can be read.
-    fn between(&mut self, least: f64, most: f64) -> f64 {
-        rounded(least + (most - least) * self.0.f64())
-    }
-
-    /// Evenly by ratio.
-    fn spread(&mut self, least: f64, most: f64) -> f64 {
-        rounded(least * (most / least).powf(self.0.f64()))
-    }
-
-    fn one_in(&mut self, count: u32) -> bool {
-        self.0.u32(..count) == 0
-    }
-}
-
-fn rounded(value: f64) -> f64 {
-    format!("{value:.3e}").parse().unwrap()
-}
-
-fn seeds(few: Range<u64>) -> Range<u64> {
-    let asked = std::env::var("PBD2D_SEEDS").ok();
-    asked.map_or(few, |text| {
-        text.split_once("..")
-            .map(|(from, to)| from.parse().unwrap()..to.parse().unwrap())
-            .expect("FROM..TO")
-    })
 }
 
 /// Prints a failure with as few things as still have this fault.
@@ -103,7 +34,9 @@ fn show(seed: u64, draft: &Draft, fault: Fault, fails: impl Fn(&Verdict) -> bool
 #[test]
 fn what_people_build_comes_to_rest_whole_or_says_that_it_is_overloaded() {
     let (mut failures, mut counts) = (Vec::new(), [[0; 4]; 2]);
-    for seed in seeds(0..6) {
+    // A light rigid body is pressed into the wall (65, 155) or lies under a `Direct` one (255), a light `Direct` one is under a
+    // jelly (67), a segment slips round a corner (84), and a hinged body is wedged (94).
+    for seed in seeds(0..6, &[65, 67, 84, 94, 155, 255]) {
         let draft = things::draft(seed);
         let (started, verdict) = (Instant::now(), Verdict::of(&draft, ""));
         println!("seed {seed}: {:?} in {:.1?}", verdict.faults, started.elapsed());
@@ -137,11 +70,12 @@ fn what_people_build_comes_to_rest_whole_or_says_that_it_is_overloaded() {
 
 #[test]
 fn mixed_features_gain_no_speed_from_nothing() {
-    let (mut failures, mut times) = (Vec::new(), Vec::new());
-    for seed in seeds(0..12) {
+    let mut failures = Vec::new();
+    // A body on a hinge or a slider is fastened to another.
+    for seed in seeds(0..12, &[52, 99, 112, 501]) {
         let (draft, started) = (features::draft(seed), Instant::now());
         let faults = Verdict::of(&draft, "").faults;
-        times.push((started.elapsed(), seed));
+
         println!("seed {seed}: {:.1?}", started.elapsed());
         if let Some(fault) =
             faults.into_iter().find(|fault| matches!(fault, Fault::Error | Fault::Thrown))
@@ -150,12 +84,11 @@ fn mixed_features_gain_no_speed_from_nothing() {
             show(seed, &draft, fault, |_| true);
         }
     }
-    times.sort_unstable_by(|a, b| b.cmp(a));
-    println!(
-        "{} of {} fail. The slowest, with their seeds: {:.2?}",
-        failures.len(),
-        times.len(),
-        &times[..times.len().min(12)]
-    );
     assert!(failures.is_empty(), "{failures:?}");
+}
+
+#[test]
+fn a_fold_that_is_undone_on_the_ground_leaves_no_point_in_it() {
+    let faults = Verdict::of(&things::draft(981), "").faults;
+    assert!(!faults.contains(&Fault::Escape), "{faults:?}");
 }

@@ -4,70 +4,9 @@ use std::f64::consts::PI;
 
 use pbd2d::glam::DVec2;
 
-use super::{Dice, Draft, Thing, rounded};
-use crate::common::list;
+use super::draft::{Dice, Draft, Thing, constraints, rounded, solid};
 
 const HALF_WIDTH: f64 = 5.0;
-
-/// A solid within a circle of the diameter `size`: its shape, about its area, and whether it rolls.
-pub fn solid(dice: &mut Dice, size: f64) -> (String, f64, bool) {
-    let polygon = |corners: Vec<DVec2>| {
-        let corners = Vec::from_iter(corners.into_iter().map(|at| (at * size).map(rounded)));
-        format!("Polygon(outline: {}, spacing: {})", list(&corners), rounded(size / 5.0))
-    };
-    let (shape, share, rolls) = match dice.0.u32(..5) {
-        0 => (format!("Rectangle(size: ({0}, {0}))", rounded(0.7 * size)), 0.49, false),
-        1 => (
-            format!(
-                "Rectangle(size: ({}, {}), points: (11, 3))",
-                rounded(0.98 * size),
-                rounded(0.196 * size)
-            ),
-            0.19,
-            false,
-        ),
-        2 => (format!("Circle(radius: {})", size / 2.0), 0.78, true),
-        3 => (
-            polygon(
-                (0..10)
-                    .map(|tip| {
-                        DVec2::from_angle(PI * f64::from(tip) / 5.0) * [0.5, 0.27][tip as usize % 2]
-                    })
-                    .collect(),
-            ),
-            0.4,
-            false,
-        ),
-        _ => (
-            polygon(
-                [(-1, -1), (1, -1), (1, 0), (0, 0), (0, 1), (-1, 1)]
-                    .map(|(x, y)| DVec2::new(x.into(), y.into()) * 0.35)
-                    .into(),
-            ),
-            0.37,
-            false,
-        ),
-    };
-    (shape, share * size * size, rolls)
-}
-
-/// What holds a solid of this mass in shape. A soft one is stiff enough to bear itself.
-pub fn constraints(dice: &mut Dice, mass: f64, size: f64) -> String {
-    let young = rounded(dice.spread(30.0, 300.0) * mass * 9.81 / size);
-    match dice.0.u32(..6) {
-        0 => format!("EdgeLength(compliance: {}), TriangleArea()", rounded(1.0 / young)),
-        1 => "EdgeLength(), TriangleArea()".into(),
-        2 => "ShapeMatching()".into(),
-        3 => format!("Elastic(young: {young})"),
-        4 => [
-            format!("Elastic(young: {}), Direct()", 100.0 * young),
-            "EdgeLength(), Direct()".into(),
-            "Rigid(), Direct()".into(),
-        ][dice.0.usize(..3)]
-        .clone(),
-        _ => "Rigid()".into(),
-    }
-}
 
 pub fn draft(seed: u64) -> Draft {
     let mut dice = Dice(fastrand::Rng::with_seed(seed));

@@ -2,13 +2,15 @@
 
 use pbd2d::{events::Overloaded, prelude::*};
 
-use super::Draft;
+use super::draft::Draft;
 use crate::common::*;
 
 /// Nothing here falls far enough for half of this speed, in m/s.
 const THROWN: f64 = 25.0;
-/// A body is restless if the root mean square of its speeds stays above this, in m/s, and has not halved in ten seconds.
+/// A body is restless if the root mean square of its speeds gets above this in each of the last seconds, in m/s, and has not
+/// halved in ten. One that is knocked over late is not.
 const RESTLESS: f64 = 0.1;
+const LAST_SECONDS: usize = 4;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Fault {
@@ -49,7 +51,7 @@ impl Verdict {
             ..Self::default()
         };
         let (first_energy, frames, mut speeds) =
-            (energy(&simulation), 60 * draft.seconds, [0.0_f64; 2]);
+            (energy(&simulation), 60 * draft.seconds, vec![0.0_f64; draft.seconds as usize]);
         let mut note = |is_so: bool, fault| verdict.faults.extend(is_so.then_some(fault));
         for frame in 1..=frames {
             if simulation.step().is_err() {
@@ -69,9 +71,8 @@ impl Verdict {
                     .things
                     .iter()
                     .any(|thing| !thing.may_move && name.starts_with(thing.letter))
-                    && frame % (frames / 2) > frames / 2 - 60
                 {
-                    let speed = &mut speeds[usize::from(frame > frames / 2)];
+                    let speed = &mut speeds[(frame as usize - 1) / 60];
                     *speed = speed.max((2.0 * kinetic / body.mass()).sqrt());
                 }
             }
@@ -95,7 +96,8 @@ impl Verdict {
             intrusions(&simulation).any(|(depth, size)| depth > (0.02 * size).max(0.005)),
             Fault::Intrusion,
         );
-        note(speeds[1] > RESTLESS.max(speeds[0] / 2.0), Fault::Restless);
+        let calm = RESTLESS.max(speeds[speeds.len() / 2 - 1] / 2.0);
+        note(speeds.iter().rev().take(LAST_SECONDS).all(|speed| *speed > calm), Fault::Restless);
         verdict.faults.sort_unstable();
         verdict.faults.dedup();
         verdict

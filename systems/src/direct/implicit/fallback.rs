@@ -22,7 +22,7 @@ pub(super) fn relax(
     for _ in 0..SWEEPS {
         bars.iter().for_each(|bar| relax_bar(nodes, bar, softness));
         triangles.iter_mut().for_each(|triangle| triangle.relax(nodes, softness));
-        rows.iter().for_each(|row| relax_row(nodes, row, softness));
+        rows.iter_mut().for_each(|row| relax_row(nodes, row, softness, h));
     }
 
     let (mut before, mut after) = (0.0, 0.0);
@@ -47,9 +47,12 @@ fn relax_bar(nodes: &mut [Node], bar: &Bar, softness: f64) {
     }
 }
 
-fn relax_row(nodes: &mut [Node], row: &Row, softness: f64) {
+fn relax_row(nodes: &mut [Node], row: &mut Row, softness: f64, h: f64) {
     let error = row.sum(|node| nodes[node].position) - row.aim;
     let w = row.mobility(|node| nodes[node].inverse_mass());
+    if w == 0.0 {
+        return;
+    }
     let impulse: DVec2 = match row.law {
         Law::Spring { compliance } => error / (w + compliance * softness),
         Law::Pull { most } => (error / w).clamp_length_max(most / softness),
@@ -59,9 +62,16 @@ fn relax_row(nodes: &mut [Node], row: &Row, softness: f64) {
                     .max(-most / softness)
                     .min(-least / softness)
         }
-        Law::Contact { normal, .. } => normal * (error.dot(normal).min(0.0) / w),
+        Law::Contact { normal, .. } if row.load.push == 0.0 && error.dot(normal) >= 0.0 => return,
+        Law::Contact { normal, friction, .. } => {
+            let (old, force) = (DVec2::new(row.load.push, row.load.drag), error / (w * h * h));
+            row.load.push = (old.x - force.dot(normal)).max(0.0);
+            let limit = friction * row.load.push;
+            row.load.drag = (old.y - normal.perp_dot(force)).max(-limit).min(limit);
+            normal.rotate(old - DVec2::new(row.load.push, row.load.drag)) * (h * h)
+        }
     };
-    for &(node, weight) in row.terms().iter().filter(|_| w > 0.0) {
+    for &(node, weight) in row.terms() {
         let node = &mut nodes[node as usize];
         node.position -= conjugate(weight).rotate(impulse) * node.inverse_mass();
     }

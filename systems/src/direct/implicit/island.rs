@@ -87,6 +87,11 @@ impl Island {
         if is_smooth(self) { Outcome::Smooth } else { Outcome::Abrupt }
     }
 
+    /// The Newton iterations since it was planned.
+    pub fn iterations(&self) -> u32 {
+        self.newton.iterations
+    }
+
     fn rewind(&mut self) {
         self.nodes
             .iter_mut()
@@ -161,6 +166,11 @@ impl Island {
             return false;
         }
 
+        if self.is_flung(share) {
+            self.newton.was_crowded = true;
+            return false;
+        }
+
         for (node, position) in self.nodes.iter_mut().zip(&self.newton.positions) {
             let moved = *position - std::mem::replace(&mut node.position, *position);
             let moved =
@@ -178,6 +188,30 @@ impl Island {
             *drag += row.now.drag * share;
         }
         true
+    }
+
+    /// Whether contacts have given the points more than a little speed, in a step over this `share` of the substep. Those of
+    /// a wedge contradict each other, and can lever a trifle of overlap into any motion.
+    fn is_flung(&self, share: f64) -> bool {
+        let (Newton { positions, inertias, .. }, nodes) = (&self.newton, &self.nodes);
+        let work: f64 = self
+            .rows
+            .iter()
+            .map(|row| row.work(positions, |node| nodes[node].position, share))
+            .sum();
+        if work <= 0.0 {
+            return false;
+        }
+        let (mut gained, mut allowed, stroke) = (0.0, 0.0, self.conditions.stroke * share);
+        for ((node, position), inertia) in nodes.iter().zip(positions).zip(inertias) {
+            if node.kind != NodeKind::Fixed {
+                let [before, after] =
+                    [inertia.goal, *position].map(|end| end.distance_squared(node.position));
+                gained += inertia.stiffness * (after - before) / 2.0;
+                allowed += inertia.stiffness * stroke * stroke / 2.0;
+            }
+        }
+        work.min(gained) > allowed
     }
 
     /// Says what the bars and rows are to reach by the end of a span. An error that the substep began

@@ -31,7 +31,9 @@ pub(super) struct Newton {
     pub inertias: Vec<Inertia>,
     pub equations: Equations,
     is_convex: bool,
-    /// Whether the last solve that failed did so among more rows than points, which kept switching.
+    /// How many there have been since the plan.
+    pub iterations: u32,
+    /// Whether the last solve that failed did so among contacts that contradict each other.
     pub was_crowded: bool,
 }
 
@@ -41,18 +43,21 @@ pub struct Conditions {
     /// The length of the substep, and the least distance that matters.
     pub h: f64,
     pub least: f64,
+    /// How far old overlap may move the points in it.
+    pub stroke: f64,
     pub level: Level,
 }
 
 impl Default for Conditions {
     fn default() -> Self {
-        Self { h: 0.0, least: 0.0, level: Level::baseline() }
+        Self { h: 0.0, least: 0.0, stroke: 0.0, level: Level::baseline() }
     }
 }
 
 impl Newton {
     /// Returns false if there is too much to solve.
     pub fn plan(&mut self, count: usize, elements: &Elements, rows: &[Row]) -> bool {
+        self.iterations = 0;
         self.positions.resize(count, DVec2::ZERO);
         self.inertias.resize(count, Inertia::default());
         let coupled =
@@ -109,6 +114,7 @@ impl Newton {
         lightest: f64,
         conditions: Conditions,
     ) -> [Verdict; 2] {
+        self.iterations += 1;
         let (positions, equations) = (&mut self.positions[..], &mut self.equations);
         let nodes = self.inertias.iter().zip(&*positions).map(|(inertia, position)| {
             (inertia.stiffness, (inertia.goal - *position) * inertia.stiffness)

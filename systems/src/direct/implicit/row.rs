@@ -173,10 +173,11 @@ impl Row {
             (true, ContactLoad { push: 0.0, drag: 0.0, slide: slip.signum() as i8 });
     }
 
-    /// `pair` is the place of its first pair in the pattern.
-    pub(super) fn assemble(&self, pair: usize, positions: &[DVec2], equations: &mut Equations) {
+    /// Its stiffness and its force, unless it is an open contact.
+    #[inline(always)]
+    fn response(&self, positions: &[DVec2]) -> Option<(Block, DVec2)> {
         let (error, stiffness) = (self.error(positions), self.stiffness);
-        let (block, force) = match self.law {
+        Some(match self.law {
             Law::Spring { .. } | Law::Pull { .. } => (Block::even(stiffness), -error * stiffness),
             Law::Line { .. } if self.now.slide == 0 => {
                 (Block::aligned(DVec2::X, stiffness, 0.0), DVec2::X * (-error.x * stiffness))
@@ -184,7 +185,7 @@ impl Row {
             Law::Line { forces, .. } => {
                 (Block::default(), DVec2::X * forces[usize::from(self.now.slide > 0)])
             }
-            Law::Contact { .. } if !self.is_touching => return,
+            Law::Contact { .. } if !self.is_touching => return None,
             Law::Contact { normal, friction, .. } => {
                 let (slip, limit) = (error.dot(normal.perp()), friction * self.now.push);
                 let (across, drag) = if self.corrections >= MOST_CORRECTIONS {
@@ -199,7 +200,26 @@ impl Row {
                 let force = -normal * (stiffness * error.dot(normal)) - normal.perp() * drag;
                 (Block::aligned(normal, stiffness, across), force)
             }
-        };
+        })
+    }
+
+    /// The work that it has done since the points were at `start`, if it is a contact that should do none. What it touches has
+    /// covered this `share` of its way.
+    pub(super) fn work(
+        &self,
+        positions: &[DVec2],
+        start: impl Fn(usize) -> DVec2,
+        share: f64,
+    ) -> f64 {
+        let Law::Contact { rebound: None, .. } = self.law else { return 0.0 };
+        let way =
+            self.sum(|node| positions[node] - start(node)) - (self.aims[1] - self.aims[0]) * share;
+        self.response(positions).map_or(0.0, |(_, force)| force.dot(way))
+    }
+
+    /// `pair` is the place of its first pair in the pattern.
+    pub(super) fn assemble(&self, pair: usize, positions: &[DVec2], equations: &mut Equations) {
+        let Some((block, force)) = self.response(positions) else { return };
         let between = |first: DVec2, second: DVec2| {
             turning(conjugate(first)) * block.matrix() * turning(second)
         };

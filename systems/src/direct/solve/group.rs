@@ -16,6 +16,10 @@ use crate::direct::implicit::{Conditions, Coupling, Island, NodeKind, Outcome, R
 /// all that are overloaded go at once.
 const MOST_SINGLE_BREAKS: u32 = 8;
 
+/// Bodies with more contacts than the first number, and than the second for each point, are rubble. Which of its contacts
+/// push would take far too long to find, so it is only relaxed.
+const RUBBLE: (usize, usize) = (100, 2);
+
 #[derive(Default)]
 pub(super) struct Group {
     pub is_due: bool,
@@ -43,9 +47,22 @@ impl Group {
         self.couplings.clear();
     }
 
-    pub fn admit(&mut self, &Member { id, entity, is_due }: &Member) {
-        self.is_due |= is_due;
+    pub fn admit(&mut self, member @ &Member { id, entity, .. }: &Member) {
+        self.is_due |= member.is_due && member.has_time();
         self.spans.extend(entity.map(|entity| Span::new(id, entity)));
+    }
+
+    /// The Newton iterations of its last solve, if that was of a heap of bodies. One that failed counts as any number.
+    pub fn effort(&self) -> u32 {
+        match self.spans.len() {
+            _ if self.has_failed() => u32::MAX,
+            0 | 1 => 0,
+            _ => self.island.iterations(),
+        }
+    }
+
+    fn has_failed(&self) -> bool {
+        matches!(self.outcome, Outcome::Failed | Outcome::TooLarge)
     }
 
     pub fn forget_guests(&mut self) {
@@ -113,8 +130,9 @@ impl Group {
         }
         // A heap that could not be solved is not tried again before the next frame, which bounds what that costs.
         let has_failed = |event: &Unsolved| span(event.body).is_ok();
-        island.is_given_up =
-            couplings.len() > island.nodes.len() && world.events().iter().any(has_failed);
+        island.is_given_up = couplings.len() > island.nodes.len()
+            && world.events().iter().any(has_failed)
+            || spans.len() > 1 && couplings.len() > RUBBLE.0.max(RUBBLE.1 * island.nodes.len());
         island.rows.clear();
         island.rows.extend(couplings.iter().map(|index| {
             let Coupling { terms, aims, law, load } = *coupling(*index);
@@ -157,8 +175,8 @@ impl Group {
     }
 
     pub fn write(&mut self, (world, handover): (&mut World, &mut Handover), h: f64) {
+        let has_failed = self.has_failed();
         let Self { spans, guests, island, outcome, is_mending, broken, .. } = self;
-        let has_failed = matches!(outcome, Outcome::Failed | Outcome::TooLarge);
         for span in &*spans {
             let query = world
                 .ecs_mut()

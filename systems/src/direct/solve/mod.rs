@@ -102,10 +102,10 @@ impl System for Direct {
                     return;
                 }
                 for _ in 0..self.rounds {
-                    if can_touch {
+                    if can_touch && solver.members.iter().any(Member::has_time) {
                         solver.contacts.search(world, step, &margins, &mut solver.members);
                     }
-                    if !solver.members.iter().any(|member| member.is_due) {
+                    if !solver.members.iter().any(|member| member.is_due && member.has_time()) {
                         break;
                     }
                     solver.form_groups();
@@ -133,10 +133,15 @@ impl Solver {
             }
             // One that has just been woken has had no gravity, and is at rest unless a lock has moved.
             let is_due = bars.is_predicted || points.positions() != points.previous();
-            self.members.push(Member { id, entity: Some(entity), is_due });
+            self.members.push(Member { id, entity: Some(entity), is_due, effort: 0 });
         }
         let rigid = handover.wholes.iter().filter(|whole| whole.is_delegated);
-        self.members.extend(rigid.map(|whole| Member { id: whole.id, entity: None, is_due: true }));
+        self.members.extend(rigid.map(|whole| Member {
+            id: whole.id,
+            entity: None,
+            is_due: true,
+            effort: 0,
+        }));
         self.members.sort_unstable_by_key(|member| member.id);
         self.groups.resize_with(self.groups.len().max(self.members.len()), Group::default);
         for group in &mut self.groups {
@@ -214,12 +219,18 @@ impl Solver {
         let conditions = Conditions {
             h: margins.dt,
             least: least_distance(margins),
+            stroke: margins.recovery,
             level: simd::level_of(world),
         };
         for_each_chunk([groups], 1, step, |_, [groups]| {
             let due = groups.iter_mut().filter(|group| group.is_due);
             due.for_each(|group| group.solve(conditions));
         });
+        for (member, root) in members.iter_mut().zip(&*parents) {
+            if groups[*root].is_due {
+                member.effort = member.effort.saturating_add(groups[*root].effort());
+            }
+        }
         for group in groups.iter_mut().filter(|group| group.is_due) {
             group.write((world, handover), margins.dt);
             for (index, load) in group.loads() {

@@ -16,6 +16,9 @@ use crate::direct::implicit::{Bar, Island, Node, NodeKind, least_compliance};
 /// The rounding of a length, as a share of the coordinates that it is taken from.
 const ROUNDING: f64 = 8.0 * f64::EPSILON;
 
+/// The iterations after which a body is not solved again within a substep.
+const MOST_EFFORT: u32 = 20;
+
 /// A `Direct` body that is awake.
 #[derive(Clone, Copy)]
 pub(super) struct Member {
@@ -24,6 +27,15 @@ pub(super) struct Member {
     pub entity: Option<Entity>,
     /// Whether it has yet to be solved with all that is known.
     pub is_due: bool,
+    /// The iterations that it has taken in this substep.
+    pub effort: u32,
+}
+
+impl Member {
+    /// Whether another solve in this substep is worth its time. What it would have mended is left to the next.
+    pub fn has_time(&self) -> bool {
+        self.effort < MOST_EFFORT
+    }
 }
 
 pub(super) type Sources<'a> =

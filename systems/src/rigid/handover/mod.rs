@@ -1,7 +1,7 @@
 //! Rows that reach a delegated body, rigid or not, are left to its solver.
 //!
 //! The nodes move as if those rows were not there, and then as that solver says. One that is not delegated itself is given
-//! beforehand what the rows lastingly bear, so that what lies on it is carried too.
+//! beforehand what the rows lastingly bear, so that what lies on it is carried too, and brings its contacts with scenery along.
 
 mod contacts;
 mod joints;
@@ -28,6 +28,8 @@ type Terms = [Option<(Unknown, DVec2)>; 2];
 enum Source {
     /// A point of a pair, or with 2 its rolling.
     Pair(u32, usize),
+    /// A point of a pair that also has a lane.
+    Support(u32, usize),
     /// A row of a joint, or with 3 its first two as one.
     Joint(usize, usize),
     Soft(usize),
@@ -171,13 +173,12 @@ impl Handing {
                 .for_each(|(index, joint)| desk.add_joint(index, joint));
             desk.add_soft(world, soft, &contacts.soft);
 
-            let named =
-                handover.rows.iter().flat_map(|row| row.terms).filter_map(|term| match term? {
-                    (Unknown::Origin(id), _) => {
-                        Some(members.list[members.find_rigid(id)? as usize].node)
-                    }
-                    _ => None,
-                });
+            let named = desk.rows.iter().flat_map(|row| row.terms).filter_map(|term| match term? {
+                (Unknown::Origin(id), _) => {
+                    Some(members.list[members.find_rigid(id)? as usize].node)
+                }
+                _ => None,
+            });
             wholes.extend(
                 named
                     .chain(aided.iter().map(|own| own.0))
@@ -185,6 +186,14 @@ impl Handing {
             );
             wholes.sort_unstable_by_key(|(node, _)| ids[*node as usize]);
             wholes.dedup_by_key(|(node, _)| *node);
+            if wholes.iter().any(|(node, _)| !nodes.get(*node).0.is_delegated) {
+                let is_whole = |node: u32| {
+                    ids.get(node as usize).is_some_and(|id| {
+                        wholes.binary_search_by_key(id, |own| ids[own.0 as usize]).is_ok()
+                    })
+                };
+                desk.add_supports(touching, &contacts.pairs, is_whole);
+            }
             handover.wholes.clear();
             handover.wholes.extend(wholes.iter().filter_map(|&(index, start)| {
                 let (node, end) =
@@ -256,6 +265,9 @@ impl Handing {
             match source {
                 Source::Pair(pair, row) => {
                     contacts::note(&mut contacts.pairs[pair as usize], row, *load, h)
+                }
+                Source::Support(pair, point) => {
+                    contacts::add_impulse(&mut contacts.pairs[pair as usize], point, *load * h)
                 }
                 Source::Joint(joint, row) => joints::note(&mut plan.handed[joint], row, *load * h),
                 Source::Soft(row) => {

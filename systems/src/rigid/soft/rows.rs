@@ -6,6 +6,7 @@ use pbd2d_core::{Id, World};
 
 use super::guests::{Between, Guests, Key};
 use crate::contacts::Margins;
+use crate::rigid::bracing::Bracing;
 use crate::rigid::members::Members;
 use crate::rigid::nodes::Nodes;
 
@@ -56,6 +57,7 @@ pub struct Rows {
     list: Vec<Row>,
     guests: Guests,
     h: f64,
+    pub bracing: Bracing,
     /// Those that are for another solver. A contact names the parts of its pair, as the list of those may be made anew.
     pub handed: Vec<(Hold, Other, Demand, [u32; 2])>,
 }
@@ -69,6 +71,7 @@ impl Rows {
         self.list.clear();
         self.guests.clear();
         self.handed.clear();
+        self.bracing.clear();
     }
 
     pub fn add(&mut self, own: Hold, other: Other, demand: Demand) {
@@ -105,7 +108,11 @@ impl Rows {
         for row in
             self.list.iter_mut().filter(|row| only.is_none_or(|marks| marks[row.own.node as usize]))
         {
-            row.solve(nodes, &mut self.guests, self.h);
+            let share = match row.demand {
+                Demand::Contact { separation, .. } => self.bracing.share(row.own.node, -separation),
+                Demand::Pin { .. } => 1.0,
+            };
+            row.solve(nodes, &mut self.guests, share, self.h);
         }
     }
 
@@ -166,9 +173,11 @@ impl Hold {
 }
 
 impl Row {
+    /// Its own node yields by this `share` of its inverse mass.
     #[inline(always)]
-    fn solve(&mut self, nodes: &mut Nodes, guests: &mut Guests, h: f64) {
-        let (mut response, mut velocity) = (self.own.response(nodes), self.own.velocity(nodes));
+    fn solve(&mut self, nodes: &mut Nodes, guests: &mut Guests, share: f64, h: f64) {
+        let (mut response, mut velocity) =
+            (self.own.response(nodes) * share, self.own.velocity(nodes));
         let mut slipped = DVec2::ZERO;
         match self.other {
             Other::Edge(..) => {
@@ -233,7 +242,7 @@ impl Row {
             }
         };
 
-        self.own.push(nodes, change);
+        self.own.push(nodes, change * share);
         match self.other {
             Other::Edge(..) => guests.push(self.between, -change),
             Other::Rigid(hold) => hold.push(nodes, -change),

@@ -22,6 +22,9 @@ use crate::rigid::rules::review;
 
 /// The tree is asked about this many segments at a time.
 const RUN: usize = 8;
+/// The most overlap that a row pushes open in a substep, in that which may be lifted. It becomes speed, and a segment
+/// that has slipped round a corner can be very deep.
+const STROKE: f64 = 3.0;
 
 type Collider<'a> = (
     &'a Points,
@@ -320,8 +323,11 @@ impl Search {
                     let (normal, arm, (gained, along)) =
                         (pair.normal, point.place - mark.at, meeting.gain(point.place));
                     let separation = meeting.at_start(normal, (point.place, point.separation));
-                    let separation =
-                        if pair.lifting > 0.0 { separation.max(0.0) } else { separation };
+                    let separation = separation.max(if pair.lifting > 0.0 {
+                        0.0
+                    } else {
+                        -STROKE * margins.recovery
+                    });
                     let [from, to] = pick(points.velocities(), segment.points);
                     let closing = normal.dot(from.lerp(to, along) - velocity.at(arm));
                     let bounces = pair.grip.restitution > 0.0

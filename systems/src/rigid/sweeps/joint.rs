@@ -23,6 +23,8 @@ const REGULARISER: f64 = 1e-7;
 /// The most slip that a motor makes up for, in radians or as a share of the length scale. With more it is blocked,
 /// and must not store up the motion that it misses.
 const MOST_SLIP: f64 = 0.02;
+/// The most spin at which an error in an angle is taken out, in radians a second.
+const FASTEST_TURN: f64 = 10.0;
 
 pub struct Joint {
     pub key: (Id, [u32; 2]),
@@ -86,13 +88,14 @@ impl Line {
         law: Law,
         speed: f64,
         slip: f64,
-        Softness { rate, give, .. }: Softness,
+        Softness { rate, give, fastest }: Softness,
         h: f64,
     ) -> f64 {
         let (k, unaided) = (self.weight * (1.0 + give), speed - self.weight * self.impulse);
         match law {
             Law::Within { min, max } => {
-                let closing = |gap: f64| if gap > 0.0 { gap / h } else { gap * rate };
+                let closing =
+                    |gap: f64| if gap > 0.0 { gap / h } else { (gap * rate).max(-fastest) };
                 (unaided.max(-closing(self.value - min)).min(closing(max - self.value)) - unaided)
                     / k
             }
@@ -223,20 +226,33 @@ impl Joint {
     /// Limits, springs and motors come first, so that what holds the two together has the last word.
     pub fn solve(&mut self, span: &mut Span<'_>, softness: Softness, h: f64) {
         self.with_ends(span, |Self { rows, lines, weights, block, outcome, .. }, ends| {
+            let softness_of = |index: usize| match rows[index] {
+                Some(row) if row.coordinate.is_angular() => {
+                    Softness { fastest: FASTEST_TURN, ..softness }
+                }
+                _ => softness,
+            };
             for index in 0..3 {
                 let line = &mut lines[index];
                 if let Some(row) =
                     rows[index].filter(|_| held_value(&rows[index]).is_none() && line.weight > 0.0)
                 {
-                    let wanted =
-                        line.wanted(row.law, line.speed(ends), outcome.slips[index], softness, h);
+                    let wanted = line.wanted(
+                        row.law,
+                        line.speed(ends),
+                        outcome.slips[index],
+                        softness_of(index),
+                        h,
+                    );
                     line.push(ends, *weights, wanted - line.impulse);
                     line.impulse = wanted;
                 }
             }
             let lacking = |index: usize| {
                 held_value(&rows[index]).map_or(0.0, |value| {
-                    lines[index].speed(ends) + softness.rate * (lines[index].value - value)
+                    let Softness { rate, fastest, .. } = softness_of(index);
+                    lines[index].speed(ends)
+                        + (rate * (lines[index].value - value)).min(fastest).max(-fastest)
                 })
             };
             let firm = *block * DVec3::new(lacking(0), lacking(1), lacking(2));

@@ -21,7 +21,7 @@ pub use kernel::{Span, relax, solve, warm_start};
 pub struct Softness {
     pub rate: f64,
     pub give: f64,
-    /// The most speed at which a contact is pushed open.
+    /// The most speed at which a contact is pushed open, or a joint shut.
     pub fastest: f64,
 }
 
