@@ -46,14 +46,15 @@ pub use pbd2d_components::{
     shapes::Texture,
 };
 pub use pbd2d_core::{
-    Action, Asset, Blueprint, Bodies, BodySystem, Build, Color, Component, Description, Document,
-    Entry, Error, ErrorKind, Field, FileSource, Id, IntoField, IntoSystem, Location, Mark, Moment,
-    Named, OldValue, Origin, OutputFile, Params, Parts, Phase, Profile, Registry, Remap, Result,
-    Role, Scene, Schedule, Simulation, Sketch, Snapshot, Span, Stage, State, Step, Stride, System,
-    SystemTime, Value, Warning, Watched, Without, World, check, limits, params,
+    Action, Asset, Blueprint, Bodies, BodySystem, Build, Color, Component, Convergence,
+    Description, Document, Entry, Error, ErrorKind, Field, FileSource, Id, IntoField, IntoSystem,
+    Location, Mark, Moment, Named, OldValue, Origin, OutputFile, Params, Parts, Phase, Profile,
+    Registry, Remap, Result, Role, Scene, Schedule, Simulation, Sketch, Snapshot, Span, Stage,
+    State, Step, Stride, System, SystemTime, Value, Warning, Watched, Without, Work, World, check,
+    limits, params,
 };
 pub use pbd2d_systems::{
-    constraints::AddConstraint,
+    constraints::{AddConstraint, Method},
     cutting::Reshape,
     editing::Edit,
     goals::Steer,
@@ -79,7 +80,7 @@ pub mod components {
             RegionShape, Rope, Slider, Spring, Tip, Travel, Velocity, Waypoint, Weld, Wheel, Zone,
         },
         joints::{Connector, Lock, LockKind},
-        render::Style,
+        render::{Label, Style},
         rigid::Rigid,
     };
     pub use pbd2d_core::Copies;
@@ -142,7 +143,7 @@ pub mod settings {
 
 /// What a scene can do to itself at set times.
 pub mod actions {
-    pub use pbd2d_core::{Remove, Switch};
+    pub use pbd2d_core::{Remove, Substeps, Switch};
     pub use pbd2d_systems::{
         bonds::{Fasten, Loosen},
         cutting::{Cut, Erase},
@@ -158,8 +159,8 @@ pub mod systems {
         body::{KeepSpin, Overdamping, StepEnd, StepStart},
         bonds::{BondBreaking, BondParting, RigidAssembly},
         constraints::{
-            EdgeLength, Elastic, Plastic, Pressure, ShapeMatching, SheetBending, Solve,
-            StencilBending, Tether, TriangleArea, Untangle,
+            BlockDescent, EdgeLength, Elastic, Plastic, Pressure, ShapeMatching, SheetBending,
+            Solve, StencilBending, Tether, TriangleArea,
         },
         contacts::{
             Bounds, CapsuleCollision, ContactEvents, ContactSolver, CrossingGuard,
@@ -172,7 +173,7 @@ pub mod systems {
         goals::{GoalReport, GoalSolver, GoalStart, JointBreaking},
         input::{KeyControl, MouseInteraction},
         joints::{PointConnector, PositionHard, PositionSoft, RegeneratePositions},
-        loads::Overload,
+        loads::{Overload, Untangle},
         render::{EdgeMeshSync, MeshSmoothing, TriMeshSync},
         rigid::{RigidCollision, RigidEnd, RigidSolver, RigidStart},
         sleep::{Sleep, Wake},
@@ -256,7 +257,7 @@ mod manual {
         )*};
     }
     pages! {
-        bonds contacts cutting direct embedding errors geometry goals joints queries rigid rules shapes
+        bonds contacts cutting direct embedding errors experiments geometry goals joints queries rigid rules shapes
         snapshots tutorial world
     }
 }

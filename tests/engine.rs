@@ -7,6 +7,7 @@ mod common;
 mod refusal;
 
 // The framework.
+mod experiments;
 mod files;
 mod floors;
 mod released;

@@ -66,7 +66,7 @@ pub(crate) struct Timed {
 
 impl Timed {
     pub fn new<T: Action>(time: f64, duration: f64, action: T) -> Self {
-        let action = Listed { name: T::NAME, value: Arc::new(action) as _, origin: None };
+        let action = Listed::new(T::NAME, Arc::new(action) as _, None);
         Self { time, duration, action }
     }
 
@@ -94,7 +94,7 @@ impl Timed {
 params! {
     /// Switches a system of the schedule on or off.
     pub struct Switch {
-        /// The system's name.
+        /// The name of the system, or of some of its calls.
         system: String,
         /// Whether it runs from now on.
         on: bool,
@@ -116,6 +116,24 @@ impl Action for Switch {
             return Ok(());
         }
         simulation.switch(&self.system, self.on)
+    }
+}
+
+params! {
+    /// Changes the number of substeps in a frame.
+    pub struct Substeps {
+        /// The number from now on.
+        count: u32 => check::between(1, crate::limits::SUBSTEPS),
+    }
+}
+
+impl Action for Substeps {
+    fn verify(&self, simulation: &Simulation) -> Result<()> {
+        simulation.schedule().check(self.count).map_err(|error| error.in_field("count"))
+    }
+
+    fn apply(&self, simulation: &mut Simulation, _: Moment) -> Result<()> {
+        simulation.set_substeps(self.count)
     }
 }
 

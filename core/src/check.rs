@@ -12,6 +12,11 @@ pub trait Value {
     fn check(&self) -> Result<()> {
         Ok(())
     }
+
+    /// It as RON, for [`Scene::set`](crate::Scene::set) to change a part of. [`params!`](crate::params!) provides it.
+    fn written(&self) -> Option<String> {
+        None
+    }
 }
 
 impl Value for bool {}

@@ -122,6 +122,11 @@ impl Error {
         self
     }
 
+    pub(crate) fn unless_in(mut self, file: &str) -> Self {
+        self.0.location.take_if(|location| location.file == file);
+        self
+    }
+
     pub(crate) fn advise(mut self, fix: &str) -> Self {
         self.0.cause = format!("{}; {fix}", self.0.cause);
         self

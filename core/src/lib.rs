@@ -28,7 +28,7 @@ mod system;
 mod text;
 mod world;
 
-pub use action::{Action, Moment, Remove, Switch};
+pub use action::{Action, Moment, Remove, Substeps, Switch};
 pub use check::Value;
 pub use color::Color;
 pub use error::{Error, ErrorKind, Location, Result, Warning};
@@ -42,11 +42,11 @@ pub use runner::columns::{Bodies, Parts, Without};
 pub use runner::{watch::Watched, workload::Workload};
 pub use scene::{Blueprint, Build, Component, Copies, Document, Phase, Scene};
 pub use schedule::{Entry, Schedule, Stage};
-pub use simulation::Simulation;
+pub use simulation::{Convergence, Simulation};
 pub use sketch::{Mark, Sketch};
 pub use snapshot::{OldValue, Snapshot, State};
 pub use step::{Step, Stride, Timing};
-pub use system::{BodySystem, IntoSystem, Role, System};
+pub use system::{BodySystem, IntoSystem, Role, System, Work};
 pub use text::{Asset, files::FileSource};
 pub use world::{Asleep, Id, Origin, Remap, Removed, Reshaped, Spawned, World};
 

@@ -9,9 +9,20 @@ pub(crate) struct Listed<T: ?Sized> {
     pub name: &'static str,
     pub value: Arc<T>,
     pub origin: Option<Call>,
+    /// The name that a schedule has given this one call of a system.
+    pub label: Option<Arc<str>>,
 }
 
 impl<T: ?Sized> Listed<T> {
+    pub fn new(name: &'static str, value: Arc<T>, origin: Option<Call>) -> Self {
+        Self { name, value, origin, label: None }
+    }
+
+    /// Its name, and then any label.
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        [self.name].into_iter().chain(self.label.as_deref())
+    }
+
     /// Adds its name and its place to an error.
     pub fn blame(&self, error: Error) -> Error {
         Call::blame_if_known(self.origin.as_ref(), error).about(self.name)
@@ -20,6 +31,11 @@ impl<T: ?Sized> Listed<T> {
 
 impl<T: ?Sized> Clone for Listed<T> {
     fn clone(&self) -> Self {
-        Self { name: self.name, value: self.value.clone(), origin: self.origin.clone() }
+        Self {
+            name: self.name,
+            value: self.value.clone(),
+            origin: self.origin.clone(),
+            label: self.label.clone(),
+        }
     }
 }

@@ -41,6 +41,12 @@ impl<T: Value> Value for Named<T> {
     fn check(&self) -> Result<()> {
         self.iter().try_for_each(|(name, value)| value.check().map_err(|error| error.at_key(name)))
     }
+
+    fn written(&self) -> Option<String> {
+        let entries =
+            self.iter().map(|(name, value)| Some(format!("{name:?}: {}", value.written()?)));
+        Some(format!("{{{}}}", entries.collect::<Option<Vec<_>>>()?.join(", ")))
+    }
 }
 
 impl<'de, T: Deserialize<'de>> Deserialize<'de> for Named<T> {

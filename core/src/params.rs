@@ -192,6 +192,10 @@ macro_rules! params {
                 })?;)*
                 Ok(())
             }
+
+            fn written(&self) -> Option<String> {
+                Some($crate::write_ron(self))
+            }
         }
 
         impl $crate::Params for $name {

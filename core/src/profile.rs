@@ -1,6 +1,6 @@
 //! How long each system took.
 
-use std::time::Duration;
+use std::{sync::Arc, time::Duration};
 
 use hdrhistogram::Histogram;
 
@@ -18,11 +18,13 @@ pub struct Profile {
     spans: Vec<Span>,
 }
 
-/// All calls of one system in one stage.
+/// All calls of one system in one stage, apart from those with a name of their own.
 #[derive(Clone, Debug)]
 pub struct SystemTime {
     name: &'static str,
+    label: Option<Arc<str>>,
     stage: Stage,
+    is_idle: bool,
     total: Duration,
     nanoseconds: Histogram<u64>,
 }
@@ -51,15 +53,31 @@ impl Profile {
         (self.clock)().saturating_sub(self.started)
     }
 
-    pub(crate) fn record(&mut self, name: &'static str, stage: Stage, start: Duration) {
+    pub(crate) fn record(
+        &mut self,
+        (name, label, stage): (&'static str, &Option<Arc<str>>, Stage),
+        start: Duration,
+        is_idle: bool,
+    ) {
         let duration = self.now().saturating_sub(start);
-        let known = self.systems.iter().position(|time| time.stage == stage && time.name == name);
+        let known = self
+            .systems
+            .iter()
+            .position(|time| time.stage == stage && time.name == name && time.label == *label);
         let index = known.unwrap_or_else(|| {
             let hour = 3_600_000_000_000;
             let nanoseconds = Histogram::new_with_max(hour, 2).expect("constant, valid bounds");
-            self.systems.push(SystemTime { name, stage, total: Duration::ZERO, nanoseconds });
+            self.systems.push(SystemTime {
+                name,
+                label: label.clone(),
+                stage,
+                is_idle,
+                total: Duration::ZERO,
+                nanoseconds,
+            });
             self.systems.len() - 1
         });
+        self.systems[index].is_idle &= is_idle;
         self.systems[index].total += duration;
         self.systems[index].nanoseconds.saturating_record(duration.as_nanos() as u64);
         if self.spans.len() < MOST_SPANS {
@@ -89,6 +107,16 @@ impl SystemTime {
         self.name
     }
 
+    /// The name that the schedule gives these calls.
+    pub fn label(&self) -> Option<&str> {
+        self.label.as_deref()
+    }
+
+    /// Whether it was skipped every time, for want of anything to act on.
+    pub fn is_idle(&self) -> bool {
+        self.is_idle
+    }
+
     /// The stage that called it.
     pub fn stage(&self) -> Stage {
         self.stage
@@ -107,6 +135,11 @@ impl SystemTime {
     /// The time of an average call.
     pub fn mean(&self) -> Duration {
         self.total.div_f64(self.calls() as f64)
+    }
+
+    /// The time that half of its calls stayed within, to two significant digits. One stall does not move it.
+    pub fn median(&self) -> Duration {
+        Duration::from_nanos(self.nanoseconds.value_at_quantile(0.5))
     }
 
     /// The time that 99% of its calls stayed within, to two significant digits.

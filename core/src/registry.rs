@@ -4,14 +4,14 @@ use std::{
     any::{Any, TypeId},
     collections::BTreeMap,
     marker::PhantomData,
-    sync::Arc,
+    sync::{Arc, OnceLock},
 };
 
 use serde::de::DeserializeOwned;
 
 use crate::{
     Action, Asleep, Component, Description, Error, FileSource, Id, IntoSystem, Params, Remove,
-    Reshaped, Result, Schedule, State, Switch, Timing, Value, Watched, Workload, World,
+    Reshaped, Result, Schedule, State, Substeps, Switch, Timing, Value, Watched, Workload, World,
     action::AnyAction,
     listed::Listed,
     runner::watch::{AnyWatch, Watch},
@@ -24,6 +24,7 @@ use crate::{
 /// A registered parameter struct, and how to read it as a `T`.
 pub(crate) struct Entry<T: ?Sized> {
     pub description: Description,
+    pub type_id: TypeId,
     required: Vec<&'static str>,
     parse: fn(&Call, &[&str]) -> Result<Arc<T>>,
 }
@@ -32,7 +33,12 @@ impl<T: ?Sized> Entry<T> {
     fn new<P: Params>(parse: fn(&Call, &[&str]) -> Result<Arc<T>>) -> Arc<Self> {
         let description = Description::of::<P>();
         let required = description.fields.iter().filter(|field| field.required);
-        Arc::new(Self { required: required.map(|field| field.name).collect(), description, parse })
+        Arc::new(Self {
+            type_id: TypeId::of::<P>(),
+            required: required.map(|field| field.name).collect(),
+            description,
+            parse,
+        })
     }
 
     pub fn field_names(&self) -> Vec<&'static str> {
@@ -46,7 +52,7 @@ impl<T: ?Sized> Entry<T> {
     pub fn list(&self, call: Call) -> Result<Listed<T>> {
         let name = self.description.name;
         let value = self.parse(&call).map_err(|error| error.about(name))?;
-        Ok(Listed { name, value, origin: Some(call) })
+        Ok(Listed::new(name, value, Some(call)))
     }
 }
 
@@ -62,7 +68,7 @@ pub(crate) struct Tables {
     components: Table<dyn AnyComponent>,
     actions: Table<dyn AnyAction>,
     pub settings: Table<dyn AnySetting>,
-    pub sections: BTreeMap<&'static str, ReadSection>,
+    pub sections: BTreeMap<&'static str, (TypeId, ReadSection)>,
     pub defaults: Vec<Arc<dyn AnySetting>>,
     states: BTreeMap<&'static str, StateType>,
     pub watches: Vec<Arc<dyn AnyWatch>>,
@@ -70,6 +76,9 @@ pub(crate) struct Tables {
     removal_hooks: Vec<Hook>,
     reshaping_hooks: Vec<fn(&mut World, &Reshaped)>,
     standard: Schedule,
+    /// The same, placed at the lines that the command line prints.
+    printed: OnceLock<Schedule>,
+    energies: Vec<(&'static str, fn(&World) -> f64)>,
     files: Option<Arc<dyn FileSource>>,
     /// A name that two types of state were registered under.
     clash: Option<&'static str>,
@@ -86,7 +95,11 @@ pub struct Registry(Arc<Tables>);
 /// A registry without any physics.
 pub fn bare_registry() -> Registry {
     let mut registry = Registry(Arc::default());
-    registry.add_settings::<Timing>().add_action::<Switch>().add_action::<Remove>();
+    registry
+        .add_settings::<Timing>()
+        .add_action::<Switch>()
+        .add_action::<Remove>()
+        .add_action::<Substeps>();
     registry.add_state::<Workload>().add_state::<Asleep>();
     registry
 }
@@ -135,11 +148,14 @@ impl Registry {
     where
         T: Value + Clone + Default + DeserializeOwned + hecs::Component,
     {
-        self.tables_mut().sections.insert(key, |node| {
-            let value: T = node.parse()?;
-            value.check().map_err(|error| node.blame(error))?;
-            Ok(Arc::new(value))
-        });
+        self.tables_mut().sections.insert(
+            key,
+            (TypeId::of::<T>(), |node| {
+                let value: T = node.parse()?;
+                value.check().map_err(|error| node.blame(error))?;
+                Ok(Arc::new(value))
+            }),
+        );
         self.tables_mut().defaults.push(Arc::new(T::default()));
         self
     }
@@ -164,6 +180,14 @@ impl Registry {
         if replaced.is_some_and(|replaced| replaced.type_id != TypeId::of::<T>()) {
             self.tables_mut().clash = Some(T::NAME);
         }
+        self
+    }
+
+    /// Counts what `stored` returns, in joules, as the [elastic energy](World::elastic_energy) of the component `name`.
+    pub fn add_energy(&mut self, name: &'static str, stored: fn(&World) -> f64) -> &mut Self {
+        let energies = &mut self.tables_mut().energies;
+        energies.retain(|(known, _)| *known != name);
+        energies.push((name, stored));
         self
     }
 
@@ -206,7 +230,19 @@ impl Registry {
 
     /// Changes the schedule of scenes that give none.
     pub fn standard_schedule_mut(&mut self) -> &mut Schedule {
-        &mut self.tables_mut().standard
+        let tables = self.tables_mut();
+        tables.printed.take();
+        &mut tables.standard
+    }
+
+    pub(crate) fn printed_schedule(&self) -> Schedule {
+        let print = || {
+            self.0
+                .standard
+                .as_printed("`pbd2d schedule`", self)
+                .unwrap_or_else(|_| self.0.standard.clone())
+        };
+        self.0.printed.get_or_init(print).clone()
     }
 
     /// The registered systems, by name.
@@ -275,7 +311,11 @@ impl Registry {
     }
 
     pub(crate) fn plain_system(&self, name: &'static str) -> Option<Listed<dyn AnySystem>> {
-        Some(Listed { name, value: self.0.plain_systems.get(name)?.clone(), origin: None })
+        Some(Listed::new(name, self.0.plain_systems.get(name)?.clone(), None))
+    }
+
+    pub(crate) fn energies(&self) -> impl Iterator<Item = fn(&World) -> f64> {
+        self.0.energies.iter().map(|(_, stored)| *stored)
     }
 
     pub(crate) fn states(&self) -> impl Iterator<Item = &StateType> {

@@ -54,6 +54,7 @@ pub struct Step {
     pub(crate) pass: u32,
     pub(crate) passes: u32,
     pub(crate) threaded: bool,
+    pub(crate) is_watched: bool,
     pub(crate) shuffle: Option<u64>,
 }
 
@@ -136,6 +137,13 @@ impl Step {
     #[inline]
     pub fn shuffle(&self) -> Option<u64> {
         self.shuffle
+    }
+
+    /// Whether a residual may be asked for after this substep, so that multipliers are worth keeping. Results must not
+    /// depend on it.
+    #[inline]
+    pub fn is_watched(&self) -> bool {
+        self.is_watched
     }
 
     /// Whether the scene is large enough for rayon to pay. If so, the call is made inside the

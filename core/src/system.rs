@@ -37,6 +37,17 @@ pub trait System: Params {
     fn error(&self, _world: &World) -> Option<f64> {
         None
     }
+
+    /// The part of that error which more passes would remove, after a [watched](Step::is_watched) substep of `dt` seconds.
+    /// A spring that is solved exactly has none, however far it is stretched. By default it is all of the error.
+    fn residual(&self, world: &World, _dt: f64) -> Option<f64> {
+        self.error(world)
+    }
+
+    /// How much one call has to do, for a profile to give the time for each piece.
+    fn work(&self, _world: &World) -> Option<Work> {
+        None
+    }
 }
 
 /// A system that treats each body on its own.
@@ -75,6 +86,34 @@ pub trait BodySystem: Params {
     /// measure. It is called only for a user who watches.
     fn error(&self, _world: &World) -> Option<f64> {
         None
+    }
+
+    /// The part of that error which more passes would remove, after a [watched](Step::is_watched) substep of `dt` seconds.
+    /// A spring that is solved exactly has none, however far it is stretched. By default it is all of the error.
+    fn residual(&self, world: &World, _dt: f64) -> Option<f64> {
+        self.error(world)
+    }
+
+    /// How much one call has to do, for a profile to give the time for each piece.
+    fn work(&self, _world: &World) -> Option<Work> {
+        None
+    }
+}
+
+/// What one call of a system works on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Work {
+    /// How many there are.
+    pub count: usize,
+    /// What they are, in the plural.
+    pub noun: &'static str,
+}
+
+impl Work {
+    /// So many things, such as `"constraints"`.
+    pub fn new(count: usize, noun: &'static str) -> Self {
+        Self { count, noun }
     }
 }
 
@@ -186,6 +225,8 @@ pub trait AnySystem: Send + Sync {
     fn draw(&self, world: &World, sketch: &mut Sketch);
     fn reveal(&self, world: &World, level: Option<u32>, sketch: &mut Sketch);
     fn error(&self, world: &World) -> Option<f64>;
+    fn residual(&self, world: &World, dt: f64) -> Option<f64>;
+    fn work(&self, world: &World) -> Option<Work>;
     /// All of a world system's work, or a body system's preparation.
     fn run_on_world(&self, world: &mut World, step: &Step);
     /// The components that a body system borrows, and its work on one chunk of bodies.
@@ -231,6 +272,14 @@ macro_rules! forward_shared_methods {
 
         fn error(&self, world: &World) -> Option<f64> {
             self.0.error(world)
+        }
+
+        fn residual(&self, world: &World, dt: f64) -> Option<f64> {
+            self.0.residual(world, dt)
+        }
+
+        fn work(&self, world: &World) -> Option<Work> {
+            self.0.work(world)
         }
     };
 }

@@ -51,13 +51,22 @@ impl Node {
 
     fn all(entries: Vec<Entry>) -> Vec<Self> {
         let node = |entry| match entry {
-            Entry::System { name, fields, .. } => {
+            Entry::System { name, label, fields, .. } => {
+                let label = label.map(|label| Setting {
+                    name: "name",
+                    doc: "What this call is called.".to_owned(),
+                    value: format!("{label:?}"),
+                });
                 let settings = fields.into_iter().map(|field| Setting {
                     name: field.name,
                     doc: field.doc,
                     value: field.value,
                 });
-                Some(Self { name, settings: settings.collect(), members: None })
+                Some(Self {
+                    name,
+                    settings: label.into_iter().chain(settings).collect(),
+                    members: None,
+                })
             }
             Entry::Repeat { times, members, .. } => Some(Self::repeat(times, Self::all(members))),
             Entry::Shuffle { seed, members, .. } => {

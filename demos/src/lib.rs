@@ -15,6 +15,7 @@
 //! }
 //! ```
 
+mod assignment;
 mod catalog;
 mod cli;
 mod draft;
@@ -30,7 +31,7 @@ mod terminal;
 mod troubles;
 mod viewer;
 
-use std::process::ExitCode;
+use std::{ffi::OsString, process::ExitCode};
 
 use pbd2d::{Registry, Scene};
 
@@ -70,6 +71,12 @@ impl App {
     /// Does what the process's arguments ask. The status is 0 for success, 2 for bad input and 1 for
     /// any other failure. Call it from the main thread, as some systems open windows only there.
     pub fn run(self) -> ExitCode {
-        cli::run(self.catalog).map_or_else(|failure| failure.report(), |()| ExitCode::SUCCESS)
+        self.run_with(std::env::args_os().skip(1))
+    }
+
+    /// The same for these `arguments`, such as `["sweep", "chain", "--vary", "settings.substeps=4,8"]`.
+    pub fn run_with(self, arguments: impl IntoIterator<Item = impl Into<OsString>>) -> ExitCode {
+        cli::run(self.catalog, arguments.into_iter().map(Into::into).collect())
+            .map_or_else(|failure| failure.report(), |()| ExitCode::SUCCESS)
     }
 }

@@ -2,17 +2,18 @@
 
 use std::path::{Path, PathBuf};
 
-use pbd2d::{Result, Scene, Schedule, Simulation, Snapshot};
+use pbd2d::{Registry, Result, Scene, Schedule, Simulation, Snapshot};
 
-use crate::catalog::Catalog;
+use crate::{assignment::Assignment, catalog::Catalog};
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Overrides {
     pub threads: Option<usize>,
     pub substeps: Option<u32>,
     pub schedule: Option<Schedule>,
     /// Where that came from, if it can change and be read again, as a pipe or a built-in mode cannot.
     pub schedule_file: Option<PathBuf>,
+    pub set: Vec<Assignment>,
 }
 
 impl Overrides {
@@ -23,15 +24,7 @@ impl Overrides {
         resume: Option<&Path>,
         catalog: &Catalog,
     ) -> Result<(Scene, Simulation)> {
-        // These go in before the scene is built, so that actions and warnings go by what will run.
-        let mut scene = catalog.scene(scene)?;
-        if let Some(substeps) = self.substeps {
-            let timing = scene.timing().substeps(substeps);
-            scene = scene.with(timing);
-        }
-        if let Some(schedule) = &self.schedule {
-            scene = scene.with_schedule(schedule.clone());
-        }
+        let scene = self.apply(catalog.scene(scene)?, catalog.registry())?;
         let mut simulation = Simulation::new(&scene, catalog.registry())?;
         if let Some(path) = resume {
             simulation.restore(&Snapshot::load(path, catalog.registry())?)?;
@@ -40,5 +33,18 @@ impl Overrides {
         }
         self.threads.map_or(Ok(()), |threads| simulation.set_threads(threads))?;
         Ok((scene, simulation))
+    }
+
+    /// What goes in before a scene is built, so that actions and warnings go by what will run.
+    pub fn apply(&self, mut scene: Scene, registry: &Registry) -> Result<Scene> {
+        if let Some(substeps) = self.substeps {
+            let timing = scene.timing().substeps(substeps);
+            scene = scene.with(timing);
+        }
+        if let Some(schedule) = &self.schedule {
+            scene = scene.with_schedule(schedule.clone());
+        }
+        self.set.iter().try_for_each(|own| scene.set(&own.path, &own.value, registry))?;
+        Ok(scene)
     }
 }

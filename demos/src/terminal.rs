@@ -5,6 +5,8 @@ use std::{
     io::{self, Write},
 };
 
+use comfy_table::{CellAlignment, Table, presets};
+
 use crate::failure::{Failure, Outcome};
 
 /// `text` on one line, with escapes for the characters that a terminal would obey and not show.
@@ -43,16 +45,16 @@ pub fn warn(warnings: &[impl Display]) {
 }
 
 /// Lines up `rows` in columns. The first `text_columns` are set left, and the rest right.
-pub fn table<const N: usize>(rows: &[[String; N]], text_columns: usize) -> String {
-    let widths: [usize; N] = std::array::from_fn(|column| {
-        rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0)
-    });
-    let line = |row: &[String; N]| {
-        let cells = row.iter().zip(widths).enumerate().map(|(column, (cell, width))| {
-            let padding = " ".repeat(width - cell.chars().count());
-            if column < text_columns { cell.clone() + &padding } else { padding + cell }
+pub fn table(rows: &[impl AsRef<[String]>], text_columns: usize) -> String {
+    let mut table = Table::new();
+    table.load_preset(presets::NOTHING).add_rows(rows.iter().map(AsRef::as_ref));
+    for (index, column) in table.column_iter_mut().enumerate() {
+        column.set_padding((0, 2));
+        column.set_cell_alignment(if index < text_columns {
+            CellAlignment::Left
+        } else {
+            CellAlignment::Right
         });
-        cells.collect::<Vec<_>>().join("  ").trim_end().to_owned()
-    };
-    rows.iter().map(line).collect::<Vec<_>>().join("\n")
+    }
+    table.trim_fmt()
 }

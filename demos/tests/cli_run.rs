@@ -1,5 +1,6 @@
 //! `pbd2d run` and `pbd2d profile`.
 
+mod cli_experiments;
 mod cli_support;
 
 use cli_support::{Folder, Printed, SMALL, keys};

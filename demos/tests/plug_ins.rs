@@ -53,6 +53,21 @@ impl Example<'_> {
         assert_eq!((&own["stage"], &own["calls"]), (&"substep".into(), &15.into()));
     }
 
+    fn is_swept(&self) {
+        let runs = self
+            .json("sweep", &format!("--frames 5 --substeps 3 --vary passes.{}=1,4", self.system));
+        let calls = |run: &Value| {
+            run["systems"]
+                .as_array()
+                .unwrap()
+                .iter()
+                .find(|system| system["name"] == self.system)
+                .unwrap()["calls"]
+                .clone()
+        };
+        assert_eq!([calls(&runs[0]), calls(&runs[1])], [15, 60]);
+    }
+
     fn is_saved(&self) {
         self.json("run", "--frames 10 --save half");
         let resumed = self.json("run", "--frames 10 --resume half");
@@ -95,6 +110,7 @@ fn main() -> pbd2d::Result<ExitCode> {
     for (example, field) in [(&wind, "drag"), (&limit, "strain")] {
         example.is_listed_with(field);
         example.is_profiled();
+        example.is_swept();
         example.is_saved();
         example.is_drawn();
     }

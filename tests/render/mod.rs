@@ -1,3 +1,4 @@
 //! What is drawn and written.
 
+mod labels;
 mod obj;

@@ -5,7 +5,7 @@
 //! that span two partitions form the seams, which are solved last. The layout depends on the constraints
 //! alone, never on the machine.
 
-use std::array;
+use std::{array, iter};
 
 use super::ropes::{Rope, ropes};
 use crate::body::PARTITION_POINTS;
@@ -45,6 +45,18 @@ pub struct Batches<const N: usize, R> {
 }
 
 impl<const N: usize, R: Copy> Batches<N, R> {
+    /// Each batch, with its points counted from the start of the body.
+    pub fn placed(&self) -> impl Iterator<Item = Batch<N, R>> {
+        let partitions = self.partition_lengths.iter().zip((0..).step_by(PARTITION_POINTS));
+        let firsts = partitions
+            .flat_map(|(length, first)| iter::repeat_n(first, *length))
+            .chain(iter::repeat(0));
+        self.batches.iter().zip(firsts).map(|(batch, first): (_, u32)| Batch {
+            points: batch.points.map(|lanes| lanes.map(|point| point + first)),
+            ..*batch
+        })
+    }
+
     pub(super) fn new(points: &[[u32; N]], rest: &[R]) -> Self {
         let count = points.iter().flatten().max().map_or(0, |last| *last as usize + 1);
         let partition_count = count.div_ceil(PARTITION_POINTS);

@@ -3,13 +3,19 @@
 use std::collections::HashMap;
 
 use glam::DVec2;
-use pbd2d_core::{Build, Component, Remap, Result, check, params};
+use pbd2d_core::{Build, Component, Error, Remap, Result, Timing, check, params};
 
 use super::Constraints;
 use super::elements::{measured, prepare};
 use super::set::{Follow, List};
-use crate::body::{Piece, RestMesh};
-use crate::geometry::{angle_between, chains, edge_key, length};
+use crate::body::{BuildBody, Piece, Points, RestMesh};
+use crate::geometry::{angle_between, chains, edge_key, length, pick};
+
+/// A pass adds about this share of h²·Σ w|∇C|² to the compliance of a joint.
+const ADDED: f64 = 1.0 / 3.0;
+/// What it may add, as a share of that compliance, before a warning and at the substeps that the warning asks for.
+const TOO_SOFT: f64 = 1.0;
+const CLOSE: f64 = 0.1;
 
 params! {
     /// Keeps the angles between neighbouring bare and external edges as they are at rest.
@@ -24,8 +30,41 @@ params! {
 impl Component for StencilBending {
     fn build(&self, entity: &mut Build<'_>) -> Result<()> {
         let settings = (self.stiffness, self.compliance);
-        prepare::<Self, 3, _>(entity, "joints", joints, settings).map(|set| entity.insert(set))
+        let set = prepare::<Self, 3, _>(entity, "joints", joints, settings)?;
+        if self.compliance > 0.0 && self.stiffness == 1.0 && !entity.lists("Direct") {
+            let (mesh, points) = (entity.mesh()?, entity.get::<Points>());
+            let weight = |(corners @ [first, _, last], _): ([u32; 3], f64)| {
+                let side = length(pick(mesh.positions(), [first, last])) / 2.0;
+                let masses =
+                    points.as_ref().map_or([1.0; 3], |points| pick(points.masses(), corners));
+                (1.0 / masses[0] + 4.0 / masses[1] + 1.0 / masses[2]) / (side * side)
+            };
+            let weight = set.iter().map(weight).filter(|own| own.is_finite()).sum::<f64>()
+                / set.iter().len() as f64;
+            let ratio = weight / self.compliance;
+            drop(points);
+            entity.warn_when(move |timing, passes| softening(ratio, timing, passes));
+        }
+        entity.insert(set);
+        Ok(())
     }
+}
+
+/// Warns if the solver adds much softness of its own. `ratio` is Σ w|∇C|² of a joint over its compliance.
+fn softening(ratio: f64, timing: &Timing, passes: u32) -> Option<Error> {
+    let (substeps, in_a_frame) = (
+        f64::from(timing.substeps),
+        ADDED * ratio / (timing.rate * timing.rate * f64::from(passes)),
+    );
+    let added = in_a_frame / (substeps * substeps);
+    (added > TOO_SOFT).then(|| {
+        let cause = format!(
+            "at {substeps} substeps it will be about {:.0} times as soft as this; it needs {:.0}, fewer points, or Direct()",
+            1.0 + added,
+            (in_a_frame / CLOSE).sqrt().ceil()
+        );
+        Error::input(cause).in_field("compliance")
+    })
 }
 
 impl Follow<3, f64> for StencilBending {

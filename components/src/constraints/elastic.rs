@@ -1,7 +1,7 @@
 //! Solids whose stiffness is given in real units.
 
 use glam::{DMat2, DVec2};
-use pbd2d_core::{Build, Component, Error, Remap, Result, check, params};
+use pbd2d_core::{Build, Component, Error, Remap, Result, Timing, check, params};
 use serde::{Deserialize, Serialize};
 
 use super::Constraints;
@@ -9,11 +9,15 @@ use super::elements::{measured, prepare};
 use super::follow::carry;
 use super::set::{Follow, List};
 use crate::body::{BuildBody, Points, RestMesh};
-use crate::geometry::{double_area, pick, sides};
+use crate::geometry::{double_area, length, pick, sides};
 
 /// How many spacings of the mesh sound may travel in a substep: up to the first the solid is as stiff
 /// as it should be, and from the second on it is noticeably softer.
 const COURANT: (f64, f64) = (0.1, 0.3);
+/// A beam with n rows of square cells is 1 + this/n² times too stiff.
+const LOCKING: f64 = 2.5;
+/// A body is a beam if it is this many times as long as it is deep.
+const SLENDER: f64 = 4.0;
 
 params! {
     /// Makes the triangles a Neo-Hookean solid, whose stiffness does not depend on how fine they are.
@@ -64,32 +68,52 @@ impl Component for Elastic {
         let triangles = |mesh: &RestMesh| measured(mesh, mesh.triangles(), measure);
         let set = prepare::<Self, 3, _>(entity, "triangles", triangles, (1.0, 1.0 / self.young))?;
         entity.insert(set);
-        if let Some(doubt) = self.doubt(entity, &entity.mesh()?).filter(|_| !entity.lists("Direct"))
-        {
-            entity.warn(doubt);
+        let mesh = entity.mesh()?;
+        let areas =
+            mesh.triangles().iter().map(|corners| double_area(pick(mesh.positions(), *corners)));
+        let area = areas.sum::<f64>() / 2.0;
+        let spacing = (2.0 * area / mesh.triangles().len() as f64).sqrt();
+        let (locking, mass) = (
+            locking(&mesh, area, spacing),
+            entity.get::<Points>().map_or(0.0, |points| points.mass()),
+        );
+        locking.into_iter().for_each(|warning| entity.warn(warning));
+        if !entity.lists("Direct") {
+            let crossings = (self.young * area / mass).sqrt() / spacing;
+            entity.warn_when(move |timing, passes| softening(crossings, timing, passes));
         }
         Ok(())
     }
 }
 
-impl Elastic {
-    fn doubt(&self, entity: &Build<'_>, mesh: &RestMesh) -> Option<Error> {
-        let areas =
-            mesh.triangles().iter().map(|corners| double_area(pick(mesh.positions(), *corners)));
-        let double_area: f64 = areas.sum();
-        let spacing = (double_area / mesh.triangles().len() as f64).sqrt();
-        let density = 2.0 * entity.get::<Points>()?.mass() / double_area;
-        let timing = entity.world().timing();
-        let in_a_frame = (self.young / density).sqrt() / spacing / timing.rate;
-        (in_a_frame / f64::from(timing.substeps) > COURANT.1).then(|| {
-            let cause = format!(
-                "at {} substeps it will be softer than this; it needs {:.0}, a coarser mesh, or Direct()",
-                timing.substeps,
-                (in_a_frame / COURANT.0).ceil()
-            );
-            Error::input(cause).in_field("young")
-        })
-    }
+/// Warns if the solver adds a softness of its own. Sound crosses so many spacings of the mesh in a second.
+fn softening(crossings: f64, timing: &Timing, passes: u32) -> Option<Error> {
+    // A pass carries a force on as diffusion would, so four of them are worth two substeps.
+    let in_a_frame = crossings / timing.rate / f64::from(passes).sqrt();
+    (in_a_frame / f64::from(timing.substeps) > COURANT.1).then(|| {
+        let cause = format!(
+            "at {} substeps it will be softer than this; it needs {:.0}, a coarser mesh, or Direct()",
+            timing.substeps,
+            (in_a_frame / COURANT.0).ceil()
+        );
+        Error::input(cause).in_field("young")
+    })
+}
+
+/// Warns of a beam with so few rows of triangles that it is far too stiff in bending.
+fn locking(mesh: &RestMesh, area: f64, spacing: f64) -> Option<Error> {
+    // A strip of this area and outline has the sides s/2 ± √(s²/4 − area), where s is half the outline.
+    let half_outline =
+        mesh.external_edges().map(|ends| length(pick(mesh.positions(), ends))).sum::<f64>() / 2.0;
+    let depth = half_outline / 2.0 - (half_outline * half_outline / 4.0 - area).sqrt();
+    let rows = depth / spacing;
+    let share = 1.0 / (1.0 + LOCKING / (rows * rows));
+    (area > SLENDER * depth * depth && share < 0.5).then(|| {
+        Error::input(format!(
+            "the mesh is too coarse to bend as it should, and sags about {:.0}% of what a beam would; give it five points across or more",
+            100.0 * share
+        ))
+    })
 }
 
 impl Follow<3, ElasticTriangle> for Elastic {

@@ -21,7 +21,10 @@ pub use elements::{EdgeLength, TriangleArea};
 pub use plastic::Plastic;
 pub use pressure::{Chamber, Chambers, Inflation, Popped, Pressure};
 pub use ropes::Rope;
-pub use set::{Constraints, Rest, Scratch, act_alike, batches_of, rests_of, workspace_of};
+pub use set::{
+    Constraints, Rest, Scratch, act_alike, batches_of, points_of, rests_of, scratch_of,
+    workspace_of,
+};
 pub use shape_matching::{ShapeGroup, ShapeGroups, ShapeMatching};
 pub use tether::{Reach, Tether, Tethers, reaches_of};
 

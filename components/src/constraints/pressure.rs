@@ -125,6 +125,11 @@ pub struct Inflation {
 }
 
 impl Inflation {
+    /// That of a body, to read.
+    pub fn seen(chambers: &Chambers) -> &Self {
+        &chambers.0
+    }
+
     /// That of a body, for its solver.
     #[inline]
     pub fn of(chambers: &mut Chambers) -> &mut Self {

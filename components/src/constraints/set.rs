@@ -240,3 +240,15 @@ pub fn workspace_of<Kind, const N: usize, R>(
 pub fn rests_of<Kind, const N: usize, R>(set: &Constraints<Kind, N, R>) -> &[R] {
     &set.layout.rest
 }
+
+/// The points of each constraint of a set.
+#[inline]
+pub fn points_of<Kind, const N: usize, R>(set: &Constraints<Kind, N, R>) -> &[[u32; N]] {
+    &set.layout.points
+}
+
+/// What the solver has kept of its last pass.
+#[inline]
+pub fn scratch_of<Kind, const N: usize, R>(set: &Constraints<Kind, N, R>) -> &Scratch {
+    &set.scratch
+}

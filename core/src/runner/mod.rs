@@ -21,6 +21,7 @@ use watch::Findings;
 /// A place in a stage, with repeats written out.
 struct Slot {
     name: &'static str,
+    label: Option<Arc<str>>,
     system: Arc<dyn AnySystem>,
     /// The first slot of the stage with the same system, which counts the passes.
     first: usize,
@@ -57,6 +58,10 @@ pub(crate) struct Runner {
     findings: Findings,
     /// Numbers have grown so large that every call is followed by a check.
     checks_every_call: bool,
+    /// Whether the last substep of each frame is watched.
+    pub is_watched: bool,
+    /// The length of the substeps in the last frame that began.
+    pub dt: f64,
 }
 
 impl Runner {
@@ -70,10 +75,11 @@ impl Runner {
             for listed in calls {
                 let (name, system) = (listed.name, listed.value.clone());
                 let first = *firsts.entry(name).or_insert(self.slots.len());
-                let is_on = !switched_off.contains(name);
+                let is_on = !listed.names().any(|name| switched_off.contains(name));
                 let is_implied = system.role().is_implied && !given.contains(name);
                 let slot = Slot {
                     name,
+                    label: listed.label.clone(),
                     system,
                     first,
                     pass: 0,
@@ -83,7 +89,7 @@ impl Runner {
                     idle: false,
                 };
                 self.slots.push(slot);
-                self.slots[first].passes += 1;
+                self.slots[first].passes += u32::from(is_on);
             }
         }
     }
@@ -100,6 +106,13 @@ impl Runner {
         }
     }
 
+    /// The most calls in a substep of any system that serves a component.
+    pub fn passes_serving(&self, component: &str) -> u32 {
+        let serving =
+            self.slots.iter().filter(|slot| slot.system.role().serves.contains(&component));
+        serving.map(|slot| slot.passes).max().unwrap_or(0)
+    }
+
     pub fn is_in_frame(&self) -> bool {
         self.next.is_some()
     }
@@ -113,7 +126,7 @@ impl Runner {
         mut profile: Option<&mut Profile>,
     ) -> Result<Option<(&'static str, Step)>> {
         let mut first = self.next.take().unwrap_or_else(|| {
-            self.list_tasks(world, threaded, profile.is_some());
+            self.list_tasks(world, threaded, profile.is_some(), stride);
             0
         });
         let end = self.end_of(stride, first);
@@ -127,7 +140,8 @@ impl Runner {
             if let (Some(profile), Some(started), Task::Call { slot, step }) =
                 (profile.as_deref_mut(), started, self.tasks[first])
             {
-                profile.record(self.slots[slot].name, step.stage, started);
+                let Slot { name, ref label, idle, .. } = self.slots[slot];
+                profile.record((name, label, step.stage), started, idle);
             }
             if let Some((task, body)) = self.findings.take_fault() {
                 return Err(self.blame(world, task, body));
@@ -164,23 +178,27 @@ impl Runner {
         stop.map_or(self.tasks.len(), |(task, _)| task)
     }
 
-    fn list_tasks(&mut self, world: &World, threaded: bool, with_idle: bool) {
+    fn list_tasks(&mut self, world: &World, threaded: bool, with_idle: bool, stride: Stride) {
         for slot in &mut self.slots {
             slot.idle = !slot.is_on || slot.system.is_idle(world);
         }
         self.tasks.clear();
         let (frame, rate) = (world.frame(), world.timing().rate);
+        self.dt = 1.0 / (rate * f64::from(world.substeps()));
         for stage in Stage::ALL {
             let substeps = if stage == Stage::Substep { world.substeps() } else { 1 };
             for substep in 0..substeps {
                 let (base, order) = &mut self.stages[stage as usize];
                 for &(call, shuffle) in order.turns(frame, substep) {
                     let index = *base + call;
-                    let first = self.slots[index].first;
+                    let Slot { first, is_on, .. } = self.slots[index];
+                    if !is_on {
+                        continue;
+                    }
                     let Slot { pass, passes, .. } = self.slots[first];
                     self.slots[first].pass = (pass + 1) % passes;
                     let slot = &self.slots[index];
-                    if !slot.is_on || (slot.idle && (slot.is_implied || !with_idle)) {
+                    if slot.idle && (slot.is_implied || !with_idle) {
                         continue;
                     }
                     let step = Step {
@@ -192,6 +210,8 @@ impl Runner {
                         pass,
                         passes,
                         threaded,
+                        is_watched: stride != Stride::Frame
+                            || self.is_watched && substep + 1 == substeps,
                         shuffle,
                     };
                     self.tasks.push(Task::Call { slot: index, step });

@@ -71,7 +71,7 @@ impl Blueprint {
     #[must_use]
     pub fn with<T: Component>(mut self, component: T) -> Self {
         self.components.retain(|listed| T::REPEATABLE || listed.name != T::NAME);
-        self.components.push(Listed { name: T::NAME, value: Arc::new(component), origin: None });
+        self.components.push(Listed::new(T::NAME, Arc::new(component), None));
         self
     }
 

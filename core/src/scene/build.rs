@@ -152,8 +152,17 @@ fn build_components(world: &mut World, ids: &[Id], plans: &[Plan<'_>]) -> Result
             for component in components {
                 let shared = shared.entry((component, patch)).or_default();
                 let (about, warnings, needs) = (&mut about, Vec::new(), vec![component.name]);
-                let build =
-                    Build { world, id, patch, listed: blueprint, shared, about, warnings, needs };
+                let build = Build {
+                    world,
+                    id,
+                    patch,
+                    listed: blueprint,
+                    shared,
+                    about,
+                    warnings,
+                    needs,
+                    doubt: None,
+                };
                 build_component(component, build)?;
             }
         }
@@ -163,13 +172,14 @@ fn build_components(world: &mut World, ids: &[Id], plans: &[Plan<'_>]) -> Result
 
 fn build_component(component: &Listed<dyn AnyComponent>, mut build: Build<'_>) -> Result<()> {
     let outcome = component.value.build(&mut build);
-    let Build { world, id, warnings, needs, .. } = build;
+    let Build { world, id, warnings, needs, doubt, .. } = build;
 
     let roster = world.roster.clone();
     let name = roster.get(id).map_or("", |member| &member.name);
     let blame = |error| component.blame(error).about(format!("entity {name:?}"));
     outcome.map_err(blame)?;
     warnings.into_iter().for_each(|warning| world.remarks.warn(|| blame(warning)));
+    doubt.into_iter().for_each(|doubt| world.remarks.doubt(id, component, doubt));
     needs.into_iter().for_each(|feature| world.remarks.need(feature, blame));
     Ok(())
 }

@@ -4,7 +4,8 @@ use std::{any::Any, collections::HashMap};
 
 use hecs::Ref;
 
-use crate::{Error, Id, Params, Result, Value, World};
+use super::remarks::Doubt;
+use crate::{Error, Id, Params, Result, Timing, Value, World};
 
 /// When a component is built. Each phase is finished for all entities before the next begins, which
 /// is why neither the order of components nor forward references matter.
@@ -91,6 +92,7 @@ pub struct Build<'a> {
     pub(super) about: &'a mut HashMap<Id, Shared>,
     pub(super) warnings: Vec<Error>,
     pub(super) needs: Vec<&'static str>,
+    pub(super) doubt: Option<Doubt>,
 }
 
 impl Build<'_> {
@@ -168,6 +170,18 @@ impl Build<'_> {
     /// Reports a probable mistake that does not stop the build.
     pub fn warn(&mut self, warning: Error) {
         self.warnings.push(warning);
+    }
+
+    /// Reports a probable mistake that depends on how finely the scene is stepped. Whenever warnings are asked for,
+    /// `doubt` gets the present [`Timing`] and the passes of the system that serves this component. Of an entity's copies, only
+    /// the first is asked.
+    pub fn warn_when(
+        &mut self,
+        doubt: impl Fn(&Timing, u32) -> Option<Error> + Send + Sync + 'static,
+    ) {
+        if self.shared.insert(std::any::TypeId::of::<Doubt>(), Box::new(())).is_none() {
+            self.doubt = Some(std::sync::Arc::new(doubt));
+        }
     }
 
     /// Asks for a warning unless a listed system [serves](crate::Role::serves) `feature`. The

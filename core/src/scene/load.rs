@@ -98,7 +98,7 @@ fn read_scene(root: &Node, registry: &Registry) -> Result<Scene> {
         read_settings(&settings, registry, &mut scene)
             .map_err(|error| error.in_field("settings"))?;
     }
-    for (key, read) in &registry.tables().sections {
+    for (key, (_, read)) in &registry.tables().sections {
         if let Some(section) = call.take(key) {
             scene.settings.push(read(&section).map_err(|error| error.in_field(key))?);
         }
@@ -120,7 +120,7 @@ fn read_scene(root: &Node, registry: &Registry) -> Result<Scene> {
     Ok(scene)
 }
 
-fn setting_names(registry: &Registry) -> Vec<&'static str> {
+pub(super) fn setting_names(registry: &Registry) -> Vec<&'static str> {
     registry.tables().settings.values().flat_map(|entry| entry.field_names()).collect()
 }
 

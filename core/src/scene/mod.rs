@@ -2,6 +2,7 @@
 
 mod blueprint;
 mod build;
+mod changes;
 mod component;
 mod load;
 mod remarks;
@@ -18,7 +19,7 @@ pub(crate) use remarks::Remarks;
 use crate::{Action, Registry, Result, Schedule, Timing, Value, World, action::Timed, text::Call};
 
 /// A value that a scene hands to the world as a resource.
-pub(crate) trait AnySetting: Any + Send + Sync {
+pub(crate) trait AnySetting: Any + Value + Send + Sync {
     fn install(&self, world: &mut World) -> Result<()>;
 }
 

@@ -1,17 +1,24 @@
 //! What came up while entities were built, and may deserve a warning.
 
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, sync::Arc};
 
-use crate::{Error, Registry, Schedule, Warning};
+use super::AnyComponent;
+use crate::{Error, Id, Schedule, Timing, Warning, World, listed::Listed};
 
 /// Enough to show a pattern. Thousands of copies could otherwise repeat one warning each.
 const MOST_WARNINGS: usize = 50;
+const MOST_DOUBTS: usize = 1000;
+
+/// See [`Build::warn_when`](crate::Build::warn_when).
+pub(super) type Doubt = Arc<dyn Fn(&Timing, u32) -> Option<Error> + Send + Sync>;
 
 #[derive(Clone, Default)]
+
 pub(crate) struct Remarks {
     warnings: Vec<Warning>,
     /// For each feature in use, what to say about its first use if no system serves it.
     needs: BTreeMap<&'static str, Error>,
+    doubts: Arc<Vec<(Id, Listed<dyn AnyComponent>, Doubt)>>,
 }
 
 impl Remarks {
@@ -26,8 +33,30 @@ impl Remarks {
         self.needs.entry(feature).or_insert_with(|| blame(unserved()));
     }
 
-    pub fn warnings(&self, schedule: &Schedule, registry: &Registry) -> Vec<Warning> {
-        let mut warnings = self.warnings.clone();
+    pub(super) fn doubt(&mut self, id: Id, component: &Listed<dyn AnyComponent>, doubt: Doubt) {
+        let doubts = Arc::make_mut(&mut self.doubts);
+        // A game may spawn for ever.
+        if doubts.len() < MOST_DOUBTS {
+            doubts.push((id, component.clone(), doubt));
+        }
+    }
+
+    /// `passes` gives those of the system that serves a component.
+    pub fn warnings(
+        &self,
+        schedule: &Schedule,
+        world: &World,
+        passes: impl Fn(&str) -> u32,
+    ) -> Vec<Warning> {
+        let (mut warnings, registry) = (self.warnings.clone(), world.registry());
+        let doubts = self.doubts.iter().filter_map(|(id, component, doubt)| {
+            let (name, passes) =
+                (world.name(*id)?, Some(passes(component.name)).filter(|count| *count > 0)?);
+            Some(Warning(
+                component.blame(doubt(world.timing(), passes)?).about(format!("entity {name:?}")),
+            ))
+        });
+        warnings.extend(doubts.take(MOST_WARNINGS));
         for (feature, unserved) in &self.needs {
             let served =
                 schedule.listed().any(|(_, listed)| listed.value.role().serves.contains(feature));

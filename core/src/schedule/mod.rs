@@ -1,5 +1,6 @@
 //! Schedules: which systems run, in which order.
 
+mod changes;
 mod followers;
 pub(crate) mod order;
 mod review;
@@ -57,7 +58,7 @@ enum Place {
 
 impl Item {
     fn of<T: IntoSystem<Kind>, Kind>(system: T) -> Self {
-        Self::System(Listed { name: T::NAME, value: system.erase(), origin: None })
+        Self::System(Listed::new(T::NAME, system.erase(), None))
     }
 
     /// The name of a system or a section.
@@ -67,6 +68,16 @@ impl Item {
             Self::Group(Group::Section { name }, _) => Some(name),
             Self::Group(..) => None,
         }
+    }
+
+    /// That, and the name of a call.
+    fn names(&self) -> impl Iterator<Item = &str> {
+        let label = if let Self::System(listed) = self { listed.label.as_deref() } else { None };
+        self.name().into_iter().chain(label)
+    }
+
+    fn is_called(&self, name: &str) -> bool {
+        self.names().any(|own| own == name)
     }
 }
 
@@ -79,6 +90,8 @@ pub enum Entry {
     System {
         /// Its name.
         name: &'static str,
+        /// The name that this call has been given.
+        label: Option<String>,
         /// Its fields with their values.
         fields: Vec<Field>,
     },
@@ -104,7 +117,11 @@ impl Entry {
     fn all(items: &[Item]) -> Vec<Self> {
         let entries = |item: &Item| match *item {
             Item::System(ref listed) => {
-                vec![Self::System { name: listed.name, fields: listed.value.fields() }]
+                vec![Self::System {
+                    name: listed.name,
+                    label: listed.label.as_deref().map(Into::into),
+                    fields: listed.value.fields(),
+                }]
             }
             Item::Group(Group::Repeat { times }, ref items) => {
                 vec![Self::Repeat { times, members: Self::all(items) }]
@@ -137,6 +154,23 @@ impl Schedule {
     #[must_use]
     pub fn with<Kind>(mut self, stage: Stage, system: impl IntoSystem<Kind>) -> Self {
         self.stages[stage as usize].push(Item::of(system));
+        self
+    }
+
+    /// The same, with a `name` for this one call. It then stands wherever a system's name may, and has its own row in
+    /// a profile. It must not begin with a capital.
+    #[must_use]
+    pub fn with_named<Kind>(
+        mut self,
+        stage: Stage,
+        name: &str,
+        system: impl IntoSystem<Kind>,
+    ) -> Self {
+        let mut item = Item::of(system);
+        if let Item::System(listed) = &mut item {
+            listed.label = Some(name.into());
+        }
+        self.stages[stage as usize].push(item);
         self
     }
 
@@ -182,7 +216,7 @@ impl Schedule {
     fn splice(&mut self, name: &str, place: Place, mut new: Vec<Item>) -> Result<()> {
         fn splice_in(items: &mut Vec<Item>, name: &str, place: Place, new: &mut Vec<Item>) -> bool {
             (0..items.len()).any(|index| match &mut items[index] {
-                item if item.name() == Some(name) => {
+                item if item.is_called(name) => {
                     let replaced = match place {
                         Place::Before => index..index,
                         Place::After => index + 1..index + 1,
@@ -204,7 +238,7 @@ impl Schedule {
     pub fn remove(&mut self, name: &str) -> Result<()> {
         fn remove_from(items: &mut Vec<Item>, name: &str) {
             items.retain_mut(|item| match item {
-                item if item.name() == Some(name) => false,
+                item if item.is_called(name) => false,
                 Item::Group(_, items) => {
                     remove_from(items, name);
                     !items.is_empty()
@@ -217,9 +251,14 @@ impl Schedule {
         Ok(())
     }
 
-    /// Whether it lists a system called `name`.
+    /// Whether it lists a system, or a call, with this `name`.
     pub fn contains(&self, name: &str) -> bool {
-        self.names().any(|listed| listed == name)
+        self.callable().any(|listed| listed == name)
+    }
+
+    /// The names of its systems and calls.
+    pub(crate) fn callable(&self) -> impl Iterator<Item = &str> {
+        self.listed().flat_map(|(_, listed)| listed.names())
     }
 
     /// The names of its systems as they are listed, without writing repeats out.
@@ -251,7 +290,7 @@ impl Schedule {
     }
 
     fn expect_anchor(&self, name: &str) -> Result<()> {
-        let anchors = || self.items().filter_map(|(_, item)| item.name());
+        let anchors = || self.items().flat_map(|(_, item)| item.names());
         if anchors().any(|anchor| anchor == name) {
             return Ok(());
         }

@@ -75,13 +75,16 @@ pub(super) fn count_calls(items: &[Item], depth: usize) -> Result<u64> {
     check::require(depth <= limits::NESTING, rule, &depth)?;
     items.iter().try_fold(0, |calls, item| {
         check_calls(match item {
-            Item::System(_) => calls + 1,
+            Item::System(listed) => {
+                listed.label.as_deref().map_or(Ok(()), |name| check_name("call", name))?;
+                calls + 1
+            }
             Item::Group(Group::Repeat { times }, items) => {
                 check::field("times", times, check::between(1, limits::CALLS_PER_STAGE as u32))?;
                 calls + u64::from(*times) * count_calls(items, depth + 1)?
             }
             Item::Group(_, items) => {
-                item.name().map_or(Ok(()), check_section_name)?;
+                item.name().map_or(Ok(()), |name| check_name("section", name))?;
                 calls + count_calls(items, depth + 1)?
             }
         })
@@ -94,9 +97,11 @@ pub(super) fn check_calls(calls: u64) -> Result<u64> {
     check::require(calls <= limit, rule, &calls).map(|()| calls)
 }
 
-/// Systems and sections are anchors alike, so their names must not clash.
-fn check_section_name(name: &str) -> Result<()> {
-    let rule = "a section's name must not be empty, or begin with a capital as a system's does";
+/// Systems, calls and sections are anchors alike, so their names must not clash.
+fn check_name(what: &str, name: &str) -> Result<()> {
+    let rule = format_args!(
+        "a {what}'s name must not be empty, or begin with a capital as a system's does"
+    );
     let is_valid = name.starts_with(|first: char| !first.is_uppercase());
     check::require(is_valid, rule, &name).map_err(|error| error.in_field("name"))
 }

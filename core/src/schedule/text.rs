@@ -8,6 +8,7 @@ use std::{
 use super::{Entry, Group, Item, Place, Schedule, Stage, review};
 use crate::{
     Error, Registry, Result, check, limits,
+    listed::Listed,
     text::{self, Call, Node, Source},
 };
 
@@ -26,6 +27,32 @@ impl Schedule {
     /// standard schedule does takes one line: its name, and its first and last system as a comment.
     pub fn outline(&self, registry: &Registry) -> String {
         fmt::from_fn(|f| write_stages(f, self, Some(registry.standard_schedule()))).to_string()
+    }
+
+    /// The same schedule, whose warnings give the lines of its `Display` form in a file called `name`.
+    pub(crate) fn as_printed(&self, name: &str, registry: &Registry) -> Result<Self> {
+        fn place(items: &mut [Item], lines: &mut dyn Iterator<Item = Node>) -> Result<()> {
+            for item in items {
+                if let Item::Group(Group::Section { .. }, members) = item {
+                    place(members, lines)?;
+                } else if let Some(line) = lines.next() {
+                    let mut call = Call::read(&line)?;
+                    match item {
+                        Item::Group(_, members) => {
+                            place(members, &mut call.take_required("systems")?.list()?.into_iter())?
+                        }
+                        Item::System(listed) => listed.origin = Some(call),
+                    }
+                }
+            }
+            Ok(())
+        }
+        let (mut printed, text) = (self.clone(), self.to_string());
+        let mut call = Call::read(&Source::from_text(name, &text, registry.files())?)?;
+        for (stage, items) in Stage::ALL.into_iter().zip(&mut printed.stages) {
+            place(items, &mut call.take_required(stage.name())?.list()?.into_iter())?;
+        }
+        Ok(printed)
     }
 
     /// Reads `Schedule(…)`, `Standard(…)` or `File("…")`.
@@ -62,7 +89,7 @@ fn read_stages(call: &mut Call, registry: &Registry) -> Result<Schedule> {
 /// The standard schedule, with systems added, then left out, then replaced.
 fn read_changes(call: &mut Call, registry: &Registry) -> Result<Schedule> {
     call.allow_only(&["version", "before", "after", "replace", "without"])?;
-    let mut schedule = registry.standard_schedule().clone();
+    let mut schedule = registry.printed_schedule();
     let splice = |schedule: &mut Schedule, lists: Option<Node>, place| {
         for (name, key, list) in lists.map_or(Ok(Vec::new()), |lists| lists.entries())? {
             let items = read_items(&list, registry)?;
@@ -110,7 +137,7 @@ fn read_item(mut call: Call, registry: &Registry) -> Result<Item> {
             let written = call.take_required("name")?;
             let name: String = written.parse()?;
             if !call.has("systems") {
-                let standard = registry.standard_schedule().section(&name);
+                let standard = registry.printed_schedule().section(&name);
                 let items = standard.map_err(|error| written.blame(error))?.stages.concat();
                 return Ok(Item::Group(Group::Section { name }, items));
             }
@@ -121,9 +148,11 @@ fn read_item(mut call: Call, registry: &Registry) -> Result<Item> {
     Ok(Item::Group(kind, read_items(&call.take_required("systems")?, registry)?))
 }
 
-fn read_system(call: Call, registry: &Registry) -> Result<Item> {
-    let name = call.name();
+fn read_system(mut call: Call, registry: &Registry) -> Result<Item> {
+    let name = &call.name().to_owned();
     let entry = registry.system_named(name).map_err(|error| call.blame(error))?;
+    let has_own_name = entry.field_names().contains(&"name");
+    let label: Option<String> = if has_own_name { None } else { call.take_value("name")? };
     if let Ok(component) = registry.component_named(name) {
         let mut foreign = component.field_names();
         foreign.retain(|field| !entry.field_names().contains(field));
@@ -135,7 +164,7 @@ fn read_system(call: Call, registry: &Registry) -> Result<Item> {
             )));
         }
     }
-    entry.list(call).map(Item::System)
+    Ok(Item::System(Listed { label: label.map(Into::into), ..entry.list(call)? }))
 }
 
 impl fmt::Display for Schedule {
@@ -167,7 +196,18 @@ fn write_items(
 ) -> fmt::Result {
     items.iter().try_for_each(|item| {
         let (head, items) = match item {
-            Item::System(listed) => return writeln!(f, "{indent}{},", listed.value.to_ron()),
+            Item::System(listed) => {
+                let call = listed.value.to_ron();
+                return match (&listed.label, call.split_once('(')) {
+                    (Some(label), Some((name, ")"))) => {
+                        writeln!(f, "{indent}{name}(name: {label:?}),")
+                    }
+                    (Some(label), Some((name, fields))) => {
+                        writeln!(f, "{indent}{name}(name: {label:?}, {fields},")
+                    }
+                    _ => writeln!(f, "{indent}{call},"),
+                };
+            }
             Item::Group(Group::Repeat { times }, items) => {
                 (format!("Repeat(times: {times}"), items)
             }

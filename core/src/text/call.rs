@@ -129,6 +129,15 @@ impl Call {
         self.fields.iter().map(|(key, _)| key).find(|key| wanted.contains(&key.text()))
     }
 
+    /// It as one line of RON, with `value` in the field `name`.
+    pub(super) fn text_with(&self, name: &str, value: &str) -> String {
+        let others = self.fields.iter().filter(|(key, _)| key.text() != name);
+        let others = String::from_iter(
+            others.map(|(key, value)| format!("{}: {}, ", key.text(), value.text())),
+        );
+        format!("{}({others}{name}: {value})", self.name())
+    }
+
     /// The call with only those of its fields that are among `wanted`.
     pub fn select(&self, wanted: &[&str]) -> Self {
         let fields = self.fields.iter().filter(|(key, _)| wanted.contains(&key.text()));
@@ -141,6 +150,10 @@ impl Call {
         let inherited = base.fields.iter().filter(|(key, _)| !own.contains(key.text()));
         self.fields.extend(inherited.cloned());
         self
+    }
+
+    pub fn field(&self, name: &str) -> Option<&Node> {
+        self.fields.iter().find(|(key, _)| key.text() == name).map(|(_, value)| value)
     }
 
     /// Reads and checks the parameters. `required` names the fields that have no default.

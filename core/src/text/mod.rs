@@ -6,6 +6,7 @@
 
 mod asset;
 mod call;
+mod change;
 mod explain;
 pub(crate) mod files;
 mod node;
@@ -14,6 +15,7 @@ mod tokens;
 
 pub use asset::Asset;
 pub(crate) use call::Call;
+pub(crate) use change::{Change, split_name};
 pub(crate) use node::Node;
 pub(crate) use source::Source;
 

@@ -69,6 +69,15 @@ impl Source {
         inner.fill(&file).map_err(|error| path.blame(error))
     }
 
+    /// Other text under another name, whose paths mean what they do here.
+    pub(super) fn sibling(&self, name: &str, text: String) -> Result<Node> {
+        Node::root(Self {
+            text,
+            folder: self.folder.clone(),
+            ..Self::new(name, self.files.clone())
+        })
+    }
+
     fn fill(mut self, path: &Path) -> Result<Node> {
         let decoded = decode(files::read(&*self.files, path)?);
         self.folder = path.parent().unwrap_or(Path::new("")).to_owned();

@@ -25,8 +25,8 @@ pub fn compare(arguments: &HeadlessArguments, file: &Path, catalog: &Catalog) ->
     let mut second = Headless::start(&other, None, catalog)?;
     borrow_measures(&mut first.simulation, &second.simulation, registry)?;
     borrow_measures(&mut second.simulation, &first.simulation, registry)?;
-    let first = Report::measure(&mut first, |_| Ok(()))?;
-    let second = Report::measure(&mut second, |_| Ok(()))?;
+    let (first, _) = Report::measure(&mut first, &Default::default(), |_| Ok(()))?;
+    let (second, _) = Report::measure(&mut second, &Default::default(), |_| Ok(()))?;
 
     if arguments.json {
         #[derive(Serialize)]
@@ -45,7 +45,7 @@ pub fn compare(arguments: &HeadlessArguments, file: &Path, catalog: &Catalog) ->
     rows.push(row("ms a frame", times, |time| format!("{time:.3}")));
     let errors = reports.map(|report| &report.accuracy.errors);
     for name in BTreeSet::from_iter(errors.into_iter().flatten().map(|error| error.name)) {
-        let means = errors.map(|all| all.iter().find(|it| it.name == name).map(|it| it.mean));
+        let means = reports.map(|report| report.accuracy.error_of(name)?.mean.value);
         rows.push(row(&format!("mean error of {name}"), means, |error| format!("{error:.3e}")));
     }
     let changes = reports.map(|report| Some(report.accuracy.energy_change()));

@@ -4,7 +4,12 @@ use std::{array, path::Path};
 
 use pbd2d::{ErrorKind, Result, events::Unsolved, prelude::*};
 
-use crate::{built_in_scene, energy::Energy, failure::Outcome, modes, terminal};
+use crate::{
+    built_in_scene,
+    export::plot::{Division, Panel, PlotFile},
+    failure::Outcome,
+    modes, terminal,
+};
 
 const MODELS: [&str; 5] = ["pendulum", "line", "grid", "swing", "rope"];
 /// In seconds.
@@ -17,7 +22,10 @@ const HEADINGS: [&str; 3] = [
     "Gain: the most energy above that of the start, as the same share",
 ];
 
-pub fn compare(registry: &Registry) -> Outcome {
+pub fn compare(plot: Option<&Path>, registry: &Registry) -> Outcome {
+    let plot = plot.map(PlotFile::create).transpose()?;
+    // For each mode and step, the worst strain among the models.
+    let mut worst = [[0.0_f64; STEPS.len()]; 4];
     let [first, second, third] = modes::MODES.map(|(name, _)| name);
     let header = ["model", "step", first, second, third, "direct"].map(str::to_owned);
     let mut tables: [_; 3] = array::from_fn(|_| vec![header.clone()]);
@@ -30,18 +38,27 @@ pub fn compare(registry: &Registry) -> Outcome {
         }
         let swing = energy_of_swing(&direct, registry)?;
         scenes.push(direct);
-        for step in STEPS {
+        for (place, step) in STEPS.into_iter().enumerate() {
             let runs = scenes.iter().map(|scene| measure(scene, step, swing, registry));
             let runs = runs.collect::<Result<Vec<_>>>()?;
+            for (worst, (_, strain)) in worst.iter_mut().zip(&runs) {
+                worst[place] = worst[place].max(*strain);
+            }
             for (figure, table) in tables.iter_mut().enumerate() {
                 table.push(array::from_fn(|column| match column {
                     0 => name.to_owned(),
                     1 => format!("{step} s"),
-                    _ => runs[column - 2][figure].clone(),
+                    _ => runs[column - 2].0[figure].clone(),
                 }));
             }
         }
     }
+    let points = |strains: [f64; 3]| {
+        STEPS.iter().zip(strains).map(|(step, strain)| [*step, 100.0 * strain]).collect()
+    };
+    let lines = header[2..].iter().cloned().zip(worst.map(points)).collect();
+    let [x, y] = ["step, s", "worst strain, %"].map(|axis| (axis.to_owned(), Division::Wide));
+    plot.map_or(Ok(()), |plot| plot.write(vec![Panel { x, y, lines }]))?;
     let parts = HEADINGS
         .iter()
         .zip(&tables)
@@ -71,7 +88,8 @@ impl Model {
 
     /// Kinetic and potential, in J.
     fn energy(&self) -> f64 {
-        Energy::default().with(&self.points, self.physics.effective_gravity()).total()
+        self.points.kinetic_energy()
+            - self.points.mass() * self.physics.effective_gravity().dot(self.points.center())
     }
 
     fn strain(&self) -> f64 {
@@ -114,15 +132,20 @@ fn energy_of_swing(direct: &Scene, registry: &Registry) -> Result<f64> {
     Ok(at_first - Model::of(&simulation)?.energy())
 }
 
-/// The three figures of one run, as text.
-fn measure(scene: &Scene, step: f64, swing: f64, registry: &Registry) -> Result<[String; 3]> {
+/// The three figures of one run as text, and its strain.
+fn measure(
+    scene: &Scene,
+    step: f64,
+    swing: f64,
+    registry: &Registry,
+) -> Result<([String; 3], f64)> {
     let mut simulation = start(scene, step, registry)?;
     let at_first = Model::of(&simulation)?.energy();
     let (mut strain, mut lost, mut gained, mut note) = (0.0_f64, 0.0, 0.0_f64, "");
     for _ in 0..scene.frames() {
         match simulation.step() {
             Err(error) if error.kind() == ErrorKind::Diverged => {
-                return Ok(array::from_fn(|_| "diverged".to_owned()));
+                return Ok((array::from_fn(|_| "diverged".to_owned()), f64::INFINITY));
             }
             outcome => outcome?,
         }
@@ -135,7 +158,7 @@ fn measure(scene: &Scene, step: f64, swing: f64, registry: &Registry) -> Result<
     }
     // Rounding alone moves the energy a little.
     let share = |share: f64| if share < 1e-6 { "0%".to_owned() } else { percent(share) };
-    Ok([percent(strain) + note, share(lost), share(gained)])
+    Ok(([percent(strain) + note, share(lost), share(gained)], strain))
 }
 
 /// To two or three figures.

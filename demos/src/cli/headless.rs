@@ -7,11 +7,12 @@ use std::{
 };
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
-use pbd2d::{Result, Scene, Simulation, state::Points, state_hash};
+use pbd2d::{Convergence, Result, Scene, Simulation, state::Points, state_hash};
 use serde::Serialize;
 
-use super::arguments::HeadlessArguments;
+use super::arguments::{HeadlessArguments, Moment};
 use crate::{
+    assignment::Assignment,
     catalog::Catalog,
     failure::{Failure, Outcome},
     terminal,
@@ -24,7 +25,11 @@ const PATIENCE: Duration = Duration::from_millis(500);
 pub struct Headless {
     pub scene: Scene,
     pub simulation: Simulation,
-    frames: u64,
+    pub frames: u64,
+    /// Where its warnings go instead of to the terminal, if it is one run of many.
+    pub notes: Option<Vec<String>>,
+    /// The substep whose passes are to be followed, and what they have left.
+    pub convergence: (Option<Moment>, Vec<Convergence>),
 }
 
 impl Headless {
@@ -37,7 +42,21 @@ impl Headless {
         let overrides = arguments.tuning.load(catalog.registry())?;
         let (scene, simulation) = overrides.start(&arguments.scene, resume, catalog)?;
         terminal::warn(&simulation.warnings());
-        Ok(Self { frames: arguments.frames.unwrap_or(scene.frames()), scene, simulation })
+        let is_state = |own: &&Assignment| {
+            !["systems", "passes", "schedule"].iter().any(|part| own.path.starts_with(part))
+        };
+        if let Some(own) = overrides.set.iter().find(is_state).filter(|_| resume.is_some()) {
+            terminal::remark(
+                "warning",
+                format_args!("{}: what the snapshot holds replaces this", own.path),
+            );
+        }
+        Ok(Self::new(scene, simulation, arguments))
+    }
+
+    pub fn new(scene: Scene, simulation: Simulation, arguments: &HeadlessArguments) -> Self {
+        let frames = arguments.frames.unwrap_or(scene.frames());
+        Self { frames, scene, simulation, notes: None, convergence: (None, Vec::new()) }
     }
 
     /// Steps to the end. `observe` sees the state before the first step and after every step.
@@ -50,15 +69,25 @@ impl Headless {
         observe(&self.simulation)?;
         for done in 1..=self.frames {
             let before = Instant::now();
-            self.simulation.step()?;
+            match self.convergence.0.filter(|moment| moment.frame == done) {
+                Some(moment) => {
+                    self.convergence.1 = self.simulation.step_watching(moment.substep - 1)?
+                }
+                None => self.simulation.step()?,
+            }
             stepping += before.elapsed();
             for trouble in troubles.new_in(self.simulation.world()) {
                 let warn = || terminal::remark("warning", &trouble);
-                bar.as_ref().map_or_else(warn, |bar| bar.suspend(warn));
+                match (&mut self.notes, &bar) {
+                    (Some(notes), _) => notes.push(trouble),
+                    (_, Some(bar)) => bar.suspend(warn),
+                    _ => warn(),
+                }
             }
             observe(&self.simulation)?;
-            if started.elapsed() > PATIENCE {
-                bar.get_or_insert_with(|| progress_bar(done, self.frames)).set_position(done);
+            if started.elapsed() > PATIENCE && self.notes.is_none() {
+                bar.get_or_insert_with(|| progress_bar("frame", done, self.frames))
+                    .set_position(done);
             }
         }
         Ok(Summary {
@@ -71,9 +100,10 @@ impl Headless {
 }
 
 /// It draws on stderr, and only if that is a terminal.
-fn progress_bar(done: u64, frames: u64) -> ProgressBar {
-    let style = ProgressStyle::with_template("{bar:40} frame {pos} of {len}, {eta} left");
-    let bar = ProgressBar::new(frames).with_style(style.expect("the template is valid"));
+pub fn progress_bar(noun: &'static str, done: u64, all: u64) -> ProgressBar {
+    let style = ProgressStyle::with_template("{bar:40} {prefix} {pos} of {len}, {eta} left");
+    let bar =
+        ProgressBar::new(all).with_prefix(noun).with_style(style.expect("the template is valid"));
     let bar = bar.with_position(done).with_finish(ProgressFinish::AndClear);
     bar.reset_eta();
     bar
@@ -82,10 +112,10 @@ fn progress_bar(done: u64, frames: u64) -> ProgressBar {
 /// What a run prints. The fields are those of `--json`.
 #[derive(Serialize)]
 pub struct Summary {
-    frames: u64,
-    points: usize,
+    pub frames: u64,
+    pub points: usize,
     pub ms_per_frame: f64,
-    hash: String,
+    pub hash: String,
 }
 
 impl fmt::Display for Summary {

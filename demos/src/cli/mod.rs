@@ -9,7 +9,13 @@ mod headless;
 mod profile;
 mod reference;
 mod run;
+mod series;
+mod sweep;
+mod times;
+mod track;
 mod view;
+
+use std::ffi::OsString;
 
 use clap::Parser;
 
@@ -20,9 +26,11 @@ use crate::{
 };
 use arguments::{Arguments, Command};
 
-/// Does what the process's arguments ask.
-pub fn run(catalog: Catalog) -> Outcome {
-    let arguments = match Arguments::try_parse() {
+/// Does what the `words` after a program's name ask.
+pub fn run(catalog: Catalog, words: Vec<OsString>) -> Outcome {
+    let program = std::env::args_os().next().unwrap_or("pbd2d".into());
+    let words = [vec![program], words].concat();
+    let arguments = match Arguments::try_parse_from(&words) {
         Ok(arguments) => arguments,
         Err(error) if error.use_stderr() => return Err(Failure::Usage(error)),
         Err(help) => return help.print().map_err(terminal::unwritable),
@@ -33,10 +41,11 @@ pub fn run(catalog: Catalog) -> Outcome {
         Command::View(arguments) => view::view(arguments, catalog),
         Command::Run(arguments) => run::run(&arguments, &catalog),
         Command::Profile(arguments) => match &arguments.against {
-            Some(file) => against::compare(&arguments.headless, file, &catalog),
+            Some(file) => against::compare(&arguments.measure.headless, file, &catalog),
             None => profile::profile(&arguments, &catalog),
         },
-        Command::Check { file } => check::check(&file, &catalog),
+        Command::Sweep(arguments) => sweep::sweep(&arguments, &words, &catalog),
+        Command::Check { file, set } => check::check(&file, set, &catalog),
         Command::Import { file } => {
             let imported = import::import(&file, registry)?;
             terminal::warn(&imported.warnings);
@@ -49,6 +58,6 @@ pub fn run(catalog: Catalog) -> Outcome {
             None if sections => terminal::print(registry.standard_schedule().outline(registry)),
             None => terminal::print(registry.standard_schedule()),
         },
-        Command::Compare => compare::compare(registry),
+        Command::Compare { plot } => compare::compare(plot.as_deref(), registry),
     }
 }

@@ -47,11 +47,11 @@ pub fn welcome(catalog: Catalog) -> Outcome {
         Headless::start(&HeadlessArguments { scene, ..Default::default() }, None, &catalog)?;
     let framing = Framing::foreseen(&run.simulation, &run.scene, catalog.registry());
     let mut gif = Gif::new(OutputFile::create(FALLBACK_GIF)?, None, &framing);
-    let report = Report::measure(&mut run, |simulation| {
+    let (report, _) = Report::measure(&mut run, &Default::default(), |simulation| {
         gif.observe(simulation);
         Ok(())
     })?;
     gif.finish(&run.simulation)?;
-    report.print_table()?;
+    report.print_table(&Default::default())?;
     terminal::print(format_args!("Wrote {FALLBACK_GIF}. For more, add --help."))
 }

@@ -7,6 +7,7 @@ mod canvas;
 mod chamber;
 mod framing;
 mod grounds;
+mod labels;
 mod marks;
 pub mod mipmaps;
 mod rim;
@@ -71,6 +72,7 @@ impl Painter {
         let studio = &mut Studio { canvas, view, theme, metre, blend };
         grounds::paint(studio, &self.earlier.grounds, &self.latest.grounds);
         bodies::paint(studio, simulation);
+        labels::paint(studio, world);
         if with_marks {
             marks::paint(studio, &self.earlier.sketch, &self.latest.sketch);
         }

@@ -10,6 +10,7 @@ mod contacts;
 mod deformation;
 mod direct;
 mod every_scene;
+mod experiments;
 mod forces;
 mod goals;
 mod import;

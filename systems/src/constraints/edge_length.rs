@@ -10,9 +10,9 @@ use pbd2d_core::{Bodies, BodySystem, Mark, Role, Sketch, Step, Without, World, p
 
 use super::solver::bundle::{self, Member};
 use super::solver::distance::{Distance, Rootless};
+use super::solver::measures::{Gauge, Row, measured_by};
 use super::solver::runs::{Response, Sweep};
-use super::solver::{bracing, rope, strain, xpbd};
-use crate::body::Errors;
+use super::solver::{Method, bracing, check_relaxation, rope, strain, xpbd};
 use crate::ink::heat;
 use crate::maths::simd;
 
@@ -21,17 +21,26 @@ const VIVID_STRAIN: f64 = 0.05;
 
 type Edges = Constraints<constraints::EdgeLength, 2>;
 
+/// Its error is strain.
+pub(super) const GAUGE: Gauge<constraints::EdgeLength, 2, f64, 1> =
+    Gauge::new(|ends, rest| Row::off(length(ends), rest));
+
 params! {
     /// Moves the ends of each edge towards its rest length.
     pub struct EdgeLength {
         /// Whether a pass comes back through the edges in reverse, so that their order favours no side. Rigid ones
         /// need that only between two hard locks, as `KeepSpin` holds the balance of other bodies.
         both_ways: bool = false,
-        /// Whether each unbranched run of rigid edges is first solved at once, so that a rope hardly stretches.
+        /// Whether each unbranched run of rigid edges is first solved at once, so that a rope hardly stretches. Jacobi's
+        /// method goes without.
         ropes: bool = false,
         /// Whether rigid edges go without a square root. That is quicker, and misses their length by 0.0001% of it
         /// from a strain of 10%, and by 0.8% from twice the length.
         approximate: bool = false,
+        /// How the constraints of a pass see each other's corrections.
+        method: Method = Method::GaussSeidel,
+        /// Multiplies each correction. From about 1.5 to 1.9, many passes converge sooner.
+        relaxation: f64 = 1.0 => check_relaxation,
     }
 }
 
@@ -46,12 +55,13 @@ impl EdgeLength {
         };
         let (firmness, is_sided) = (bracing(points, weaker), edges.compression().is_some());
         let sweep =
-            Sweep::over(edges, self.both_ways && (!edges.is_rigid() || points.pinned().len() > 1));
+            Sweep::over(edges, self.both_ways && (!edges.is_rigid() || points.pinned().len() > 1))
+                .by(self.method, self.relaxation);
         // Loads are read from the multipliers of the plain kernel.
         let takes_short_cuts = edges.is_rigid() && !edges.keeps_loads();
 
         bundle.iter_mut().for_each(|(points, _)| points.hold(firmness));
-        if self.ropes && takes_short_cuts {
+        if self.ropes && takes_short_cuts && self.method == Method::GaussSeidel {
             rope::pull(level, bundle);
         }
         if self.approximate && takes_short_cuts {
@@ -85,15 +95,5 @@ impl BodySystem for EdgeLength {
         }
     }
 
-    /// Strain. An edge that is free to shorten, or to lengthen, has no error when it does.
-    fn error(&self, world: &World) -> Option<f64> {
-        Errors::of_bodies(world, |errors, points, edges: &Edges| {
-            let pushes = edges.compression().map_or(edges.stiffness(), |(stiffness, _)| stiffness);
-            for (ends, rest) in edges.iter() {
-                let strain = strain(length(pick(points.positions(), ends)), rest);
-                let stiffness = if strain < 0.0 { pushes } else { edges.stiffness() };
-                errors.add(if stiffness > 0.0 { strain } else { 0.0 });
-            }
-        })
-    }
+    measured_by!(GAUGE);
 }

@@ -14,25 +14,44 @@
 //! Reads the `Elastic` constraints and writes `Points`, in the substep.
 
 use fearless_simd::{Simd, dispatch, prelude::*};
-use glam::{DMat2, DVec3};
 use pbd2d_components::body::Points;
 use pbd2d_components::constraints::{self, Batch, Constraints, ElasticTriangle, Implicit, LANES};
 use pbd2d_components::geometry::sides;
 use pbd2d_core::{Bodies, BodySystem, Role, Step, Without, World, params};
 
-use super::solver::runs::{Response, Run, Sweep, for_each_run};
+use super::solver::measures::{Gauge, Row, measured_by};
+use super::solver::pass::for_each_run;
+use super::solver::runs::{Response, Run, Sweep};
 use super::solver::xpbd::{self, Kernel, Multiplier};
-use super::solver::{area::Area, bracing, constraint_errors};
+use super::solver::{Method, area::Area, bracing, check_relaxation};
 use crate::maths::simd::{self, Lanes, Vectors};
 
 /// The constraints of a triangle.
 const ROWS: usize = 3;
+
+/// Its error is the length of the three constraints as a vector, which is a strain.
+pub(super) const GAUGE: Gauge<constraints::Elastic, 3, ElasticTriangle, ROWS> =
+    Gauge::new(|corners, ElasticTriangle { inverse_sides, poisson }| {
+        let (f, scale) = (sides(corners) * inverse_sides, inverse_sides.determinant());
+        let shear = |error| Row { error, softness: 4.0 * scale * (1.0 + poisson), unit: 1.0 };
+        let rest = if scale == 0.0 { 0.0 } else { 1.0 / scale };
+        let swelling = Row {
+            error: (f.determinant() - 1.0) * rest,
+            softness: 4.0 * rest * (1.0 - poisson),
+            unit: rest,
+        };
+        [shear(f.x_axis.x - f.y_axis.y), shear(f.x_axis.y + f.y_axis.x), swelling]
+    });
 
 params! {
     /// Moves the corners of each elastic triangle as its stress would.
     pub struct Elastic {
         /// Whether a pass comes back through the constraints in reverse, so that their order favours no side.
         both_ways: bool = false,
+        /// How the constraints of a pass see each other's corrections.
+        method: Method = Method::GaussSeidel,
+        /// Multiplies each correction. From about 1.5 to 1.9, many passes converge sooner.
+        relaxation: f64 = 1.0 => check_relaxation,
     }
 }
 
@@ -50,25 +69,19 @@ impl BodySystem for Elastic {
         for (points, triangles, ()) in bodies {
             points.hold(bracing(points, Response::of(triangles, step, Sweep::ONCE)[0]));
             let solve = |run: Run<'_, 3, _>| dispatch!(level, simd => solve(simd, run));
-            let sweep = Sweep { rows: ROWS, ..Sweep::over(triangles, self.both_ways) };
+            let sweep = Sweep { rows: ROWS, ..Sweep::over(triangles, self.both_ways) }
+                .by(self.method, self.relaxation);
             for_each_run(points.arrays_for_own_forces(), triangles, step, sweep, solve);
         }
     }
 
-    /// The length of the three constraints as a vector, which is a strain.
-    fn error(&self, world: &World) -> Option<f64> {
-        constraint_errors::<constraints::Elastic, 3, ElasticTriangle>(world, |corners, rest| {
-            let f = sides(corners) * rest.inverse_sides;
-            let swelling = if f == DMat2::ZERO { 0.0 } else { f.determinant() - 1.0 };
-            DVec3::new(f.x_axis.x - f.y_axis.y, f.x_axis.y + f.y_axis.x, swelling).length()
-        })
-    }
+    measured_by!(GAUGE);
 }
 
 #[inline(always)]
 fn solve<S: Simd>(simd: S, run: Run<'_, 3, ElasticTriangle>) {
     let order = run.order();
-    let Run { positions, inverse_masses, batches, multipliers, response, .. } = run;
+    let Run { positions, inverse_masses, batches, multipliers, response, sweep, .. } = run;
     let (zero, one) = (Lanes::splat(simd, 0.0), Lanes::splat(simd, 1.0));
     for index in order {
         let Batch { points, rest } = &batches[index];
@@ -83,8 +96,10 @@ fn solve<S: Simd>(simd: S, run: Run<'_, 3, ElasticTriangle>) {
         let shear = (p[1] - p[0]).rotate(g[1]) + (p[2] - p[0]).rotate(g[2]);
         let weight = w[0] * g[0].dot(g[0]) + w[1] * g[1].dot(g[1]) + w[2] * g[2].dot(g[2]);
         let change = Vectors {
-            x: Multiplier::new(1.0, shear_softness, totals.next()).step(shear.x, weight, one),
-            y: Multiplier::new(1.0, shear_softness, totals.next()).step(shear.y, weight, one),
+            x: Multiplier::new(sweep.relaxation, shear_softness, totals.next())
+                .step(shear.x, weight, one),
+            y: Multiplier::new(sweep.relaxation, shear_softness, totals.next())
+                .step(shear.y, weight, one),
         };
         for corner in 0..3 {
             let conjugate = Vectors { x: g[corner].x, y: -g[corner].y };
@@ -97,7 +112,12 @@ fn solve<S: Simd>(simd: S, run: Run<'_, 3, ElasticTriangle>) {
         let area_softness = softness * (one - poisson) * double_area * double_area;
         let w =
             [is_flat.select(zero, w[0]), is_flat.select(zero, w[1]), is_flat.select(zero, w[2])];
-        Area::project(&mut p, w, double_area, Multiplier::new(1.0, area_softness, totals.next()));
+        Area::project(
+            &mut p,
+            w,
+            double_area,
+            Multiplier::new(sweep.relaxation, area_softness, totals.next()),
+        );
         xpbd::scatter(p, positions, points);
     }
 }

@@ -1,5 +1,6 @@
 //! Systems that hold a body in shape.
 
+mod block_descent;
 mod edge_length;
 mod elastic;
 mod plastic;
@@ -12,12 +13,13 @@ mod solver;
 mod stencil_bending;
 mod tether;
 mod triangle_area;
-mod untangle;
 
+pub use block_descent::BlockDescent;
 pub use edge_length::EdgeLength;
 pub use elastic::Elastic;
 pub use plastic::Plastic;
 pub use pressure::Pressure;
+pub use solver::Method;
 
 pub use shape_matching::ShapeMatching;
 pub use sheet_bending::SheetBending;
@@ -25,10 +27,17 @@ pub use solve::{AddConstraint, Solve};
 pub use stencil_bending::StencilBending;
 pub use tether::Tether;
 pub use triangle_area::TriangleArea;
-pub use untangle::Untangle;
 
 use pbd2d_core::Registry;
 
 pub(crate) fn register(registry: &mut Registry) {
-    add_systems!(registry: EdgeLength, Elastic, Plastic, Pressure,  ShapeMatching, SheetBending, StencilBending, Tether, TriangleArea, Untangle);
+    add_systems!(registry: BlockDescent, EdgeLength, Elastic, Plastic, Pressure, ShapeMatching, SheetBending, StencilBending, Tether, TriangleArea);
+    registry
+        .add_energy("EdgeLength", |world| edge_length::GAUGE.energy(world))
+        .add_energy("TriangleArea", |world| triangle_area::GAUGE.energy(world))
+        .add_energy("StencilBending", |world| stencil_bending::GAUGE.energy(world))
+        .add_energy("SheetBending", |world| sheet_bending::GAUGE.energy(world))
+        .add_energy("Elastic", |world| elastic::GAUGE.energy(world))
+        .add_energy("ShapeMatching", shape_matching::energy)
+        .add_energy("Pressure", pressure::energy);
 }

@@ -13,10 +13,11 @@ use glam::DVec2;
 use pbd2d_components::body::{Points, PointsMut};
 use pbd2d_components::constraints::{Chamber, Chambers, Implicit, Inflation, LANES};
 use pbd2d_components::geometry::double_area_within;
-use pbd2d_core::{Bodies, BodySystem, Role, Step, Without, World, params};
+use pbd2d_core::{Bodies, BodySystem, Role, Step, Without, Work, World, params};
 
 use super::solver::bundle::{self, Member, Positions, Transposed};
-use super::solver::strain;
+use super::solver::measures::sum_over;
+use super::solver::{Method, check_relaxation, strain};
 use crate::body::Errors;
 use crate::maths::simd::{self, Lanes};
 
@@ -30,7 +31,12 @@ const INVERTED: f64 = -0.25;
 
 params! {
     /// Moves each closed outline along its normals, towards the area that it aims at.
-    pub struct Pressure {}
+    pub struct Pressure {
+        /// As for the other constraints. Outlines hardly share points, and are always taken in turn.
+        method: Method = Method::GaussSeidel,
+        /// Multiplies each correction. From about 1.5 to 1.9, many passes converge sooner.
+        relaxation: f64 = 1.0 => check_relaxation,
+    }
 }
 
 impl BodySystem for Pressure {
@@ -48,11 +54,11 @@ impl BodySystem for Pressure {
             if Transposed::pays(bundle) {
                 Transposed::with_room(
                     bundle[0].0.positions().len(),
-                    |room| dispatch!(level, simd => inflate_bundle(simd, room, bundle, step)),
+                    |room| dispatch!(level, simd => inflate_bundle(simd, room, bundle, (step, self.relaxation))),
                 );
             } else {
                 for (points, all) in bundle {
-                    dispatch!(level, simd => inflate_alone(simd, points, all, step));
+                    dispatch!(level, simd => inflate_alone(simd, points, all, (step, self.relaxation)));
                 }
             }
         });
@@ -60,15 +66,54 @@ impl BodySystem for Pressure {
 
     /// A share of the area aimed at.
     fn error(&self, world: &World) -> Option<f64> {
+        Errors::of_bodies(world, |errors, points, all| {
+            areas(points, all).for_each(|[area, aim]| errors.add(strain(area, aim)))
+        })
+    }
+
+    fn residual(&self, world: &World, dt: f64) -> Option<f64> {
         Errors::of_bodies(world, |errors, points, all: &Chambers| {
-            for (outline, area) in all.outlines().zip(all.rest_areas()) {
+            let Inflation { compliance, gas, multipliers, .. } = Inflation::seen(all);
+            for ([area, aim], total) in areas(points, all).zip(multipliers) {
+                let pressure = total / (dt * dt);
                 errors.add(strain(
-                    double_area_within(points.positions(), outline) / 2.0,
-                    all.ratio() * area,
+                    gas.map_or(area + compliance * pressure, |outside| {
+                        area * (1.0 + pressure / outside)
+                    }),
+                    aim,
                 ));
             }
         })
     }
+
+    fn work(&self, world: &World) -> Option<Work> {
+        let mut all = world.ecs().query::<&Chambers>();
+        Some(Work::new(
+            all.iter().flat_map(Chambers::outlines).map(<[u32]>::len).reduce(|a, b| a + b)?,
+            "points",
+        ))
+    }
+}
+
+/// A and A* of each outline.
+fn areas(points: &Points, all: &Chambers) -> impl Iterator<Item = [f64; 2]> {
+    let each = all.outlines().zip(all.rest_areas());
+    each.map(|(outline, rest)| {
+        [double_area_within(points.positions(), outline) / 2.0, all.ratio() * rest]
+    })
+}
+
+/// C²/(2α), or for a gas P·(C − A*·ln(A/A*)).
+pub(super) fn energy(world: &World) -> f64 {
+    sum_over(world, |points, all: &Chambers| {
+        let &Inflation { compliance, gas, .. } = Inflation::seen(all);
+        let stored = |[area, aim]: [f64; 2]| match gas {
+            Some(pressure) if area > 0.0 => pressure * (area - aim - aim * libm::log(area / aim)),
+            None if compliance > 0.0 => (area - aim) * (area - aim) / (2.0 * compliance),
+            _ => 0.0,
+        };
+        areas(points, all).map(stored).sum()
+    })
 }
 
 struct Law {
@@ -107,13 +152,13 @@ impl Law {
 }
 
 #[inline(always)]
-fn inflate_alone<S: Simd>(simd: S, points: &mut Points, all: &mut Inflation, step: &Step) {
+fn inflate_alone<S: Simd>(simd: S, points: &mut Points, all: &mut Inflation, pass: (&Step, f64)) {
     for index in 0..all.chambers.len() {
         let outline = &all.chambers[index].outline;
         // A bundle takes these arrays whatever it finds, and a body must fare the same alone.
         let PointsMut { positions, inverse_masses, .. } = points.arrays_for_own_forces();
         let measures = Measures::of(simd, positions, outline, inverse_masses);
-        let Some(change) = measures.change(0, points, all, index, step) else {
+        let Some(change) = measures.change(0, points, all, index, pass) else {
             return mirror(points);
         };
         let PointsMut { positions, inverse_masses, .. } = points.arrays_for_own_forces();
@@ -126,7 +171,7 @@ fn inflate_bundle<S: Simd>(
     simd: S,
     mut positions: Transposed<'_>,
     bundle: &mut [Member<'_, Inflation>],
-    step: &Step,
+    pass: (&Step, f64),
 ) {
     positions.load(simd, bundle);
     let mut inverted = [false; LANES];
@@ -137,7 +182,7 @@ fn inflate_bundle<S: Simd>(
         let mut changes = [0.0; LANES];
         for (lane, (points, all)) in bundle.iter_mut().enumerate() {
             if !inverted[lane] {
-                let change = measures.change(lane, points, all, index, step);
+                let change = measures.change(lane, points, all, index, pass);
                 (changes[lane], inverted[lane]) = (change.unwrap_or(0.0), change.is_none());
             }
         }
@@ -190,7 +235,7 @@ impl Measures {
         points: &mut Points,
         all: &mut Inflation,
         index: usize,
-        step: &Step,
+        (step, relaxation): (&Step, f64),
     ) -> Option<f64> {
         let (Chamber { outline, area: rest }, area) = (&all.chambers[index], self.areas[lane]);
         if area < INVERTED * rest
@@ -208,7 +253,8 @@ impl Measures {
         let most = LARGEST_CHANGE * rest / weight;
         let (law, total) =
             (Law::of(all, step), if step.pass() == 0 { 0.0 } else { all.multipliers[index] });
-        let change = law.step(area, law.ratio * rest, weight, total).max(-most).min(most);
+        let change =
+            (relaxation * law.step(area, law.ratio * rest, weight, total)).max(-most).min(most);
         all.multipliers[index] = total + change;
         Some(change)
     }

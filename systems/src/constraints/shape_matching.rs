@@ -14,17 +14,24 @@ use glam::{DMat2, DVec2};
 use pbd2d_components::body::{Firmness, Points, PointsMut};
 use pbd2d_components::constraints::{LANES, ShapeGroup, ShapeGroups};
 use pbd2d_components::geometry::Fit;
-use pbd2d_core::{Bodies, BodySystem, Mark, Role, Sketch, Step, World, params};
+use pbd2d_core::{Bodies, BodySystem, Mark, Role, Sketch, Step, Work, World, params};
 
 use super::solver::bundle::{self, Member, Positions, Transposed};
+use super::solver::measures::sum_over;
 use super::solver::stretch::fit_group;
+use super::solver::{Method, check_relaxation};
 use crate::body::Errors;
 use crate::ink::INKS;
 use crate::maths::simd::{self, Vectors};
 
 params! {
     /// Pulls each group of points towards the best fit of its rest shape.
-    pub struct ShapeMatching {}
+    pub struct ShapeMatching {
+        /// How the constraints of a pass see each other's corrections.
+        method: Method = Method::GaussSeidel,
+        /// Multiplies each correction. From about 1.5 to 1.9, many passes converge sooner.
+        relaxation: f64 = 1.0 => check_relaxation,
+    }
 }
 
 impl BodySystem for ShapeMatching {
@@ -39,15 +46,19 @@ impl BodySystem for ShapeMatching {
                 bundle.iter_mut().for_each(|(points, _)| points.hold(Firmness::Matched(share)));
             }
             let (points, shape) = &bundle[0];
-            if Transposed::pays(bundle) && shape.beta == 0.0 && shape.compliance == 0.0 {
+            if Transposed::pays(bundle)
+                && shape.beta == 0.0
+                && shape.compliance == 0.0
+                && *self == Self::default()
+            {
                 Transposed::with_room(
                     points.positions().len(),
                     |room| dispatch!(level, simd => pull_bundle(simd, room, bundle)),
                 );
             } else {
-                bundle
-                    .iter_mut()
-                    .for_each(|(points, shape)| pull(points.arrays_for_own_forces(), shape, step));
+                bundle.iter_mut().for_each(|(points, shape)| {
+                    self.pull(points.arrays_for_own_forces(), shape, step)
+                });
             }
         });
     }
@@ -70,16 +81,54 @@ impl BodySystem for ShapeMatching {
 
     /// The distance of a point from its goal, in metres.
     fn error(&self, world: &World) -> Option<f64> {
+        Errors::of_bodies(world, |errors, points, shape| {
+            gaps(points, shape).for_each(|(_, gap, _)| errors.add(gap.length()))
+        })
+    }
+
+    fn residual(&self, world: &World, dt: f64) -> Option<f64> {
         Errors::of_bodies(world, |errors, points, shape: &ShapeGroups| {
-            for (members, center, transform) in fits(points, shape) {
-                for (point, offset) in members {
-                    errors.add(
-                        points.positions()[*point as usize].distance(center + transform * *offset),
-                    );
+            let unmoved = std::iter::repeat(&DVec2::ZERO).take_while(|_| shape.compliance == 0.0);
+            for ((point, gap, mass), moved) in
+                gaps(points, shape).zip(shape.moved.iter().chain(unmoved))
+            {
+                if points.inverse_masses()[point] > 0.0 {
+                    errors.add(gap.distance(*moved * (shape.compliance * mass / (dt * dt))));
                 }
             }
         })
     }
+
+    fn work(&self, world: &World) -> Option<Work> {
+        let mut shapes = world.ecs().query::<&ShapeGroups>();
+        let groups = shapes.iter().flat_map(|shape| shape.groups.iter());
+        Some(Work::new(groups.map(|group| group.members.len()).reduce(|a, b| a + b)?, "points"))
+    }
+}
+
+/// Σ m·|c + T·r − p|²/(2αM).
+pub(super) fn energy(world: &World) -> f64 {
+    sum_over(world, |points, shape: &ShapeGroups| {
+        let gaps =
+            gaps(points, shape).take_while(|_| shape.compliance > 0.0 && shape.stiffness > 0.0);
+        gaps.map(|(point, gap, mass)| {
+            points.masses()[point] * gap.length_squared() / (2.0 * shape.compliance * mass)
+        })
+        .sum()
+    })
+}
+
+/// Each member of each group, with its way to its goal and M.
+fn gaps<'a>(
+    points: &'a Points,
+    shape: &'a ShapeGroups,
+) -> impl Iterator<Item = (usize, DVec2, f64)> {
+    fits(points, shape).flat_map(move |(members, center, transform)| {
+        let mass: f64 = members.iter().map(|(point, _)| points.masses()[*point as usize]).sum();
+        members.iter().map(move |&(point, offset)| {
+            (point as usize, center + transform * offset - points.positions()[point as usize], mass)
+        })
+    })
 }
 
 /// How much of a dent a pass takes out, if all the points are matched to one rigid shape.
@@ -93,34 +142,51 @@ fn matched_share(points: &Points, shape: &ShapeGroups, step: &Step) -> Option<f6
     })
 }
 
-fn pull(points: PointsMut<'_>, shape: &mut ShapeGroups, step: &Step) {
-    let ShapeGroups { groups, stiffness, compliance, beta, preserve_area, moved, .. } = shape;
-    let accumulates = step.passes() > 1 && *compliance > 0.0;
-    if step.pass() == 0 || !accumulates {
-        moved.clear();
-    }
-    if accumulates {
-        moved.resize(groups.iter().map(|group| group.members.len()).sum(), DVec2::ZERO);
-    }
+impl ShapeMatching {
+    fn pull(&self, points: PointsMut<'_>, shape: &mut ShapeGroups, step: &Step) {
+        let ShapeGroups { groups, stiffness, compliance, beta, preserve_area, moved, .. } = shape;
+        let accumulates = (step.passes() > 1 || step.is_watched()) && *compliance > 0.0;
+        if step.pass() == 0 || !accumulates {
+            moved.clear();
+        }
+        if accumulates {
+            moved.resize(groups.iter().map(|group| group.members.len()).sum(), DVec2::ZERO);
+        }
+        let is_jacobi = self.method == Method::Jacobi && groups.len() > 1;
+        let starts = is_jacobi.then(|| points.positions.to_vec());
+        let overlap = if is_jacobi { most_overlap(groups, points.masses.len()) } else { 1.0 };
 
-    let mut moved = moved.iter_mut();
-    for group in groups.iter() {
-        let (fit, transform) =
-            fit_group(&group.members, points.positions, points.masses, (*beta, *preserve_area));
-        let [_, center] = fit.centers();
-        let softness = *compliance * step.inverse_dt_squared() * fit.mass();
-        let share = *stiffness / (1.0 + softness);
-        for &(point, offset) in &group.members {
-            let position = &mut points.positions[point as usize];
-            let mut unused = DVec2::ZERO;
-            let moved = moved.next().unwrap_or(&mut unused);
-            if points.inverse_masses[point as usize] > 0.0 {
-                let shift = (center - *position + transform * offset - *moved * softness) * share;
-                *moved += shift;
-                *position += shift;
+        let mut moved = moved.iter_mut();
+        for group in groups.iter() {
+            let seen = starts.as_deref().unwrap_or(points.positions);
+            let (fit, transform) =
+                fit_group(&group.members, seen, points.masses, (*beta, *preserve_area));
+            let [_, center] = fit.centers();
+            let softness = *compliance * step.inverse_dt_squared() * fit.mass();
+            let share = *stiffness * self.relaxation / (overlap + softness);
+            for &(point, offset) in &group.members {
+                let position = &mut points.positions[point as usize];
+                let seen = starts.as_ref().map_or(*position, |starts| starts[point as usize]);
+                let mut unused = DVec2::ZERO;
+                let moved = moved.next().unwrap_or(&mut unused);
+                if points.inverse_masses[point as usize] > 0.0 {
+                    let shift = (center - seen + transform * offset - *moved * softness) * share;
+                    *moved += shift;
+                    *position += shift;
+                }
             }
         }
     }
+}
+
+/// The most groups that any point is in. One weight for all keeps the momentum.
+fn most_overlap(groups: &[ShapeGroup], points: usize) -> f64 {
+    let mut counts = vec![0.0; points];
+    groups
+        .iter()
+        .flat_map(|group| &group.members)
+        .for_each(|(point, _)| counts[*point as usize] += 1.0);
+    counts.into_iter().fold(1.0, f64::max)
 }
 
 /// The same for a bundle whose groups have neither β nor compliance, so that T = R.

@@ -7,30 +7,67 @@ use pbd2d_components::body::Points;
 use pbd2d_components::constraints::{Constraint, Constraints, LANES};
 use pbd2d_components::geometry::pick;
 use pbd2d_core::{
-    Bodies, BodySystem, Field, Mark, Params, Registry, Role, Sketch, Step, Value, World,
+    Bodies, BodySystem, Field, Mark, Params, Registry, Role, Sketch, Step, Value, World, params,
 };
 use serde::Deserialize;
 
-use super::solver::constraint_errors;
-use super::solver::runs::{Response, Run, Sweep, for_each_run};
+use super::solver::measures::{Gauge, Row, measured_by};
+use super::solver::pass::for_each_run;
+use super::solver::runs::{Response, Run, Sweep};
+use super::solver::{Method, check_relaxation};
 use crate::ink::LINK_COLOR;
 
 /// The system that solves the constraint `C`. Schedules know it by the name of `C`.
 #[derive(Clone, Debug, Default, Deserialize)]
-#[serde(deny_unknown_fields, bound = "")]
+#[serde(transparent, bound = "")]
 pub struct Solve<C, const N: usize> {
+    passes: Passes,
     #[serde(skip)]
     constraint: PhantomData<C>,
 }
 
-impl<C, const N: usize> Value for Solve<C, N> {}
+params! {
+    /// The fields of a [`Solve`].
+    struct Passes {
+        /// How the constraints of a pass see each other's corrections.
+        method: Method = Method::GaussSeidel,
+        /// Multiplies each correction. From about 1.5 to 1.9, many passes converge sooner.
+        relaxation: f64 = 1.0 => check_relaxation,
+    }
+}
+
+impl<C: Constraint<N>, const N: usize> Solve<C, N> {
+    const GAUGE: Gauge<C, N, C::Rest, 1> =
+        Gauge::new(|points, rest| match C::evaluate(points, rest) {
+            Some((error, _)) => Row::plain(error),
+            None => [Row { error: 0.0, softness: 0.0, unit: 0.0 }],
+        });
+
+    /// How the constraints of a pass see each other's corrections. `GaussSeidel` by default.
+    #[must_use]
+    pub fn method(self, method: Method) -> Self {
+        Self { passes: self.passes.method(method), ..self }
+    }
+
+    /// Multiplies each correction. It lies between 0 and 2, and is 1 by default.
+    #[must_use]
+    pub fn relaxation(self, factor: f64) -> Self {
+        Self { passes: self.passes.relaxation(factor), ..self }
+    }
+}
+
+impl<C, const N: usize> Value for Solve<C, N> {
+    fn check(&self) -> pbd2d_core::Result<()> {
+        self.passes.check()
+    }
+}
 
 impl<C: Constraint<N>, const N: usize> Params for Solve<C, N> {
     const NAME: &'static str = C::NAME;
     const DOC: &'static str = C::DOC;
 
     fn fields(&self) -> Vec<Field> {
-        Vec::new()
+        self.passes.fields()
     }
 }
 
@@ -41,7 +78,8 @@ impl<C: Constraint<N>, const N: usize> BodySystem for Solve<C, N> {
 
     fn run(&self, bodies: Bodies<'_, Self::Parts>, step: &Step) {
         for (points, constraints) in bodies {
-            let sweep = Sweep::over(constraints, C::IS_OWN_FORCE);
+            let sweep = Sweep::over(constraints, C::IS_OWN_FORCE)
+                .by(self.passes.method, self.passes.relaxation);
             let points =
                 if C::IS_OWN_FORCE { points.arrays_for_own_forces() } else { points.arrays_mut() };
             for_each_run(points, constraints, step, sweep, solve_run::<C, N>);
@@ -63,11 +101,7 @@ impl<C: Constraint<N>, const N: usize> BodySystem for Solve<C, N> {
         }
     }
 
-    fn error(&self, world: &World) -> Option<f64> {
-        constraint_errors::<C, N, C::Rest>(world, |points, rest| {
-            C::evaluate(points, rest).map_or(0.0, |(error, _)| error)
-        })
-    }
+    measured_by!(Self::GAUGE);
 }
 
 fn solve_run<C: Constraint<N>, const N: usize>(run: Run<'_, N, C::Rest>) {
@@ -101,7 +135,7 @@ fn solve_run<C: Constraint<N>, const N: usize>(run: Run<'_, N, C::Rest>) {
 
 /// Registers a [`Constraint`] in one call.
 pub trait AddConstraint: pbd2d_core::Sealed {
-    /// Adds the component `C`, its state and the system that solves it, all under the name of `C`.
+    /// Adds the component `C`, its state, its energy and the system that solves it, all under the name of `C`.
     fn add_constraint<C: Constraint<N>, const N: usize>(&mut self) -> &mut Self;
 }
 
@@ -110,5 +144,6 @@ impl AddConstraint for Registry {
         self.add_component::<C>()
             .add_state::<Constraints<C, N, C::Rest>>()
             .add_system::<Solve<C, N>, _>()
+            .add_energy(C::NAME, |world| Solve::<C, N>::GAUGE.energy(world))
     }
 }

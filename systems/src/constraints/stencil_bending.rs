@@ -19,19 +19,30 @@ use pbd2d_components::constraints::{self, Constraints};
 use pbd2d_components::geometry::angle_between;
 use pbd2d_core::{Bodies, BodySystem, Role, Step, World, params};
 
-use super::solver::constraint_errors;
-use super::solver::left_to_xpbd;
+use super::solver::measures::{Gauge, Row, measured_by};
 use super::solver::runs::Sweep;
 use super::solver::xpbd::{self, Kernel, Multiplier};
+use super::solver::{Method, check_relaxation, left_to_xpbd};
 use crate::maths::simd::{self, Lanes, Vectors};
 
 /// The most that one pass turns a joint, in radians. The correction runs along the tangent, so a
 /// larger one would stretch the edges more than it turns them.
 const LARGEST_TURN: f64 = 0.5;
 
+/// Its error is in radians.
+pub(super) const GAUGE: Gauge<constraints::StencilBending, 3, f64, 1> =
+    Gauge::new(|[first, middle, last], rest| {
+        Row::plain(wrap(angle_between(middle - first, last - middle) - rest))
+    });
+
 params! {
     /// Turns each joint between two edges towards its rest angle.
-    pub struct StencilBending {}
+    pub struct StencilBending {
+        /// How the constraints of a pass see each other's corrections.
+        method: Method = Method::GaussSeidel,
+        /// Multiplies each correction. From about 1.5 to 1.9, many passes converge sooner.
+        relaxation: f64 = 1.0 => check_relaxation,
+    }
 }
 
 impl BodySystem for StencilBending {
@@ -46,8 +57,7 @@ impl BodySystem for StencilBending {
     fn run(&self, bodies: Bodies<'_, Self::Parts>, step: &Step) {
         let level = simd::level(&bodies);
         for (points, stencils) in left_to_xpbd(bodies) {
-            let sweep = Sweep::over(stencils, true);
-
+            let sweep = Sweep::over(stencils, true).by(self.method, self.relaxation);
             if sweep.returns {
                 xpbd::solve::<Bend<2>, _, 3>(level, points, stencils, step, sweep);
             } else {
@@ -56,13 +66,7 @@ impl BodySystem for StencilBending {
         }
     }
 
-    /// In radians.
-    fn error(&self, world: &World) -> Option<f64> {
-        constraint_errors::<constraints::StencilBending, 3, f64>(
-            world,
-            |[first, middle, last], rest| wrap(angle_between(middle - first, last - middle) - rest),
-        )
-    }
+    measured_by!(GAUGE);
 }
 
 /// The kernel for a sweep that comes to each joint so often.

@@ -12,6 +12,7 @@ use pbd2d_components::body::{PARTITION_POINTS, Points, RestMesh};
 use pbd2d_components::constraints::{Reach, Tethers, reaches_of};
 use pbd2d_core::{Bodies, BodySystem, Mark, Role, Sketch, Step, World, params};
 
+use super::solver::{Method, check_relaxation};
 use crate::ink::INKS;
 use crate::maths::chunks::for_each_chunk;
 
@@ -20,7 +21,12 @@ const TAUT: f64 = 0.999;
 
 params! {
     /// Pulls back each point that is further from a hard lock than it is along the mesh at rest.
-    pub struct Tether {}
+    pub struct Tether {
+        /// How the constraints of a pass see each other's corrections.
+        method: Method = Method::GaussSeidel,
+        /// Multiplies each correction. From about 1.5 to 1.9, many passes converge sooner.
+        relaxation: f64 = 1.0 => check_relaxation,
+    }
 }
 
 impl BodySystem for Tether {
@@ -36,7 +42,7 @@ impl BodySystem for Tether {
             for_each_chunk([points.positions], PARTITION_POINTS, step, |first, [places]| {
                 let [from, to] = [first, first + places.len()]
                     .map(|end| reaches.partition_point(|reach| (reach.point as usize) < end));
-                pull(places, first, &reaches[from..to], anchors);
+                self.pull(places, first, &reaches[from..to], anchors);
             });
         }
     }
@@ -58,13 +64,27 @@ impl BodySystem for Tether {
     }
 }
 
-/// Applies the reaches of the points from `first` on, which are at `places`.
-fn pull(places: &mut [DVec2], first: usize, reaches: &[Reach], anchors: &[DVec2]) {
-    for &Reach { point, anchor, length } in reaches {
-        let (place, anchor) = (&mut places[point as usize - first], anchors[anchor as usize]);
-        let offset = *place - anchor;
-        if offset.length_squared() > length * length {
-            *place = anchor + offset * (length / offset.length());
+impl Tether {
+    /// Applies the reaches of the points from `first` on, which are at `places`.
+    fn pull(&self, places: &mut [DVec2], first: usize, reaches: &[Reach], anchors: &[DVec2]) {
+        let goal = |place: DVec2, &Reach { anchor, length, .. }: &Reach| {
+            let (anchor, offset) = (anchors[anchor as usize], place - anchors[anchor as usize]);
+            (offset.length_squared() > length * length)
+                .then(|| anchor + offset * (length / offset.length()))
+        };
+        if *self == Self::default() {
+            for reach in reaches {
+                let place = &mut places[reach.point as usize - first];
+                goal(*place, reach).into_iter().for_each(|goal| *place = goal);
+            }
+            return;
+        }
+        for together in reaches.chunk_by(|a, b| a.point == b.point && self.method == Method::Jacobi)
+        {
+            let place = &mut places[together[0].point as usize - first];
+            let shift: DVec2 =
+                together.iter().filter_map(|reach| Some(goal(*place, reach)? - *place)).sum();
+            *place += shift * (self.relaxation / together.len() as f64);
         }
     }
 }

@@ -8,16 +8,24 @@ use pbd2d_components::geometry::double_area;
 use pbd2d_core::{Bodies, BodySystem, Role, Step, World, params};
 
 use super::solver::area::Area;
-use super::solver::left_to_xpbd;
+use super::solver::measures::{Gauge, Row, measured_by};
 use super::solver::runs::Sweep;
-use super::solver::{bundle, constraint_errors, strain, xpbd};
+use super::solver::{Method, bundle, check_relaxation, left_to_xpbd, xpbd};
 use crate::maths::simd;
+
+/// Its error is a share of the area.
+pub(super) const GAUGE: Gauge<constraints::TriangleArea, 3, f64, 1> =
+    Gauge::new(|corners, rest| Row::off(double_area(corners), rest));
 
 params! {
     /// Moves the corners of each triangle towards its signed rest area.
     pub struct TriangleArea {
         /// Whether a pass comes back through the constraints in reverse, so that their order favours no side.
         both_ways: bool = false,
+        /// How the constraints of a pass see each other's corrections.
+        method: Method = Method::GaussSeidel,
+        /// Multiplies each correction. From about 1.5 to 1.9, many passes converge sooner.
+        relaxation: f64 = 1.0 => check_relaxation,
     }
 }
 
@@ -33,15 +41,10 @@ impl BodySystem for TriangleArea {
     fn run(&self, bodies: Bodies<'_, Self::Parts>, step: &Step) {
         let level = simd::level(&bodies);
         bundle::for_each(left_to_xpbd(bodies), act_alike, |bundle| {
-            let sweep = Sweep::over(bundle[0].1, self.both_ways);
+            let sweep = Sweep::over(bundle[0].1, self.both_ways).by(self.method, self.relaxation);
             xpbd::solve_bundle::<Area, _, 3>(level, bundle, step, sweep);
         });
     }
 
-    /// A share of the area.
-    fn error(&self, world: &World) -> Option<f64> {
-        constraint_errors::<constraints::TriangleArea, 3, f64>(world, |corners, rest| {
-            strain(double_area(corners), rest)
-        })
-    }
+    measured_by!(GAUGE);
 }

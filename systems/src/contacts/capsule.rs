@@ -7,7 +7,7 @@
 //! Reads `Points`, writes `Contacts`, in the substep and after `TreeIntersections`.
 
 use pbd2d_components::contacts::{Bounds, Contacts};
-use pbd2d_core::{Role, Sketch, Step, System, World, params};
+use pbd2d_core::{Role, Sketch, Step, System, Work, World, params};
 
 use super::narrow_phase::{Search, find_pairs};
 use super::pending::{Kinds, Pending};
@@ -43,5 +43,9 @@ impl System for CapsuleCollision {
 
     fn error(&self, world: &World) -> Option<f64> {
         super::overlays::depth(world, |contact, _| contact.is_bare)
+    }
+
+    fn work(&self, world: &World) -> Option<Work> {
+        super::overlays::count(world, |contact, _| contact.is_bare)
     }
 }

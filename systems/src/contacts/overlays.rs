@@ -2,9 +2,10 @@
 
 use glam::DVec2;
 use pbd2d_components::body::{Places, RestMesh, positions};
+use pbd2d_components::body::{Points, RigidBody};
 use pbd2d_components::contacts::{ContactPoint, Progress, Surface};
 use pbd2d_components::geometry::{nearest_on_segment, pick};
-use pbd2d_core::{Color, Mark, Sketch, World};
+use pbd2d_core::{Color, Mark, Sketch, Without, Work, World};
 
 use super::reading::for_each_manifold;
 use super::sides::Sides;
@@ -92,6 +93,15 @@ pub fn depth(world: &World, is_wanted: fn(&ContactPoint, End) -> bool) -> Option
         }
     });
     errors.root_mean_square()
+}
+
+/// How many of the contacts are wanted, if anything but rigid bodies can collide.
+pub fn count(world: &World, is_wanted: fn(&ContactPoint, End) -> bool) -> Option<Work> {
+    let mut count = 0;
+    for_each_contact(world, |kept, contact, _| {
+        count += usize::from(is_wanted(kept, contact.ends[1]))
+    });
+    world.has::<(&Points, &Surface, Without<RigidBody>)>().then(|| Work::new(count, "contacts"))
 }
 
 /// Visits each contact that stands, with a length that suits its colliders.

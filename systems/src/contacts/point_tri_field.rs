@@ -8,7 +8,7 @@
 
 use pbd2d_components::contacts::Bounds;
 use pbd2d_components::render::Solid;
-use pbd2d_core::{Role, Sketch, Step, System, World, params};
+use pbd2d_core::{Role, Sketch, Step, System, Work, World, params};
 
 use super::End;
 use super::narrow_phase::{Search, find_pairs};
@@ -39,6 +39,12 @@ impl System for PointTriFieldCollision {
 
     fn error(&self, world: &World) -> Option<f64> {
         super::overlays::depth(world, |contact, end| {
+            !contact.is_bare && !matches!(end, End::Fixed(_))
+        })
+    }
+
+    fn work(&self, world: &World) -> Option<Work> {
+        super::overlays::count(world, |contact, end| {
             !contact.is_bare && !matches!(end, End::Fixed(_))
         })
     }

@@ -28,5 +28,5 @@ use pbd2d_core::Registry;
 
 pub(crate) fn register(registry: &mut Registry) {
     add_systems!(registry: GoalReport, GoalSolver, GoalStart, JointBreaking);
-    registry.add_action::<SetGoal>();
+    registry.add_action::<SetGoal>().add_energy("Spring", report::spring_energy);
 }

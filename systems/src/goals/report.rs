@@ -3,8 +3,8 @@
 //!
 //! Reads `Points` and `Motion` and writes `Goals`, at the end of the frame.
 
-use pbd2d_components::goals::{Aim, Goals, Reading};
-use pbd2d_components::joints::RigidJoints;
+use pbd2d_components::goals::{Aim, Goals, Reading, Term};
+use pbd2d_components::joints::{Law, RigidJoints, Row};
 use pbd2d_core::{Role, Stage, Step, System, World, params};
 
 use super::handover::Solver;
@@ -94,4 +94,27 @@ fn report_rigid(world: &World, workspace: &Workspace, step: &Step) {
             }
         }
     }
+}
+
+/// What the springs of joints store.
+pub(super) fn spring_energy(world: &World) -> f64 {
+    let stored = |term: &Term| {
+        let Aim::Row(Row { coordinate, law: Law::Spring { rest, compliance, .. } }) = term.aim
+        else {
+            return None;
+        };
+        let poses =
+            [term.subject, term.parent].map(|site| site.pose(|carrier| carrier.pose(world)));
+        let stretch = coordinate.value(poses, rest) - rest;
+        (compliance > 0.0).then(|| stretch * stretch / (2.0 * compliance))
+    };
+    let of_entity = |goals: hecs::Ref<'_, Goals>| {
+        goals
+            .iter()
+            .filter(|goal| goal.weight > 0.0)
+            .flat_map(|goal| &goal.terms)
+            .filter_map(stored)
+            .sum::<f64>()
+    };
+    world.ids().filter_map(|id| world.get::<Goals>(id)).map(of_entity).sum()
 }

@@ -14,6 +14,9 @@ use pbd2d_core::Registry;
 
 pub(crate) fn register(registry: &mut Registry) {
     add_systems!(registry: PointConnector, PositionHard, PositionSoft, RegeneratePositions);
+    registry
+        .add_energy("Lock", position_soft::energy)
+        .add_energy("Connector", point_connector::energy);
 }
 
 /// The compliance with which an attachment yields as it would in one pass at this `stiffness`, between points

@@ -108,7 +108,7 @@ impl System for PointConnector {
     }
 
     fn draw(&self, world: &World, sketch: &mut Sketch) {
-        for_each_pair(world, |from, to| {
+        for_each_pair(world, |_, _, [from, to]| {
             sketch.add(Mark::Line(from, to), LINK_COLOR);
             sketch.add(Mark::Dot(from), LINK_COLOR);
         });
@@ -117,16 +117,51 @@ impl System for PointConnector {
     /// The gap, in metres.
     fn error(&self, world: &World) -> Option<f64> {
         let mut errors = Errors::default();
-        for_each_pair(world, |from, to| errors.add(from.distance(to)));
+        for_each_pair(world, |_, _, [from, to]| errors.add(from.distance(to)));
+        errors.root_mean_square()
+    }
+
+    fn residual(&self, world: &World, dt: f64) -> Option<f64> {
+        let mut errors = Errors::default();
+        for_each_pair(world, |link, index, [from, to]| {
+            if let Some(total) =
+                link.multipliers.get(index).or((link.compliance == 0.0).then_some(&DVec2::ZERO))
+            {
+                errors.add((from - to).distance(*total * (link.compliance / (2.0 * dt * dt))));
+            }
+        });
         errors.root_mean_square()
     }
 }
 
-fn for_each_pair(world: &World, mut visit: impl FnMut(DVec2, DVec2)) {
-    for link in world.ecs().query::<&Links>().iter().flat_map(|links| &links.0) {
-        let [Some(a), Some(b)] = link.bodies.map(|id| world.get::<Points>(id)) else { continue };
-        for [first, second] in &link.pairs {
-            visit(a.positions()[*first as usize], b.positions()[*second as usize]);
+/// What the connectors store.
+pub(super) fn energy(world: &World) -> f64 {
+    let mut sum = 0.0;
+    for_each_pair(world, |link, _, [from, to]| {
+        if link.compliance > 0.0 && link.stiffness > 0.0 {
+            sum += from.distance_squared(to) / (2.0 * link.compliance);
+        }
+    });
+    sum
+}
+
+/// Visits the two places of each pair, with its link and its index in that.
+fn for_each_pair(world: &World, mut visit: impl FnMut(&Link, usize, [DVec2; 2])) {
+    let mut query = world.ecs().query::<(&Id, &Links)>();
+    let mut holders = Vec::from_iter(&mut query);
+    holders.sort_unstable_by_key(|(id, _)| **id);
+    for (_, links) in holders {
+        for link in &links.0 {
+            let [Some(a), Some(b)] = link.bodies.map(|id| world.get::<Points>(id)) else {
+                continue;
+            };
+            for (index, [first, second]) in link.pairs.iter().enumerate() {
+                visit(
+                    link,
+                    index,
+                    [a.positions()[*first as usize], b.positions()[*second as usize]],
+                );
+            }
         }
     }
 }

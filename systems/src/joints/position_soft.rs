@@ -78,4 +78,34 @@ impl BodySystem for PositionSoft {
             }
         })
     }
+
+    fn residual(&self, world: &World, dt: f64) -> Option<f64> {
+        let mut errors = Errors::default();
+        for id in world.ids().filter(|id| world.get::<Delegated>(*id).is_none()) {
+            let Some((points, locks)) = world.get::<Points>(id).zip(world.get::<Locks>(id)) else {
+                continue;
+            };
+            for anchor in &locks.soft {
+                let borne = anchor.multiplier * (anchor.compliance / (dt * dt));
+                errors.add(
+                    (points.positions()[anchor.point as usize] + borne).distance(anchor.target),
+                );
+            }
+        }
+        errors.root_mean_square()
+    }
+}
+
+/// What the soft locks store.
+pub(super) fn energy(world: &World) -> f64 {
+    let mut sum = 0.0;
+    Errors::of_bodies(world, |_, points, locks: &Locks| {
+        for anchor in
+            locks.soft.iter().filter(|anchor| anchor.compliance > 0.0 && anchor.stiffness > 0.0)
+        {
+            sum += points.positions()[anchor.point as usize].distance_squared(anchor.target)
+                / (2.0 * anchor.compliance);
+        }
+    });
+    sum
 }

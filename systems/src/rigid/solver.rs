@@ -10,7 +10,7 @@ use fearless_simd::Level;
 use pbd2d_components::body::RigidBody;
 use pbd2d_components::rigid::RigidContacts;
 use pbd2d_components::settings::Physics;
-use pbd2d_core::{Mark, Role, Sketch, Stage, Step, System, World, check, params};
+use pbd2d_core::{Mark, Role, Sketch, Stage, Step, System, Work, World, check, params};
 
 use super::pairs::Setting;
 use super::soft::{Round, attach};
@@ -114,6 +114,14 @@ impl System for RigidSolver {
             let length = point.impulse / mean * point.place.distance(pair.marks[0].at) / 3.0;
             sketch.add(Mark::Line(point.place, point.place + pair.normal * length), INKS[0]);
         }
+    }
+
+    fn work(&self, world: &World) -> Option<Work> {
+        let count = |contacts: &RigidContacts| {
+            contacts.pairs.iter().chain(&contacts.soft).map(|pair| pair.touching().len()).sum()
+        };
+        let count = world.resource::<RigidContacts>().map_or(0, |contacts| count(&contacts));
+        (!self.is_idle(world)).then(|| Work::new(count, "contacts"))
     }
 
     /// How deep the contacts were when they were last found, in metres.

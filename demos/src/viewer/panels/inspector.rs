@@ -11,7 +11,6 @@ use super::{
     plot::figure,
     style::{ACCENT, faint, panel, tame, tone},
 };
-use crate::energy::Energy;
 
 pub fn show(ui: &mut Ui, world: &World, inspected: &mut Option<Id>) {
     let Some(body) = *inspected else { return };
@@ -20,7 +19,7 @@ pub fn show(ui: &mut Ui, world: &World, inspected: &mut Option<Id>) {
     };
     let pair = |it: DVec2| format!("{:.3}, {:.3}", it.x, it.y);
     let held = points.inverse_masses().iter().filter(|inverse| **inverse == 0.0).count();
-    let kinetic = Energy::default().with(&points, DVec2::ZERO).kinetic;
+    let kinetic = points.kinetic_energy();
     let figures = [
         ("Points", format!("{}, of which {held} held", points.positions().len())),
         ("Mesh", format!("{} edges, {} triangles", mesh.edges().len(), mesh.triangles().len())),

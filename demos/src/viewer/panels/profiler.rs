@@ -20,6 +20,7 @@ pub fn show(ui: &mut Ui, meter: &Meter) {
         let energies = vec![
             follow(meter, "Kinetic", 0, |sample| sample.energy.kinetic),
             follow(meter, "Gravitational", 3, |sample| sample.energy.gravitational),
+            follow(meter, "Elastic", 1, |sample| sample.energy.elastic),
             follow(meter, "Sum", 2, |sample| sample.energy.total()),
         ];
         plot(energy, "Energy", Kind::Linear, energies);

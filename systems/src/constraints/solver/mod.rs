@@ -3,31 +3,20 @@
 pub mod area;
 pub mod bundle;
 pub mod distance;
+mod jacobi;
+pub mod measures;
+mod method;
+pub mod pass;
 pub mod rope;
 pub mod runs;
 pub mod stretch;
 pub mod xpbd;
 
-use glam::DVec2;
 use pbd2d_components::body::{Firmness, Points};
-use pbd2d_components::constraints::{Constraints, Implicit, Rest};
-use pbd2d_components::geometry::pick;
-use pbd2d_core::World;
+use pbd2d_components::constraints::{Constraints, Implicit};
 
-use crate::body::Errors;
+pub use method::{Method, check_relaxation};
 use runs::Response;
-
-/// The root mean square of what `measure` makes of each constraint of a kind.
-pub fn constraint_errors<Kind: hecs::Component, const N: usize, R: Rest>(
-    world: &World,
-    measure: impl Fn([DVec2; N], R) -> f64,
-) -> Option<f64> {
-    Errors::of_bodies(world, |errors, points, set: &Constraints<Kind, N, R>| {
-        set.iter().for_each(|(corners, rest)| {
-            errors.add(measure(pick(points.positions(), corners), rest))
-        });
-    })
-}
 
 /// The bodies whose constraints of a kind no other solver has taken on.
 #[inline]

@@ -1,11 +1,10 @@
-//! Dealing a body's batches of constraints into runs: one for each partition, and one for the seams.
+//! A run of batches, and how a kernel goes through it.
 
 use glam::DVec2;
-use pbd2d_components::body::{PARTITION_POINTS, PointsMut};
-use pbd2d_components::constraints::{
-    Batch, Constraints, LANES, Rest, Scratch, batches_of, workspace_of,
-};
+use pbd2d_components::constraints::{Batch, Constraints, LANES, Rest, batches_of};
 use pbd2d_core::Step;
+
+use super::method::Method;
 
 /// k and a.
 #[derive(Clone, Copy)]
@@ -26,7 +25,8 @@ impl Response {
         [settings, constraints.compression().unwrap_or(settings)].map(|(stiffness, compliance)| {
             Self {
                 // Two visits of this stiffness leave as much of an error as one of the whole.
-                stiffness: if sweep.returns { 1.0 - (1.0 - stiffness).sqrt() } else { stiffness },
+                stiffness: sweep.relaxation
+                    * if sweep.returns { 1.0 - (1.0 - stiffness).sqrt() } else { stiffness },
                 softness: compliance * step.inverse_dt_squared(),
             }
         })
@@ -46,15 +46,25 @@ pub struct Sweep {
     pub returns: bool,
     /// How many multipliers each constraint has.
     pub rows: usize,
+    pub method: Method,
+    /// What each correction is multiplied by.
+    pub relaxation: f64,
 }
 
 impl Sweep {
-    pub const ONCE: Self = Self { returns: false, rows: 1 };
+    pub const ONCE: Self =
+        Self { returns: false, rows: 1, method: Method::GaussSeidel, relaxation: 1.0 };
 
     /// With one multiplier each. It comes back if it `may`, and the order of the constraints matters.
     #[inline]
     pub fn over<Kind, const N: usize, R>(constraints: &Constraints<Kind, N, R>, may: bool) -> Self {
-        Self { returns: may && batches_of(constraints).share_points, rows: 1 }
+        Self { returns: may && batches_of(constraints).share_points, ..Self::ONCE }
+    }
+
+    /// Jacobi's method has no order to come back in.
+    #[inline]
+    pub fn by(self, method: Method, relaxation: f64) -> Self {
+        Self { returns: self.returns && method == Method::GaussSeidel, method, relaxation, ..self }
     }
 }
 
@@ -69,8 +79,8 @@ pub struct Run<'a, const N: usize, R> {
     /// The response where the error is negative.
     pub compression: Response,
     /// Empty unless the batches are shuffled.
-    order: &'a [u32],
-    sweep: Sweep,
+    pub(super) order: &'a [u32],
+    pub sweep: Sweep,
 }
 
 impl<'a, const N: usize, R> Run<'a, N, R> {
@@ -83,7 +93,7 @@ impl<'a, const N: usize, R> Run<'a, N, R> {
     }
 
     /// The run of the first so many batches, whose points end at `points`, and that of the others.
-    fn split(self, points: usize, batches: usize) -> (Self, Self) {
+    pub(super) fn split(self, points: usize, batches: usize) -> (Self, Self) {
         let (positions, later_positions) = self.positions.split_at_mut(points);
         let (inverse_masses, later_inverses) = self.inverse_masses.split_at(points);
         let (multipliers, later_multipliers) =
@@ -101,7 +111,7 @@ impl<'a, const N: usize, R> Run<'a, N, R> {
         (Self { positions, inverse_masses, batches, multipliers, order, ..self }, later)
     }
 
-    fn reborrow(&mut self) -> Run<'_, N, R> {
+    pub(super) fn reborrow(&mut self) -> Run<'_, N, R> {
         Run { positions: self.positions, multipliers: self.multipliers, ..*self }
     }
 }
@@ -110,76 +120,4 @@ impl<'a, const N: usize, R> Run<'a, N, R> {
 #[inline(always)]
 pub fn turns(count: usize, sweep: Sweep) -> impl Iterator<Item = usize> {
     (0..count << usize::from(sweep.returns)).map(move |turn| turn.min(2 * count - 1 - turn))
-}
-
-/// Hands `solve` each partition of a body, on several threads if that pays, and then the seams.
-#[inline]
-pub fn for_each_run<Kind, const N: usize, R: Rest>(
-    PointsMut { positions, inverse_masses, .. }: PointsMut<'_>,
-    constraints: &mut Constraints<Kind, N, R>,
-    step: &Step,
-    sweep: Sweep,
-    solve: impl Fn(Run<'_, N, R>) + Sync,
-) {
-    let [response, compression] = Response::of(constraints, step, sweep);
-    let accumulates =
-        constraints.keeps_loads() || (step.passes() > 1 || sweep.returns) && is_soft(constraints);
-    let (layout, Scratch { multipliers, order }) = workspace_of(constraints);
-    if step.pass() == 0 || !accumulates {
-        multipliers.clear();
-    }
-    if accumulates {
-        multipliers.resize(layout.batches.len() * sweep.rows, [0.0; LANES]);
-    }
-    order.clear();
-    if let Some(seed) = step.shuffle() {
-        shuffle(order, &layout.partition_lengths, layout.batches.len(), seed);
-    }
-
-    let batches = &layout.batches[..];
-    let mut all = Run {
-        positions,
-        inverse_masses,
-        batches,
-        multipliers,
-        response,
-        compression,
-        order,
-        sweep,
-    };
-    if layout.partition_lengths.len() <= 1 {
-        return solve(all);
-    }
-    let (in_partitions, count) = (layout.partition_lengths.iter().sum(), all.positions.len());
-    let (partitions, _) = all.reborrow().split(count, in_partitions);
-    for_each_partition(partitions, &layout.partition_lengths, step, &solve);
-    solve(all.split(0, in_partitions).1);
-}
-
-#[inline(never)]
-fn shuffle(order: &mut Vec<u32>, partition_lengths: &[usize], total: usize, seed: u64) {
-    let mut random = fastrand::Rng::with_seed(seed);
-    let seams = total - partition_lengths.iter().sum::<usize>();
-    for length in partition_lengths.iter().chain([&seams]) {
-        let first = order.len();
-        order.extend(0..*length as u32);
-        pbd2d_core::shuffle(&mut random, &mut order[first..]);
-    }
-}
-
-fn for_each_partition<const N: usize, R: Rest>(
-    run: Run<'_, N, R>,
-    lengths: &[usize],
-    step: &Step,
-    solve: &(impl Fn(Run<'_, N, R>) + Sync),
-) {
-    if lengths.len() == 1 {
-        return solve(run);
-    }
-    let (early, late) = lengths.split_at(lengths.len() / 2);
-    let (first, second) = run.split(early.len() * PARTITION_POINTS, early.iter().sum());
-    step.join(
-        || for_each_partition(first, early, step, solve),
-        || for_each_partition(second, late, step, solve),
-    );
 }

@@ -12,11 +12,13 @@ use std::cell::RefCell;
 use fearless_simd::{Level, Simd, dispatch, prelude::*};
 use glam::DVec2;
 use pbd2d_components::body::Points;
-use pbd2d_components::constraints::{Batch, Constraints, LANES, batches_of};
+use pbd2d_components::constraints::{Batch, Constraints, LANES, batches_of, workspace_of};
 use pbd2d_core::Step;
 
 use super::bundle::{Member, Positions, Transposed};
-use super::runs::{Response, Run, Sweep, for_each_run, is_soft, turns};
+use super::method::Method;
+use super::pass::for_each_run;
+use super::runs::{Response, Run, Sweep, is_soft, turns};
 use crate::maths::simd::{Lanes, Vectors, align_stack, gather_numbers};
 
 /// Works out Δλ for the lanes of one batch.
@@ -140,20 +142,41 @@ pub fn solve_bundle<K: Staged<N>, Kind, const N: usize>(
 ) {
     // Multipliers that outlast the pass must be kept with each body.
     let lasts = bundle[0].1.keeps_loads() || step.passes() > 1 && is_soft(bundle[0].1);
-    if Transposed::pays(bundle) && step.shuffle().is_none() && !lasts {
+    if Transposed::pays(bundle)
+        && step.shuffle().is_none()
+        && !lasts
+        && sweep.method == Method::GaussSeidel
+    {
         thread_local!(static TOTALS: RefCell<Vec<[f64; LANES]>> = const { RefCell::new(Vec::new()) });
         return TOTALS.with_borrow_mut(|totals| {
             totals.clear();
-            if sweep.returns && is_soft(bundle[0].1) {
+            if (sweep.returns || step.is_watched()) && is_soft(bundle[0].1) {
                 totals.resize(batches_of(bundle[0].1).batches.len() * LANES, [0.0; LANES]);
             }
             Transposed::with_room(bundle[0].0.positions().len(), |room| {
                 dispatch!(level, simd => solve_transposed::<K, _, _, N>(simd, room, totals, bundle, step, sweep));
             });
+            if step.is_watched() {
+                hand_back(totals, bundle);
+            }
         });
     }
     for (points, constraints) in bundle {
         solve::<K, _, N>(level, points, constraints, step, sweep);
+    }
+}
+
+/// Gives each body of a bundle its multipliers, which were in its lane.
+#[cold]
+fn hand_back<Kind, const N: usize>(
+    totals: &[[f64; LANES]],
+    bundle: &mut [Member<'_, Constraints<Kind, N>>],
+) {
+    for (lane, (_, constraints)) in bundle.iter_mut().enumerate() {
+        let (multipliers, batches) =
+            (&mut workspace_of(constraints).1.multipliers, totals.as_chunks::<LANES>().0);
+        multipliers.clear();
+        multipliers.extend(batches.iter().map(|members| members.map(|totals| totals[lane])));
     }
 }
 

@@ -12,7 +12,7 @@ use pbd2d_components::contacts::{
     TriangleLeaves,
 };
 use pbd2d_components::geometry::{pick, segment_distance};
-use pbd2d_core::{Mark, Role, Sketch, Step, System, World, params};
+use pbd2d_core::{Mark, Role, Sketch, Step, System, Work, World, params};
 
 use super::leaf_pairs::intersect;
 use super::pairs::BroadPhase;
@@ -76,6 +76,11 @@ impl System for TreeIntersections {
         world.with_resource(|world, scratch: &mut Scratch| {
             world.with_resource(|world, contacts| update(world, contacts, scratch, step));
         });
+    }
+
+    fn work(&self, world: &World) -> Option<Work> {
+        let count = world.resource::<Contacts>().map_or(0, |contacts| contacts.pairs.len());
+        (!self.is_idle(world)).then(|| Work::new(count, "pairs"))
     }
 
     /// A line between the bodies of each pair that has candidates.

@@ -17,7 +17,7 @@ pub(super) use side::{opening_speed, shares};
 use pbd2d_components::body::Points;
 use pbd2d_components::contacts::Surface;
 use pbd2d_components::settings::Physics;
-use pbd2d_core::{Id, Role, Sketch, Step, System, World, params};
+use pbd2d_core::{Id, Role, Sketch, Step, System, Work, World, params};
 
 use super::cells::Scope;
 use super::narrow_phase::{Planes, Search, find_pairs};
@@ -61,6 +61,10 @@ impl System for ContactSolver {
 
     fn error(&self, world: &World) -> Option<f64> {
         super::overlays::depth(world, |_, _| true)
+    }
+
+    fn work(&self, world: &World) -> Option<Work> {
+        super::overlays::count(world, |_, _| true)
     }
 }
 

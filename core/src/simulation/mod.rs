@@ -1,6 +1,10 @@
 //! A world and a schedule, stepped frame by frame.
 
-use std::{collections::BTreeSet, fmt, sync::Arc, time::Duration};
+mod measures;
+
+use std::{collections::BTreeSet, fmt, sync::Arc};
+
+pub use measures::Convergence;
 
 use crate::{
     Error, ErrorKind, Profile, Registry, Result, Scene, Schedule, Sketch, Snapshot, Step, Stride,
@@ -168,10 +172,10 @@ impl Simulation {
         self.set_schedule(schedule)
     }
 
-    /// Switches every listed system called `name` on or off. Snapshots keep the switches.
+    /// Switches every listed system or call with this `name` on or off. Snapshots keep the switches.
     pub fn switch(&mut self, name: &str, on: bool) -> Result<()> {
         if !self.schedule.contains(name) {
-            return Err(Error::unknown("system in the schedule", name, self.schedule.names()));
+            return Err(Error::unknown("system in the schedule", name, self.schedule.callable()));
         }
         self.finish_frame();
         let changed = if on {
@@ -231,7 +235,11 @@ impl Simulation {
     pub fn warnings(&self) -> Vec<Warning> {
         let mut warnings = self.schedule.warnings();
         let registry = self.world.registry();
-        warnings.extend(self.world.remarks.warnings(&self.schedule.completed(registry), registry));
+        warnings.extend(self.world.remarks.warnings(
+            &self.schedule.completed(registry),
+            &self.world,
+            |component| self.runner.passes_serving(component),
+        ));
         warnings
     }
 
@@ -249,41 +257,11 @@ impl Simulation {
         named.for_each(|system| system.value.reveal(&self.world, level, sketch));
     }
 
-    /// The error that is left of what each listed system solves, whether it is on or off. This reads
-    /// all their constraints.
-    pub fn errors(&self) -> Vec<(&'static str, f64)> {
-        self.systems()
-            .filter_map(|system| Some((system.name, system.value.error(&self.world)?)))
-            .collect()
-    }
-
     /// The first listed system of each name.
     fn systems(&self) -> impl Iterator<Item = &Listed<dyn AnySystem>> {
         let mut seen = BTreeSet::new();
         let listed = self.schedule.listed().map(|(_, listed)| listed);
         listed.filter(move |system| seen.insert(system.name))
-    }
-
-    /// Times every system call from now on. Results keep their bits, but frames take a little
-    /// longer, since each call then sweeps over all bodies on its own.
-    pub fn start_profile(&mut self) {
-        self.start_profile_with(platform::now);
-    }
-
-    /// The same, by a `clock` that gives the time since any fixed moment. A browser needs one, as
-    /// `start_profile` finds none there, and counts calls that take no time.
-    pub fn start_profile_with(&mut self, clock: fn() -> Duration) {
-        self.profile = Some(Profile::new(clock));
-    }
-
-    /// The times so far, if a profile has been started.
-    pub fn profile(&self) -> Option<&Profile> {
-        self.profile.as_ref()
-    }
-
-    /// Stops timing, and returns the times.
-    pub fn stop_profile(&mut self) -> Option<Profile> {
-        self.profile.take()
     }
 
     /// Saves the entities, every registered [`State`](crate::State), the clock and the switches.

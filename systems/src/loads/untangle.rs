@@ -18,7 +18,6 @@ use pbd2d_components::constraints::{Constraints, Elastic, ElasticTriangle, Trian
 use pbd2d_components::geometry::{Fit, double_area, pick};
 use pbd2d_core::{Bodies, BodySystem, Id, Role, Step, World, params};
 
-use super::solver::runs::{Response, Sweep};
 use crate::contacts;
 
 /// A triangle is inside out once its area is below this share of that at rest.
@@ -110,14 +109,13 @@ impl BodySystem for Untangle {
                 let edge = mesh.boundary().mean_length;
                 // The softness of an area is compared with w·|∇C|², and that of a solid with w.
                 let responses = [
-                    areas.map(|areas| (Response::of(areas, step, Sweep::ONCE)[0], edge * edge)),
-                    solids.map(|solids| (Response::of(solids, step, Sweep::ONCE)[0], 1.0)),
+                    areas.map(|areas| (areas.stiffness(), areas.compliance(), edge * edge)),
+                    solids.map(|solids| (solids.stiffness(), solids.compliance(), 1.0)),
                 ];
                 let share = |w: f64| {
-                    let each = responses
-                        .iter()
-                        .flatten()
-                        .map(|(own, scale)| own.stiffness * w * scale / (w * scale + own.softness));
+                    let each = responses.iter().flatten().map(|(stiffness, compliance, scale)| {
+                        stiffness * w * scale / (w * scale + compliance * step.inverse_dt_squared())
+                    });
                     each.fold(0.0, f64::max)
                 };
                 if share(1.0) > 0.0 {
