@@ -46,7 +46,7 @@ pub use pbd2d_components::{
     shapes::Texture,
 };
 pub use pbd2d_core::{
-    Action, Asset, Blueprint, Bodies, BodySystem, Build, Color, Component, Convergence,
+    Action, Asset, Blueprint, Bodies, BodySystem, Build, Color, Component, Convergence, Decoded,
     Description, Document, Entry, Error, ErrorKind, Field, FileSource, Id, IntoField, IntoSystem,
     Location, Mark, Moment, Named, OldValue, Origin, OutputFile, Params, Parts, Phase, Profile,
     Registry, Remap, Result, Role, Scene, Schedule, Simulation, Sketch, Snapshot, Span, Stage,
@@ -109,8 +109,8 @@ pub mod contacts {
     pub use pbd2d_components::contacts::{Filter, LEAST_BOUNCE, SKIN};
     pub use pbd2d_systems::contacts::{
         AddContactRule, Contact, ContactRule, ContactSource, End, FINDER, Margins, Nearness, Rule,
-        Ruling, add, add_source, all, find_approached, for_each, for_each_neighbour, is_extended,
-        of, record, survey,
+        Ruling, add, add_source, all, crowded, find_approached, for_each, for_each_neighbour,
+        is_extended, of, record, survey,
     };
 }
 
@@ -128,7 +128,7 @@ pub mod joints {
 pub mod shapes {
     pub use pbd2d_components::shapes::{
         Capsule, Circle, Elements, Faces, Line, Mesh, Obj, Polygon, Polylines, Rectangle, Ring,
-        Round, Shape, Skin, Sprite,
+        Round, Shape, Skin, Solid, Sprite,
     };
 }
 

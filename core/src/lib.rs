@@ -47,7 +47,7 @@ pub use sketch::{Mark, Sketch};
 pub use snapshot::{OldValue, Snapshot, State};
 pub use step::{Step, Stride, Timing};
 pub use system::{BodySystem, IntoSystem, Role, System, Work};
-pub use text::{Asset, files::FileSource};
+pub use text::{Asset, Decoded, files::FileSource};
 pub use world::{Asleep, Id, Origin, Remap, Removed, Reshaped, Spawned, World};
 
 #[doc(hidden)]

@@ -305,9 +305,12 @@ impl Registry {
     /// The systems that serve `component`.
     pub(crate) fn servers(&self, component: &str) -> impl Iterator<Item = &'static str> {
         let systems = self.0.plain_systems.iter();
+        // A system that is named after the component is the usual one, and the others are for study.
+        let has_namesake = self.0.plain_systems.contains_key(component);
         systems
             .filter(move |(_, system)| system.role().serves.contains(&component))
             .map(|(name, _)| *name)
+            .filter(move |name| !has_namesake || *name == component)
     }
 
     pub(crate) fn plain_system(&self, name: &'static str) -> Option<Listed<dyn AnySystem>> {

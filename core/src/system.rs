@@ -19,6 +19,11 @@ pub trait System: Params {
     /// Does the system's work for one call.
     fn run(&self, world: &mut World, step: &Step);
 
+    /// Refuses a scene, as it has just been built, that it could not run.
+    fn admit(&self, _world: &World) -> Result<()> {
+        Ok(())
+    }
+
     /// Whether it has nothing to do in the frame about to begin. Skipping it lets the body systems
     /// on either side run back to back.
     fn is_idle(&self, _world: &World) -> bool {
@@ -229,6 +234,9 @@ pub trait AnySystem: Send + Sync {
     fn work(&self, world: &World) -> Option<Work>;
     /// All of a world system's work, or a body system's preparation.
     fn run_on_world(&self, world: &mut World, step: &Step);
+    fn admit(&self, _world: &World) -> Result<()> {
+        Ok(())
+    }
     /// The components that a body system borrows, and its work on one chunk of bodies.
     fn columns(&self, _visit: &mut dyn FnMut(Column)) {}
     fn run_on_bodies(&self, _chunk: &mut Chunk<'_>, _step: &Step) {}
@@ -292,6 +300,10 @@ impl<T: System> IntoSystem<OnWorld<()>> for T {
 
 impl<T: System> AnySystem for OnWorld<T> {
     forward_shared_methods!();
+
+    fn admit(&self, world: &World) -> Result<()> {
+        self.0.admit(world)
+    }
 
     fn is_idle(&self, world: &World) -> bool {
         self.0.is_idle(world)

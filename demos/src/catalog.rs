@@ -89,6 +89,17 @@ impl Catalog {
     /// The scene for a name, or for a file that is an image or a mesh.
     fn made(&self, argument: &Path) -> Option<Result<Scene>> {
         let named = self.as_name(argument).map(|name| self.named(name));
+        if named.is_none()
+            && argument.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("xml"))
+        {
+            let file = argument.display();
+            let cause =
+                format!("{file}: XML is no scene; `pbd2d import` makes one of a SMILE table setup");
+            // A scene may have any name.
+            return Some(Scene::load(argument, &self.registry).map_err(|error| {
+                if argument.is_file() { pbd2d::Error::input(cause) } else { error }
+            }));
+        }
         named.or_else(|| {
             Some(showcase::scene(argument, showcase::shape_in(argument)?, &self.registry))
         })

@@ -104,7 +104,7 @@ fn the_profile_as_json_counts_every_call() {
         ["energy", "errors", "frames", "hash", "ms_per_frame", "points", "systems"]
     );
     let (start, sync) = (profiled(&report, "StepStart"), profiled(&report, "TriMeshSync"));
-    assert_eq!(keys(start), ["calls", "name", "stage", "total_ms"]);
+    assert_eq!(keys(start), ["calls", "median_ms", "name", "stage", "total_ms"]);
     assert_eq!((&start["stage"], &start["calls"]), (&"substep".into(), &80.into()));
     assert_eq!((&sync["stage"], &sync["calls"]), (&"frame_end".into(), &10.into()));
 
@@ -121,7 +121,8 @@ fn the_profile_table_has_shares_that_add_up() {
         assert!(header.contains(column), "{header}");
     }
     let rows = table.lines().skip(1).take_while(|row| !row.starts_with("all "));
-    let share = |row: &str| row.rsplit(' ').next()?.strip_suffix('%')?.parse::<f64>().ok();
+    let share =
+        |row: &str| row.split(' ').find_map(|cell| cell.strip_suffix('%')?.parse::<f64>().ok());
     let total: f64 = rows.map(|row| share(row).unwrap()).sum();
     assert!((total - 100.0).abs() < 2.0, "{table}");
     assert!(!Folder::new().run("profile small.ron --frames 0").stdout.contains("NaN"));

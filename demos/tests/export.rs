@@ -40,7 +40,6 @@ impl Picture {
         let mut screen =
             Self { width, pixels: vec![[0; 3]; width * usize::from(decoder.height())] };
         let mut show = |frame: gif::Frame| {
-            assert!(frame.palette.is_none(), "all pictures share one palette");
             let [left, top, span] = [frame.left, frame.top, frame.width].map(usize::from);
             for (index, rgba) in frame.buffer.chunks(4).enumerate().filter(|(_, rgba)| rgba[3] > 0)
             {

@@ -1,6 +1,7 @@
 //! Contacts among bodies, obstacles and grounds.
 
 mod added;
+mod crowds;
 mod events;
 mod friction;
 mod grounds;

@@ -6,7 +6,7 @@ use super::{changed, read};
 use crate::common::*;
 
 /// A sheet of 7 × 5 points whose diagonals mirror each other, hanging by its upper corners.
-fn sheet(constraints: &str, systems: &str) -> Simulation {
+fn sheet(substeps: u32, constraints: &str, systems: &str) -> Simulation {
     let places = Vec::from_iter(
         (0..35).map(|point| DVec2::new(f64::from(point % 7 - 3), f64::from(point / 7 - 4)) / 4.0),
     );
@@ -17,7 +17,7 @@ fn sheet(constraints: &str, systems: &str) -> Simulation {
         );
     changed(
         read(&format!(
-            r#"settings: (substeps: 2, damping: 12, sleep: false),
+            r#"settings: (substeps: {substeps}, damping: 12, sleep: false),
         schedule: Schedule(substep: [StepStart(), PositionHard(), {systems}, StepEnd()]),
         entities: {{"sheet": [Body(shape: Mesh(points: {}, triangles: {:?})), {constraints}, Lock(points: [28, 34])]}}"#,
             list(&places),
@@ -25,6 +25,28 @@ fn sheet(constraints: &str, systems: &str) -> Simulation {
         )),
         &[],
     )
+}
+
+fn sag(substeps: u32, constraints: &str, passes: u32, systems: &str) -> f64 {
+    let mut simulation =
+        sheet(substeps, constraints, &format!("Repeat(times: {passes}, systems: [{systems}])"));
+    run(&mut simulation, 120);
+    -1.0 - place(&simulation, "sheet", 3).y
+}
+
+/// XPBD adds up its forces along the path of the passes, which leaves an error of the order of h².
+#[test]
+fn the_sag_of_an_elastic_sheet_closes_on_that_of_block_descent_with_the_square_of_the_substep() {
+    let exact = sag(2, "Elastic(young: 100)", 40, "BlockDescent()");
+    let gap = |substeps, passes, system| {
+        (sag(substeps, "Elastic(young: 100)", passes, system) / exact - 1.0).abs()
+    };
+    for (passes, system) in [(60, "Elastic()"), (300, "Elastic(method: Jacobi)")] {
+        assert!(gap(8, passes, system) < 1e-3, "{system}");
+    }
+    for system in ["Elastic()", "Elastic(relaxation: 1.4)"] {
+        assert!(gap(8, 60, system) < gap(2, 60, system) / 10.0, "{system}");
+    }
 }
 
 #[test]
@@ -35,22 +57,15 @@ fn with_passes_enough_all_methods_give_one_sag() {
             "EdgeLength(compliance: 0.01, compression_compliance: 0.05), TriangleArea(compliance: 0.002)",
             "EdgeLength(#), TriangleArea(#)",
         ),
-        ("Elastic(young: 100)", "Elastic(#)"),
     ] {
-        let sag = |passes: u32, systems: &str| {
-            let mut simulation =
-                sheet(constraints, &format!("Repeat(times: {passes}, systems: [{systems}])"));
-            run(&mut simulation, 120);
-            -1.0 - place(&simulation, "sheet", 3).y
-        };
-        let reference = sag(60, &systems.replace('#', ""));
+        let reference = sag(2, constraints, 60, &systems.replace('#', ""));
         assert!(reference > 0.05, "{reference}");
         for (passes, systems) in [
             (1000, systems.replace('#', "method: Jacobi")),
             (60, systems.replace('#', "relaxation: 1.4")),
             (40, "BlockDescent()".into()),
         ] {
-            let sag = sag(passes, &systems);
+            let sag = sag(2, constraints, passes, &systems);
             assert!(
                 (sag / reference - 1.0).abs() < 1e-3,
                 "{systems} on {constraints}: {sag} against {reference}"
@@ -66,7 +81,7 @@ fn jacobi_keeps_a_symmetric_sheet_symmetric() {
             "Repeat(times: 3, systems: [EdgeLength(method: {method}), TriangleArea(method: {method})])"
         );
         let mut simulation =
-            sheet("EdgeLength(compliance: 0.01), TriangleArea(compliance: 0.002)", &systems);
+            sheet(2, "EdgeLength(compliance: 0.01), TriangleArea(compliance: 0.002)", &systems);
         run(&mut simulation, 120);
         let places = points(&simulation, "sheet").positions().to_vec();
         let gaps = places.chunks(7).flat_map(|row| {
@@ -81,6 +96,7 @@ fn jacobi_keeps_a_symmetric_sheet_symmetric() {
 fn over_relaxation_converges_sooner_and_jacobi_later() {
     let left = |fields: &str| {
         let mut simulation = sheet(
+            2,
             "EdgeLength(compliance: 1e-4)",
             &format!("Repeat(times: 100, systems: [EdgeLength({fields})])"),
         );
@@ -135,7 +151,7 @@ fn block_descent_stands_in_the_standard_schedule_through_a_cut_and_a_restore() {
     assert!(whole.warnings().is_empty(), "{:?}", whole.warnings());
     run(&mut whole, 30);
     resumed.restore(&whole.snapshot()).unwrap();
-    for _ in 0..120 {
+    for _ in 0..300 {
         run(&mut whole, 1);
         run(&mut resumed, 1);
         assert!(whole.residuals().iter().all(|(_, residual)| residual.is_finite()));

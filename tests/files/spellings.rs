@@ -127,9 +127,79 @@ fn positions_do_not_depend_on_the_encoding() {
 }
 
 #[test]
-fn a_legacy_encoding_is_refused_at_its_first_foreign_byte() {
-    let message = load(b"Scene(\n  title: \"gel\xe9e\")", &[]).unwrap_err().to_string();
-    assert!(message.contains("scene.ron:2:14: ") && message.ends_with("as UTF-8"), "{message}");
+fn bytes_that_are_no_text_get_a_warning_with_their_line_in_any_file() {
+    let warnings = |simulation: Simulation| {
+        Vec::from_iter(simulation.warnings().iter().map(ToString::to_string))
+    };
+    let found =
+        warnings(load(b"// caf\xe9\nScene(\n  entities: {\"gel\xe9e\": []})", &[]).unwrap());
+    assert!(
+        found.len() == 2
+            && found[0].contains("scene.ron:1:7: ")
+            && found[1].contains("scene.ron:3:18: "),
+        "{found:?}"
+    );
+    assert!(found[1].ends_with("this is not UTF-8 text; save the file as UTF-8"), "{found:?}");
+
+    const FILES: &[(&str, &[u8])] = &[
+        ("scene.ron", b"Scene(include: [File(\"more.ron\")], schedule: File(\"order.ron\"))"),
+        ("more.ron", b"\n// \xff\nScene()"),
+        ("order.ron", b"\n\n// \xff\nStandard()"),
+    ];
+    let registry = pbd2d::registry();
+    let found = warnings(
+        Simulation::new(&Scene::embedded("scene.ron", FILES, &registry).unwrap(), &registry)
+            .unwrap(),
+    );
+    assert!(
+        found.len() == 2
+            && found[0].starts_with("order.ron:3:4")
+            && found[1].starts_with("more.ron:2:4"),
+        "{found:?}"
+    );
+
+    let many = warnings(load([&b"//\xe9\n".repeat(30)[..], b"Scene()"].concat(), &[]).unwrap());
+    assert!(
+        many.len() == 11 && many[10].contains(":11:3: this, as on 19 later lines,"),
+        "{many:?}"
+    );
+}
+
+#[test]
+fn all_of_rons_blanks_and_raw_names_and_an_end_mark_change_nothing() {
+    for blank in ["\u{200e}", "\u{200f}", "\u{2028}", "\u{2029}", "\u{85}", "\u{b}", "\u{c}"] {
+        let mut text = CLEAN.replace(' ', blank);
+        for mark in ["(", ")", ",", ":", "[", "]"] {
+            text = text.replace(mark, &format!("{blank}{mark}{blank}"));
+        }
+        assert_reads_as_clean(text, &[]);
+    }
+    for name in [
+        "Scene", "version", "rate", "Schedule", "StepEnd", "Body", "shape", "Line", "points",
+        "density",
+    ] {
+        assert_reads_as_clean(CLEAN.replace(name, &format!("r#{name}")), &[]);
+    }
+    assert_reads_as_clean(format!("{CLEAN}\0\0"), &[]);
+    assert_reads_as_clean(format!("{CLEAN}\u{1a}"), &[]);
+}
+
+#[test]
+fn an_option_may_be_written_out() {
+    for center in
+        ["(0, 1)", "Some((0, 1))", "Some ( /* x, y */ (0, 1) , )", "r#Some((0, 1))", "Some(0, 1)"]
+    {
+        let simulation = load(format!("Scene(camera: (center: {center}))"), &[]).unwrap();
+        assert_eq!(
+            simulation.world().resource::<Camera>().unwrap().center,
+            Some(DVec2::Y),
+            "{center}"
+        );
+    }
+    let options = CLEAN
+        .replace("[0]", "[0], target: Some((0, 0))")
+        .replace("material: \"rubber\"", "material: Some(\"rubber\")");
+    assert_reads_as_clean(options.replace("0.001", "0.001, compression_compliance: None"), &[]);
 }
 
 #[test]

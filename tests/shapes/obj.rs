@@ -30,7 +30,7 @@ fn every_way_to_write_a_square_gives_the_same_mesh() {
             .into_bytes(),
         format!("\u{feff}{SQUARE}f 1 2 3 4\n").replace('\n', "\r\n").into_bytes(),
         utf16.encode_utf16().flat_map(u16::to_le_bytes).collect(),
-        [b"# caf\xe9\n", SQUARE.as_bytes(), b"f 1 2 3 4"].concat(),
+        format!("{SQUARE}f 1 2 3 4\r\n\0").into_bytes(),
         b"v 0 0\nv +1. 0 0 1\nv 1e0 1 -0 .5 .5 .5\nv 0 1 0\nf 1 2 3 4".to_vec(),
         b"v 0 7 0\nv 1 7 0\nv 1 7 -1\nv 0 7 -1\nf 1 2 3 4".to_vec(),
         b"v 7 0 0\nv 7 0 -1\nv 7 1 -1\nv 7 1 0\nf 1 2 3 4".to_vec(),
@@ -56,6 +56,71 @@ fn depth_and_unused_vertices_get_a_warning() {
     assert!(unused.contains("m.obj:1: this vertex is in no face or line"), "{unused}");
     assert!(depth.contains("m.obj: the mesh is not flat: it is flattened along z"), "{depth}");
     assert_eq!(written(&simulation), format!("{SQUARE}f 1 2 3 4\n"));
+}
+
+#[test]
+fn a_face_of_no_area_and_a_damaged_comment_cost_only_a_warning() {
+    for (more, warning) in [
+        (&b"f 1 1 2"[..], "m.obj:6: this face has no area"),
+        (b"f 1 2 1 3\nf 2 2 2", "m.obj:6: 2 faces from here on have no area"),
+        (b"f 1 5 2\nv 0.5 0", "m.obj:6: this face has no area"),
+        (b"# caf\xe9", "m.obj:6:6: this is not UTF-8 text"),
+    ] {
+        let simulation = read([SQUARE.as_bytes(), b"f 1 2 3 4\n", more].concat()).unwrap();
+        assert_eq!(written(&simulation), format!("{SQUARE}f 1 2 3 4\n"));
+        assert!(warnings(&simulation)[0].contains(warning), "{:?}", warnings(&simulation));
+    }
+}
+
+#[test]
+fn a_face_that_is_bridged_to_its_holes_keeps_them_from_wherever_it_starts() {
+    let vertices = "v 0 0\nv 5 0\nv 5 3\nv 0 3\nv 1 1\nv 1 2\nv 2 2\nv 2 1\n";
+    for (more, corners, expected) in [
+        ("", "1 2 3 4 1 5 6 7 8 5", 14.0),
+        ("v 0 0\nv 1 1\n", "1 2 3 4 9 5 6 7 8 10", 14.0),
+        ("v 3 1\nv 3 2\nv 4 2\nv 4 1\n", "1 2 3 4 1 5 6 7 8 9 10 11 12 9 8 5", 13.0),
+    ] {
+        let mut corners = Vec::from_iter(corners.split(' '));
+        for _ in 0..corners.len() {
+            corners.rotate_left(1);
+            let frame = read_mesh(format!("{vertices}{more}f {}", corners.join(" ")));
+            assert_eq!(
+                (area(&frame), layers(&frame, DVec2::new(1.4, 1.7))),
+                (expected, 0),
+                "{corners:?}"
+            );
+        }
+    }
+}
+
+#[test]
+fn triangles_with_corners_of_their_own_are_welded_or_get_a_warning() {
+    let text = "v 0 0\nv 1 0\nv 1 1\nv -0 0\nv 1 1\nv 0 1\nf 1 2 3\nf 4 5 6";
+    let apart = warnings(&read(text).unwrap());
+    assert!(
+        apart[0].contains("m.obj:4: this vertex lies on that of line 1, and 1 more")
+            && apart[0].contains("`weld: true`"),
+        "{apart:?}"
+    );
+    let welded = body(Obj::new(pbd2d::Asset::from_bytes("m.obj", text)).weld(true)).unwrap();
+    assert_eq!(
+        (written(&welded), warnings(&welded)),
+        (format!("{SQUARE}f 1 2 3\nf 1 3 4\n"), vec![])
+    );
+}
+
+#[test]
+fn no_two_bodies_are_written_under_one_name() {
+    let names =
+        ["a b", "a\\tb", "a_b", "a_b_2"].map(|name| format!("\"{name}\": [Body(shape: Circle())]"));
+    let mut bytes = Vec::new();
+    pbd2d::write_obj(start(&format!("entities: {{{}}}", names.join(","))).world(), &mut bytes)
+        .unwrap();
+    let text = String::from_utf8(bytes).unwrap();
+    assert_eq!(
+        Vec::from_iter(text.lines().filter_map(|line| line.strip_prefix("o "))),
+        ["a_b_3", "a_b_4", "a_b", "a_b_2"]
+    );
 }
 
 #[test]
@@ -95,7 +160,7 @@ fn a_damaged_file_is_refused_at_its_line() {
         ("l 1 1", "a line needs at least 2"),
         ("f 1 3 2 4", "this face crosses or touches itself"),
         ("f 1 2 3 1 4 2", "this face crosses or touches itself"),
-        ("f 1 2 5\nv 2 0 0", "this face has no area"),
+        ("f 1 2 5\nv 2 0 0", "no face has any area"),
         ("v 1", "a vertex is written `v x y z`"),
         ("v 1,5 0 0", "expected a number, found \"1,5\"; write a decimal point"),
         ("v nan 0 0", "a coordinate must be a finite number"),
@@ -118,7 +183,7 @@ fn a_mutated_file_runs_or_is_refused() {
         let mut bytes = PLATE.as_bytes().to_vec();
         for _ in 0..random.usize(1..4) {
             bytes[random.usize(..PLATE.len())] =
-                *random.choice(b"0123456789 -./e\\\n#vflp").unwrap();
+                *random.choice(b"0123456789 -./e\\\n#vflp\0\xe9").unwrap();
         }
         match read(bytes) {
             Ok(mut simulation) => accepted += u32::from(simulation.step().is_ok()),

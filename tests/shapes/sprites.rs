@@ -239,3 +239,30 @@ fn the_threshold_moves_the_outline() {
         assert_near(found, radius, 0.2);
     }
 }
+
+#[test]
+fn a_mask_without_alpha_is_traced_by_its_brightness_or_gets_a_warning() {
+    use pbd2d::shapes::Solid;
+    for (solid, shape) in [(Solid::Bright, 255), (Solid::Dark, 0)] {
+        let grey = |pixel: &[u8; 4]| if pixel[3] > 0 { shape } else { 255 - shape };
+        let ring = ring();
+        let pixels =
+            ring.rgba().as_chunks().0.iter().map(grey).flat_map(|grey| [grey, grey, grey, 255]);
+        let mask = in_pixels(pbd2d::Texture::from_rgba(110, 110, &Vec::from_iter(pixels)).unwrap());
+        let (plain, traced) = (body(mask.clone()).unwrap(), body(mask.solid(solid)).unwrap());
+        assert!(
+            warnings(&plain)[0].contains(&format!("`solid: {solid:?}` traces")),
+            "{:?}",
+            warnings(&plain)
+        );
+        assert_near(area(&all::<RestMesh>(&plain)[0]), 110.0 * 110.0, 1e-6);
+        assert_near(
+            area(&all::<RestMesh>(&traced)[0])
+                / (std::f64::consts::PI * (50.0 * 50.0 - 25.0 * 25.0)),
+            1.0,
+            0.01,
+        );
+        assert_eq!(warnings(&traced), [""; 0]);
+    }
+    assert_eq!(warnings(&body(in_pixels(image(40, 40, |_| 1.0))).unwrap()), [""; 0]);
+}

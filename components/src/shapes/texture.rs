@@ -124,15 +124,15 @@ fn check_size([width, height]: [u32; 2]) -> Result<(), String> {
 }
 
 fn check_format(bytes: &[u8]) -> Result<(), String> {
-    let other = match bytes {
-        [0x89, b'P', b'N', b'G', ..] => return Ok(()),
-        [] => return Err("the file is empty".to_owned()),
-        [0xff, 0xd8, 0xff, ..] => "JPEG",
-        [b'G', b'I', b'F', b'8', ..] => "GIF",
-        [b'R', b'I', b'F', b'F', _, _, _, _, b'W', b'E', b'B', b'P', ..] => "WebP",
-        _ => return Err("this is not a PNG image".to_owned()),
-    };
-    Err(format!("this is a {other} image; save it as PNG"))
+    match infer::get(bytes).filter(|kind| kind.matcher_type() == infer::MatcherType::Image) {
+        Some(kind) if kind.extension() == "png" => Ok(()),
+        Some(kind) => Err(format!(
+            "this is a {} image; save it as PNG",
+            kind.mime_type().trim_start_matches("image/").to_uppercase()
+        )),
+        None if bytes.is_empty() => Err("the file is empty".to_owned()),
+        None => Err("this is not a PNG image".to_owned()),
+    }
 }
 
 fn damaged(cause: DecodingError) -> String {

@@ -42,7 +42,7 @@ impl Document {
     pub fn load(path: impl AsRef<Path>, registry: &Registry) -> Result<Self> {
         let root = Source::read(path.as_ref(), registry.files())?;
         if ["Schedule", "Standard", "File"].iter().any(|name| root.text().starts_with(name)) {
-            return Schedule::read(&root, registry).map(Self::Schedule);
+            return Schedule::read_file(&root, registry).map(Self::Schedule);
         }
         read_scene(&root, registry).map(|scene| Self::Scene(Box::new(scene)))
     }
@@ -109,6 +109,7 @@ fn read_scene(root: &Node, registry: &Registry) -> Result<Scene> {
 
     let mut contents = Contents::default();
     contents.gather(&mut call)?;
+    scene.damage = [&root.source().damage[..], &contents.damage].concat();
     scene.root = templates::write_out(&contents.templates, &contents.groups, registry)?;
 
     if let Some(actions) = call.take("actions") {
@@ -147,6 +148,7 @@ fn read_action(mut call: Call, registry: &Registry) -> Result<Timed> {
 struct Contents {
     templates: Vec<Node>,
     groups: Vec<Node>,
+    damage: Vec<crate::Warning>,
     /// A file that is reached in two ways counts once.
     seen: HashSet<Option<PathBuf>>,
 }
@@ -158,6 +160,7 @@ impl Contents {
                 Call::file_path(&file)?.ok_or_else(|| file.error("expected File(\"path\")"))?;
             let root = Source::include(&path)?;
             if self.seen.insert(root.source().chain.last().cloned()) {
+                self.damage.extend_from_slice(&root.source().damage);
                 let mut included = open(&root)?;
                 let allowed = included.allow_only(&["include", "templates", "entities"]);
                 allowed.map_err(|error| error.about("in an included scene"))?;

@@ -48,6 +48,8 @@ pub struct Scene {
     root: Blueprint,
     actions: Vec<Timed>,
     files: Vec<PathBuf>,
+    /// The lines of those files with bytes that are no text.
+    damage: Vec<crate::Warning>,
     origin: Option<Call>,
 }
 
@@ -133,6 +135,7 @@ impl Scene {
 
     pub(crate) fn build(&self, registry: &Registry) -> Result<(World, Schedule)> {
         let mut world = World::new(registry);
+        self.damage.iter().for_each(|line| world.remarks.warn(|| line.0.clone()));
         for setting in registry.tables().defaults.iter().chain(&self.settings) {
             setting.install(&mut world)?;
         }
@@ -140,6 +143,7 @@ impl Scene {
         let blame = |error| Call::blame_if_known(self.origin.as_ref(), error);
         schedule.check(world.timing.most_substeps()).map_err(blame)?;
         build::members(&mut world, &self.root)?;
+        schedule.listed().try_for_each(|(_, system)| system.value.admit(&world)).map_err(blame)?;
         Ok((world, schedule.clone()))
     }
 }

@@ -7,8 +7,10 @@ impl Schedule {
     /// The schedule as it is run: with each [follower](crate::Role::followed_by) and each
     /// [implied](crate::Role::implied) system that it lacks.
     pub(crate) fn completed(&self, registry: &Registry) -> Self {
-        let mut completed =
-            Self { stages: self.stages.each_ref().map(|items| complete(items, false, registry)) };
+        let mut completed = Self {
+            stages: self.stages.each_ref().map(|items| complete(items, false, registry)),
+            ..Self::new()
+        };
         let standard = Vec::from_iter(registry.standard_schedule().listed());
         for (place, (stage, listed)) in standard.iter().enumerate() {
             let role = listed.value.role();

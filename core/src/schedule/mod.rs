@@ -142,6 +142,8 @@ impl Entry {
 #[derive(Clone, Default)]
 pub struct Schedule {
     stages: [Vec<Item>; 3],
+    /// The lines of its files with bytes that are no text.
+    damage: Vec<crate::Warning>,
 }
 
 impl Schedule {

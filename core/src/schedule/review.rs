@@ -33,7 +33,7 @@ impl Schedule {
             lasts.insert(name, place);
         }
 
-        let (mut said, mut warnings) = (HashSet::new(), Vec::new());
+        let (mut said, mut warnings) = (HashSet::new(), self.damage.clone());
         for (place, (stage, listed)) in self.listed().enumerate() {
             let mut warn = |cause: String| {
                 if said.insert((listed.name, cause.clone())) {

@@ -15,7 +15,7 @@ use crate::{
 impl Schedule {
     /// Reads a schedule from a file.
     pub fn load(path: impl AsRef<Path>, registry: &Registry) -> Result<Self> {
-        Self::read(&Source::read(path.as_ref(), registry.files())?, registry)
+        Self::read_file(&Source::read(path.as_ref(), registry.files())?, registry)
     }
 
     /// Reads a schedule from text. Errors give `name` as the file.
@@ -55,10 +55,16 @@ impl Schedule {
         Ok(printed)
     }
 
+    pub(crate) fn read_file(root: &Node, registry: &Registry) -> Result<Self> {
+        let mut schedule = Self::read(root, registry)?;
+        schedule.damage.extend_from_slice(&root.source().damage);
+        Ok(schedule)
+    }
+
     /// Reads `Schedule(…)`, `Standard(…)` or `File("…")`.
     pub(crate) fn read(node: &Node, registry: &Registry) -> Result<Self> {
         if let Some(path) = Call::file_path(node)? {
-            return Self::read(&Source::include(&path)?, registry);
+            return Self::read_file(&Source::include(&path)?, registry);
         }
         let mut call = Call::read(node)?;
         text::take_version(&mut call)?;

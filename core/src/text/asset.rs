@@ -10,8 +10,8 @@ use std::{
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 use super::{
+    Decoded, Source,
     files::{self, Disk, FileSource},
-    source::{self, Source},
 };
 use crate::{Error, Registry, Result, Value};
 
@@ -78,11 +78,9 @@ impl Asset {
         Ok(self.0.bytes.get_or_init(|| bytes.into()).clone())
     }
 
-    /// Its contents as text with plain line ends. Bytes that are neither UTF-8 nor UTF-16 are replaced.
+    /// Its contents as text with plain line ends. [`Decoded`] also tells which bytes had to be replaced.
     pub fn text(&self) -> Result<String> {
-        let bytes = self.bytes()?;
-        let text = source::decode(bytes.to_vec());
-        Ok(source::tidy(text.unwrap_or_else(|_| String::from_utf8_lossy(&bytes).into_owned())))
+        Ok(Decoded::new(self.name(), &self.bytes()?, None).text)
     }
 
     /// Makes a value from the contents once for each `key`, however many entities ask for it.

@@ -7,6 +7,7 @@
 mod asset;
 mod call;
 mod change;
+mod decode;
 mod explain;
 pub(crate) mod files;
 mod node;
@@ -16,6 +17,7 @@ mod tokens;
 pub use asset::Asset;
 pub(crate) use call::Call;
 pub(crate) use change::{Change, split_name};
+pub use decode::Decoded;
 pub(crate) use node::Node;
 pub(crate) use source::Source;
 

@@ -30,6 +30,7 @@ impl Node {
     /// The whole file, less any `#![enable(…)]` lines at its top.
     pub(super) fn root(mut source: Source) -> Result<Self> {
         let end = check_brackets(&mut source)?;
+        unwrap_options(&mut source.text);
         let whole = Self { range: 0..source.text.len(), source: Arc::new(source) };
         let mut tokens = whole.tokens();
         loop {
@@ -190,6 +191,33 @@ impl Node {
             Some(extra) => Err(explain::unexpected(&self.token_at(extra))),
             None => Ok(items),
         }
+    }
+}
+
+/// Blanks the `Some(` and `)` around a value that has brackets of its own. Files write `Circle(radius: 1)` for a
+/// variant that wraps a struct, and the extension that allows it would have `ron` take `Some`'s brackets for the value's.
+fn unwrap_options(text: &mut String) {
+    if !text.contains("Some") {
+        return;
+    }
+    let wrapping = |name: Token, mut rest: Tokens<'_>| {
+        let open = rest.next().filter(|token| token.kind == Kind::Open(b'('))?;
+        rest.by_ref()
+            .take(2)
+            .find(|token| token.kind != Kind::Word)
+            .filter(|token| token.kind == Kind::Open(b'('))?;
+        rest.close_bracket(None);
+        let after = rest.next()?;
+        let close = if after.kind == Kind::Comma { rest.next()? } else { after };
+        (close.kind == Kind::Close(b')')).then_some([name, open, after, close])
+    };
+    let (mut tokens, mut spare) = (Tokens::new(text, 0..text.len()), Vec::new());
+    while let Some(name) = tokens.find(|token| &text[token.start..token.end] == "Some") {
+        spare.extend(wrapping(name, tokens.clone()).into_iter().flatten());
+    }
+    for Token { start, end, .. } in spare {
+        let start = if text[..start].ends_with("r#") { start - 2 } else { start };
+        text.replace_range(start..end, &" ".repeat(end - start));
     }
 }
 

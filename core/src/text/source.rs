@@ -1,4 +1,4 @@
-//! Reading and decoding text files.
+//! Text files, and the files that they name.
 
 use std::{
     cell::RefCell,
@@ -9,9 +9,10 @@ use std::{
 
 use super::{
     Asset, Node,
+    decode::{Decoded, tidy},
     files::{self, FileSource},
 };
-use crate::{Error, Location, Result, limits};
+use crate::{Error, Location, Result, Warning, limits};
 
 thread_local! {
     /// Serde hands a value no context, and an [`Asset`] must know which file its path stands in.
@@ -31,6 +32,8 @@ pub(crate) struct Source {
     /// The located paths of the files that led here by including each other, and then its own.
     pub chain: Vec<PathBuf>,
     pub text: String,
+    /// Its lines with bytes that are no text.
+    pub damage: Vec<Warning>,
     /// Where the partner of an opening bracket ends, for those that lie far apart. Each level of a
     /// large file can then be split without reading the levels below.
     pub(super) long_brackets: BTreeMap<usize, usize>,
@@ -38,14 +41,14 @@ pub(crate) struct Source {
 
 impl Source {
     fn new(name: &str, files: Arc<dyn FileSource>) -> Self {
-        let (folder, used, chain, text, long_brackets) = Default::default();
-        Self { name: name.to_owned(), folder, files, used, chain, text, long_brackets }
+        let (folder, used, chain, text, damage, long_brackets) = Default::default();
+        Self { name: name.to_owned(), folder, files, used, chain, text, damage, long_brackets }
     }
 
     /// Text that has no file. Paths inside it are handed to `files` as they are written.
     pub fn from_text(name: &str, text: &str, files: Arc<dyn FileSource>) -> Result<Node> {
         files::refuse_large(name, text.len())?;
-        Node::root(Self { text: tidy(text.to_owned()), ..Self::new(name, files) })
+        Node::root(Self { text: tidy(text), ..Self::new(name, files) })
     }
 
     pub fn read(path: &Path, files: Arc<dyn FileSource>) -> Result<Node> {
@@ -79,20 +82,18 @@ impl Source {
     }
 
     fn fill(mut self, path: &Path) -> Result<Node> {
-        let decoded = decode(files::read(&*self.files, path)?);
+        let Decoded { text, damage } =
+            Decoded::new(&self.name, &files::read(&*self.files, path)?, None);
         self.folder = path.parent().unwrap_or(Path::new("")).to_owned();
         if let Ok(located) = self.files.locate(path) {
             self.used().entry(located.clone()).or_default();
             self.chain.push(located);
         }
-        match decoded {
-            Ok(text) => Node::root(Self { text: tidy(text), ..self }),
-            Err(text) => {
-                let cause = "this is not UTF-8 or UTF-16 text; save the file as UTF-8";
-                self.text = text;
-                Err(self.error(self.text.len(), cause))
-            }
-        }
+        // A file that does not even balance its brackets may be no text at all.
+        let hint = damage.first().map(Error::to_string);
+        let root =
+            Node::root(Self { text, damage: damage.into_iter().map(Warning).collect(), ..self });
+        root.map_err(|error| hint.iter().fold(error, |error, hint| error.advise(hint)))
     }
 
     pub fn used(&self) -> MutexGuard<'_, Used> {
@@ -150,32 +151,4 @@ impl Source {
     pub fn error(&self, offset: usize, cause: impl Into<String>) -> Error {
         Error::input(cause).located(|_| self.location(offset))
     }
-}
-
-/// The text without a byte order mark, and with plain line ends.
-pub(super) fn tidy(mut text: String) -> String {
-    text.drain(..text.len() - text.trim_start_matches('\u{feff}').len());
-    if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text }
-}
-
-/// Decodes UTF-8, or UTF-16 as Windows writes it. The error holds the text before the fault.
-pub(super) fn decode(bytes: Vec<u8>) -> Result<String, String> {
-    // Without a byte order mark, UTF-16 shows in the zero half of its first, ASCII, character.
-    let unit: fn([u8; 2]) -> u16 = match bytes[..] {
-        [0xff, 0xfe, ..] | [1..=0xff, 0, ..] => u16::from_le_bytes,
-        [0xfe, 0xff, ..] | [0, 1..=0xff, ..] => u16::from_be_bytes,
-        _ => {
-            return String::from_utf8(bytes).map_err(|error| {
-                let valid = &error.as_bytes()[..error.utf8_error().valid_up_to()];
-                String::from_utf8_lossy(valid).into_owned()
-            });
-        }
-    };
-    let (units, odd_byte) = bytes.as_chunks();
-    let mut text = String::with_capacity(units.len());
-    for character in char::decode_utf16(units.iter().copied().map(unit)) {
-        let Ok(character) = character else { return Err(text) };
-        text.push(character);
-    }
-    if odd_byte.is_empty() { Ok(text) } else { Err(text) }
 }

@@ -94,7 +94,7 @@ impl<'a> Tokens<'a> {
         self.skip_while(|rest| match rest[0] {
             b'/' => !matches!(rest, [_, b'/' | b'*', ..]),
             b'(' | b')' | b'[' | b']' | b'{' | b'}' | b',' | b':' | b'"' => false,
-            other => !other.is_ascii_whitespace(),
+            _ => blank(rest) == 0,
         });
         let ([b'r', hashes @ ..], [b'"', ..]) = (&self.text[start..self.at], self.rest()) else {
             return Kind::Word;
@@ -117,12 +117,29 @@ impl<'a> Tokens<'a> {
     }
 }
 
+/// The bytes of the blank that `text` begins with, or 0.
+fn blank(text: &[u8]) -> usize {
+    match text {
+        [b'\t'..=b'\r' | b' ', ..] => 1,
+        // U+0085, and then U+200E, U+200F, U+2028 and U+2029.
+        [0xc2, 0x85, ..] => 2,
+        [0xe2, 0x80, 0x8e | 0x8f | 0xa8 | 0xa9, ..] => 3,
+        _ => 0,
+    }
+}
+
 impl Iterator for Tokens<'_> {
     type Item = Token;
 
     fn next(&mut self) -> Option<Token> {
         loop {
-            self.skip_while(|rest| rest[0].is_ascii_whitespace());
+            while let length @ 1.. = blank(self.rest()) {
+                self.at += length;
+            }
+            // The raw name `r#size` is `size`.
+            if matches!(self.rest(), [b'r', b'#', next, ..] if !matches!(next, b'#' | b'"')) {
+                self.at += 2;
+            }
             let start = self.at;
             let kind = match *self.rest() {
                 [] => return None,

@@ -108,8 +108,12 @@ impl World {
         self.roster.members().map(|(id, _)| id)
     }
 
-    /// The entity called `name`, or its first piece if it has come apart. The error offers the
-    /// nearest name that exists.
+    /// The entity called `name`, or its first piece if it has come apart.
+    pub fn id_of(&self, name: &str) -> Option<Id> {
+        self.roster.id(name)
+    }
+
+    /// As [`World::id_of`], with an error that offers the nearest name. That reads all names, so ask the other what may be missing.
     pub fn find(&self, name: &str) -> Result<Id> {
         let known = || self.roster.members().map(|(_, member)| &*member.name);
         self.roster.id(name).ok_or_else(|| Error::unknown("entity", name, known()))

@@ -13,6 +13,8 @@ use crate::{
     },
 };
 
+/// Smaller errors are plotted as none.
+const ROUNDING: f64 = 1e-9;
 /// A plot of a longer run takes every second row, and so on.
 const MOST_PLOTTED: usize = 4000;
 pub const ERROR: &str = "error (strain, or m)";
@@ -135,8 +137,14 @@ impl Series {
         self.file.map_or(Ok(()), OutputFile::commit)?;
         let (mut panels, rows) = (Vec::<Panel>::new(), self.plotted.unwrap_or_default().0);
         for (index, (name, axis)) in self.columns.into_iter().enumerate() {
-            let line = Vec::from_iter(rows.iter().filter_map(|row| Some([row[1]?, row[index]?])));
             let is_error = [Some(ERROR), Some(RESIDUAL)].contains(&axis);
+            // Where no constraint is at work, nothing is in error.
+            let shown = |value: Option<f64>| match is_error {
+                true => value.filter(|error| *error > ROUNDING).or(Some(0.0)),
+                false => value,
+            };
+            let line =
+                Vec::from_iter(rows.iter().filter_map(|row| Some([row[1]?, shown(row[index])?])));
             let Some(axis) =
                 axis.filter(|_| index == 2 || line.iter().any(|point| point[1] != 0.0))
             else {

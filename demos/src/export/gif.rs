@@ -5,7 +5,7 @@ use pbd2d::{OutputFile, Result, Simulation};
 
 use super::{
     Size,
-    gif_palette::{Palette, Rgb, UNCHANGED},
+    gif_palette::{self, Rgb, UNCHANGED},
     raster::Raster,
 };
 use crate::draw::Framing;
@@ -16,17 +16,13 @@ const MOST_PICTURES_A_SECOND: f64 = 25.0;
 /// In hundredths of a second. Browsers stretch shorter delays to a tenth of a second.
 const LEAST_DELAY: u16 = 2;
 
-/// An animation being drawn. Pictures wait in memory, compressed, as the palette that goes ahead of
-/// them is known only at the end.
+/// An animation being drawn. Pictures wait in memory, compressed.
 pub struct Gif {
     file: OutputFile,
     size: Size,
     raster: Raster,
-    palette: Palette,
-    /// The palette index of every pixel as a player would show it by now.
-    shown: Vec<u8>,
-    /// The colours that `shown` was made from.
-    drawn: Vec<Option<Rgb>>,
+    /// The pixels of the last picture.
+    drawn: Vec<Rgb>,
     /// Each picture, with the simulated time at which it appears.
     pictures: Vec<(f64, Frame<'static>)>,
     next_frame: u64,
@@ -35,14 +31,11 @@ pub struct Gif {
 impl Gif {
     pub fn new(file: OutputFile, size: Option<Size>, framing: &Framing) -> Self {
         let size = size.unwrap_or(DEFAULT_SIZE);
-        let pixels = usize::from(size.width) * usize::from(size.height);
         Self {
             file,
             size,
             raster: Raster::new(size, framing),
-            palette: Palette::new(),
-            shown: vec![UNCHANGED; pixels],
-            drawn: vec![None; pixels],
+            drawn: Vec::new(),
             pictures: Vec::new(),
             next_frame: 0,
         }
@@ -67,20 +60,15 @@ impl Gif {
 
     /// Keeps the pixels that have changed, if any have.
     fn draw(&mut self, simulation: &Simulation) {
-        let pixels = self.raster.draw(simulation).pixels().iter().zip(&mut self.drawn);
-        let changes = pixels.map(|(pixel, drawn)| {
-            let color = [pixel.red(), pixel.green(), pixel.blue()];
-            (drawn.replace(color) != Some(color)).then_some(color)
-        });
-        let mut indices = self.palette.index(&changes.collect::<Vec<_>>());
-        for (index, shown) in indices.iter_mut().zip(&mut self.shown) {
-            if index == shown {
-                *index = UNCHANGED;
-            } else if *index != UNCHANGED {
-                *shown = *index;
-            }
-        }
+        let pixels = self.raster.draw(simulation).pixels().iter();
+        let pixels = Vec::from_iter(pixels.map(|pixel| [pixel.red(), pixel.green(), pixel.blue()]));
+        let changed = Vec::from_iter(
+            pixels.iter().enumerate().map(|(at, color)| self.drawn.get(at) != Some(color)),
+        );
+        let (palette, indices) = gif_palette::index(&pixels, &changed);
+        self.drawn = pixels;
         if let Some(mut picture) = crop(&indices, self.size.width.into()) {
+            picture.palette = Some(palette.into_flattened());
             picture.make_lzw_pre_encoded();
             self.pictures.push((simulation.world().time(), picture));
         }
@@ -88,7 +76,7 @@ impl Gif {
 
     fn encode(&mut self, end: f64) -> Result<(), EncodingError> {
         let Size { width, height } = self.size;
-        let mut encoder = Encoder::new(&mut self.file, width, height, self.palette.bytes())?;
+        let mut encoder = Encoder::new(&mut self.file, width, height, &[])?;
         encoder.set_repeat(Repeat::Infinite)?;
         let mut pictures = self.pictures.drain(..).peekable();
         while let Some((from, mut picture)) = pictures.next() {

@@ -1,74 +1,60 @@
-//! One palette for all frames of a GIF, grown as colours turn up.
+//! The palette of one picture of a GIF.
 //!
 //! The pictures are flat colours with smoothed edges. Flat colours get exact entries, so that they
-//! neither shift nor flicker, and the blends along edges share near ones.
+//! neither shift nor flicker, and Wu's quantiser deals out the rest.
 
-use std::{cmp::Reverse, collections::HashMap};
+use std::{cmp::Reverse, collections::BTreeMap};
+
+use quantette::{
+    PaletteCounts, PaletteSize,
+    deps::palette::Srgb,
+    wu::{BinnerU8x3, WuU8x3},
+};
 
 pub type Rgb = [u8; 3];
 
-/// The index of "as in the frame before".
+/// The index of "as in the picture before".
 pub const UNCHANGED: u8 = 0;
-const ENTRIES: usize = 256;
-/// A colour counts as flat if one frame has this many pixels of it side by side.
+/// A colour counts as flat if the picture has this many pixels of it side by side.
 const FLAT_RUN: usize = 12;
+const MOST_FLAT: usize = 127;
+const ENTRIES: usize = 256;
 
-pub struct Palette {
-    entries: Vec<Rgb>,
-    indices: HashMap<Rgb, u8>,
-}
+/// A palette for the pixels that have `changed`, and the index of every pixel.
+pub fn index(pixels: &[Rgb], changed: &[bool]) -> (Vec<Rgb>, Vec<u8>) {
+    let new = || pixels.iter().zip(changed).map(|(color, changed)| changed.then_some(color));
+    let mut counts = BTreeMap::<Rgb, u32>::new();
+    new().flatten().for_each(|color| *counts.entry(*color).or_default() += 1);
+    let long_runs = pixels.chunk_by(|a, b| a == b).filter(|run| run.len() >= FLAT_RUN);
+    let mut flat =
+        Vec::from_iter(long_runs.filter_map(|run| Some((Reverse(*counts.get(&run[0])?), run[0]))));
+    flat.sort_unstable();
+    flat.dedup();
+    let mut palette = vec![[0; 3]];
+    palette.extend(flat.iter().take(MOST_FLAT).map(|(_, color)| color));
 
-impl Palette {
-    pub fn new() -> Self {
-        Self { entries: vec![[0; 3]], indices: HashMap::new() }
+    let blends = counts.iter().filter(|(color, _)| !palette[1..].contains(color));
+    let (colors, weights) = blends.map(|(color, count)| (Srgb::<u8>::from(*color), *count)).unzip();
+    let blends = PaletteCounts::new(colors, weights).ok();
+    if let Some(quantiser) =
+        blends.and_then(|blends| WuU8x3::run_palette_counts(&blends, BinnerU8x3::rgb()))
+    {
+        let room = PaletteSize::from_usize_clamped(ENTRIES - palette.len());
+        palette.extend(quantiser.palette(room).iter().map(|color| Rgb::from(*color)));
     }
-
-    /// The index of each pixel, where `None` is [`UNCHANGED`].
-    pub fn index(&mut self, pixels: &[Option<Rgb>]) -> Vec<u8> {
-        let runs = || pixels.chunk_by(|a, b| a == b).map(|run| (run[0], run.len()));
-        let mut newcomers = HashMap::<Rgb, (usize, usize)>::new();
-        for (color, length) in runs() {
-            if let Some(color) = color.filter(|color| !self.indices.contains_key(color)) {
-                let (count, longest) = newcomers.entry(color).or_default();
-                (*count, *longest) = (*count + length, length.max(*longest));
-            }
-        }
-        let mut newcomers: Vec<_> = newcomers.into_iter().collect();
-        newcomers.sort_unstable_by_key(|(color, (count, _))| (Reverse(*count), *color));
-        for (color, (_, longest)) in newcomers {
-            self.admit(color, longest >= FLAT_RUN);
-        }
-
-        let mut indices = Vec::with_capacity(pixels.len());
-        for (color, length) in runs() {
-            let index = color.map_or(UNCHANGED, |color| self.indices[&color]);
-            indices.resize(indices.len() + length, index);
-        }
-        indices
-    }
-
-    fn admit(&mut self, color: Rgb, flat: bool) {
-        let distances = self.entries.iter().map(|entry| distance_squared(*entry, color));
-        let nearest = distances.zip(0..=u8::MAX).skip(1).min();
-        // The fuller the palette, the more a colour must differ, which leaves room for latecomers.
-        let used = self.entries.len();
-        let tolerance = if flat { used / 32 } else { 10 + used / 10 };
-        let index = match nearest {
-            Some((distance, index)) if used == ENTRIES || distance <= tolerance.pow(2) => index,
-            _ => {
-                self.entries.push(color);
-                used as u8
-            }
+    let nearest = |color: Rgb| {
+        let distance = |entry: &Rgb| {
+            entry.iter().zip(color).map(|(a, b)| u32::from(a.abs_diff(b)).pow(2)).sum::<u32>()
         };
-        self.indices.insert(color, index);
-    }
-
-    /// Red, green and blue of every entry.
-    pub fn bytes(&self) -> &[u8] {
-        self.entries.as_flattened()
-    }
-}
-
-fn distance_squared(a: Rgb, b: Rgb) -> usize {
-    a.into_iter().zip(b).map(|(a, b)| usize::from(a.abs_diff(b)).pow(2)).sum()
+        palette
+            .iter()
+            .map(distance)
+            .zip(0..=u8::MAX)
+            .skip(1)
+            .min()
+            .map_or(UNCHANGED, |(_, index)| index)
+    };
+    let indices = BTreeMap::from_iter(counts.into_keys().map(|color| (color, nearest(color))));
+    let indices = new().map(|color| color.map_or(UNCHANGED, |color| indices[color])).collect();
+    (palette, indices)
 }

@@ -1,4 +1,6 @@
 //! What stands between two dollar signs: numbers and variables, with + − * / and brackets.
+//!
+//! The crate exmex would add 23 s to a build, and reads neither `2.5e-1` nor names in most scripts.
 
 use pbd2d::limits;
 

@@ -9,8 +9,7 @@ use std::{
     rc::Rc,
 };
 
-use encoding_rs::{Encoding, UTF_8};
-use pbd2d::{Error, Result, limits};
+use pbd2d::{Decoded, Error, Result, limits};
 
 use super::Losses;
 
@@ -127,7 +126,7 @@ impl Loader {
         into: &mut Vec<Element>,
         losses: &mut Losses,
     ) -> Result<()> {
-        let root = parse(path.display().to_string().into(), bytes)?;
+        let root = parse(path.display().to_string().into(), bytes, losses)?;
         if root.name != "tabletop" {
             return Err(root.place.error(format!("the root is <{}>, not <tabletop>", root.name)));
         }
@@ -179,15 +178,12 @@ fn folder_above(file: &Path) -> PathBuf {
     }
 }
 
-fn parse(file: Rc<str>, bytes: &[u8]) -> Result<Element> {
-    let (text, encoding, is_damaged) = declared_encoding(bytes).unwrap_or(UTF_8).decode(bytes);
-    let text = text.replace("\r\n", "\n").replace('\r', "\n");
+fn parse(file: Rc<str>, bytes: &[u8], losses: &mut Losses) -> Result<Element> {
+    let Decoded { text, damage, .. } =
+        Decoded::new(&file, bytes, xmldecl::parse(bytes).map(|declared| declared.name()));
+    losses.warnings.extend(damage.iter().map(Error::to_string));
     let start = Place { file, line: 1, column: 1, instance: None };
     let mut cursor = Cursor { text: &text, offset: 0, place: start.clone() };
-    if is_damaged {
-        let place = cursor.advance(text.find(char::REPLACEMENT_CHARACTER).unwrap_or(0));
-        return Err(place.error(format!("this is not {} text; save it as UTF-8", encoding.name())));
-    }
     match roxmltree::Document::parse(&text) {
         Ok(document) => convert(document.root_element(), &mut cursor, 0),
         Err(cause) => {
@@ -202,13 +198,6 @@ fn parse(file: Rc<str>, bytes: &[u8]) -> Result<Element> {
             Err(place.error(format!("cannot read the XML: {cause}")))
         }
     }
-}
-
-/// The encoding that the XML declaration names. One that could be read as ASCII is not UTF-16.
-fn declared_encoding(bytes: &[u8]) -> Option<&'static Encoding> {
-    let declaration = bytes.strip_prefix(b"<?xml")?.split(|byte| *byte == b'>').next()?;
-    let (_, rest) = str::from_utf8(declaration).ok()?.split_once("encoding")?;
-    Encoding::for_label(rest.split(['"', '\'']).nth(1)?.as_bytes()).map(Encoding::output_encoding)
 }
 
 /// Counts lines and columns in one sweep over a text.

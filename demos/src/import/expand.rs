@@ -15,7 +15,8 @@ use super::{
 /// times would otherwise fill the memory.
 const MOST_WORK: usize = 300_000;
 /// What is written out in full, besides the shapes.
-const KNOWN: [&str; 4] = ["composite", "hostBondPoint", "guestBondPoint", "tightness"];
+const KNOWN: [&str; 6] =
+    ["composite", "chain", "sliderJoint", "hostBondPoint", "guestBondPoint", "tightness"];
 
 /// `elements` without definitions, instances or variables.
 pub fn expand(elements: &[Element], losses: &mut Losses) -> Result<Vec<Element>> {
@@ -23,8 +24,10 @@ pub fn expand(elements: &[Element], losses: &mut Losses) -> Result<Vec<Element>>
     for definition in elements.iter().filter(|element| element.name == "def") {
         let name = definition.required("name")?.value.trim();
         if let Some(earlier) = definitions.insert(name, definition) {
-            let cause = format!("{name:?} is defined already, at {}", earlier.place);
-            return Err(definition.place.error(cause));
+            losses.warn(
+                &definition.place,
+                format_args!("this def {name:?} replaces the one at {}", earlier.place),
+            );
         }
     }
     let mut expander = Expander { definitions, open: Vec::new(), instance: None, work: 0, losses };

@@ -7,6 +7,7 @@ mod arithmetic;
 mod document;
 mod expand;
 mod links;
+mod mechanisms;
 mod outline;
 mod solids;
 mod things;
@@ -32,7 +33,15 @@ pub fn import(path: &Path, registry: &Registry) -> Result<Imported> {
     let mut things = things::read(&elements, &mut losses)?;
     links::resolve(&mut things, &mut losses)?;
     let title = path.file_stem().unwrap_or_default().to_string_lossy();
-    let scene = write::scene(&title, &things, registry, &mut losses)?;
+    let (scene, bodies) = write::scene(&title, &things, registry, &mut losses)?;
+    if bodies == 0 && !elements.is_empty() {
+        let skipped =
+            String::from_iter(losses.warnings.iter().take(5).map(|warning| format!("; {warning}")));
+        return Err(Error::input(format!(
+            "{}: nothing in it can be imported{skipped}",
+            path.display()
+        )));
+    }
 
     // Whatever is printed must load, even if its numbers only add up to something out of bounds.
     Scene::from_ron("the scene", &scene, registry)

@@ -18,6 +18,8 @@ pub const COMMON: &[&str] = &["id", "location", "rotation", "mass", "color"];
 /// The corners of something round, unless it says.
 const SIDES: u32 = 32;
 const MOST_SIDES: u32 = 256;
+/// The cosine within which a side of a box faces the viewer.
+const FACING: f64 = 0.8;
 
 /// A convex part of a thing.
 pub struct Patch {
@@ -35,12 +37,23 @@ pub struct Solid {
 
 enum Form {
     Hull(Vec<DVec3>),
-    Sphere { radius: f64 },
-    Ring { radii: [f64; 2], height: f64, sides: u32 },
+    /// An open box: a floor, and four walls that rise along z.
+    Tray {
+        half: DVec3,
+        thickness: f64,
+    },
+    Sphere {
+        radius: f64,
+    },
+    Ring {
+        radii: [f64; 2],
+        height: f64,
+        sides: u32,
+    },
 }
 
 pub fn is_shape(name: &str) -> bool {
-    ["block", "sphere", "cylinder", "frustum", "prism", "ring"].contains(&name)
+    ["block", "box", "sphere", "cylinder", "frustum", "prism", "ring"].contains(&name)
 }
 
 /// A regular polygon about the origin, with a corner on +x.
@@ -54,7 +67,20 @@ fn frustum([bottom, top]: [f64; 2], height: f64, sides: u32) -> impl Iterator<It
     end(bottom, -height / 2.0).chain(end(top, height / 2.0))
 }
 
+/// The corners of the block between two opposite ones.
+fn block(low: DVec3, high: DVec3) -> impl Iterator<Item = DVec3> {
+    (0..8).map(move |corner| DVec3::select([1, 2, 4].map(|bit| corner & bit > 0).into(), high, low))
+}
+
 impl Solid {
+    pub fn block(size: DVec3, color: Option<Color>) -> Self {
+        Self {
+            form: Form::Hull(block(-size / 2.0, size / 2.0).collect()),
+            pose: DAffine3::IDENTITY,
+            color,
+        }
+    }
+
     pub fn read(
         element: &Element,
         pose: DAffine3,
@@ -63,14 +89,19 @@ impl Solid {
     ) -> Result<Self> {
         let size = |name| element.amount(name, 1.0);
         let radius = |name| element.amount(name, 0.5);
-        let sides = element.count("sides", SIDES, [3, MOST_SIDES])?;
+        let is_angular = ["frustum", "prism"].contains(&&*element.name);
+        let sides = element.count("sides", if is_angular { 3 } else { SIDES }, [3, MOST_SIDES])?;
+        let half = || {
+            Ok::<_, pbd2d::Error>(DVec3::new(size("xspan")?, size("yspan")?, size("zspan")?) / 2.0)
+        };
         let (form, own): (_, &[&str]) = match &*element.name {
             "block" => {
-                let half = DVec3::new(size("xspan")?, size("yspan")?, size("zspan")?) / 2.0;
-                let sign =
-                    |corner: u32| DVec3::from([1, 2, 4].map(|bit| (corner & bit).min(1).into()));
-                let corners = (0..8).map(|corner| half * (2.0 * sign(corner) - 1.0));
-                (Form::Hull(corners.collect()), &["xspan", "yspan", "zspan"])
+                (Form::Hull(block(-half()?, half()?).collect()), &["xspan", "yspan", "zspan"])
+            }
+            "box" => {
+                let tray =
+                    Form::Tray { half: half()?, thickness: element.amount("thickness", 0.05)? };
+                (tray, &["xspan", "yspan", "zspan", "thickness"])
             }
             "sphere" => (Form::Sphere { radius: radius("radius")? }, &["radius"]),
             "cylinder" => {
@@ -107,6 +138,18 @@ impl Solid {
         let mut add = |corners| patches.push(Patch { corners, color: self.color });
         match self.form {
             Form::Hull(ref corners) => add(corners.iter().copied().map(project).collect()),
+            Form::Tray { half, thickness } => {
+                // As in a cross-section, the sides that face the viewer are left out.
+                let sides = [DVec3::NEG_Z, DVec3::NEG_X, DVec3::X, DVec3::NEG_Y, DVec3::Y];
+                let kept = sides.into_iter().filter(|side| (pose.matrix3 * *side).y.abs() < FACING);
+                for side in kept.clone() {
+                    let inner = (2.0 * half - thickness).max(DVec3::ZERO) * side;
+                    add(block(-half + inner.max(DVec3::ZERO), half + inner.min(DVec3::ZERO))
+                        .map(project)
+                        .collect());
+                }
+                return kept.count() == sides.len();
+            }
             Form::Sphere { radius } => add(round(radius, SIDES).map(|rim| center + rim).collect()),
             Form::Ring { radii: [inner, outer], height, .. } if is_in_plane(axis) => {
                 let up = flatten(axis).normalize();

@@ -7,12 +7,13 @@ use pbd2d::{Color, Result, glam::DAffine3};
 use super::{
     Losses,
     document::{Element, Place},
+    mechanisms::{self, Joint},
     solids::{self, COMMON, Solid},
 };
 
 /// The name of the ground.
 pub const TABLE: &str = "table";
-const MOST_THINGS: usize = 2000;
+pub const MOST_THINGS: usize = 2000;
 /// In one thing.
 const MOST_SOLIDS: usize = 500;
 const MOST_LEVELS: u32 = 1_000_000;
@@ -25,6 +26,9 @@ pub struct Thing {
     pub mass: f64,
     pub solids: Vec<Solid>,
     pub points: Vec<Point>,
+    pub joints: Vec<Joint>,
+    /// Whether it is a link of a chain.
+    pub is_link: bool,
 }
 
 /// A bond point. It faces along its own z.
@@ -55,25 +59,16 @@ pub struct Start {
 pub fn read(elements: &[Element], losses: &mut Losses) -> Result<Vec<Thing>> {
     let mut things = Vec::new();
     for element in elements {
-        if element.name != "composite" && !solids::is_shape(&element.name) {
-            element.skip(losses);
-            continue;
+        match &*element.name {
+            "chain" => mechanisms::chain(element, &mut things, losses)?,
+            "sliderJoint" => mechanisms::slider(element, &mut things, losses)?,
+            _ => things.extend(Thing::read(element, losses)?),
         }
-        let mut thing = Thing {
-            name: id(element),
-            place: element.place.clone(),
-            pose: element.pose()?,
-            mass: element.amount("mass", 1.0)?,
-            solids: Vec::new(),
-            points: Vec::new(),
-        };
-        thing.add(element, DAffine3::IDENTITY, None, losses)?;
-        if things.len() == MOST_THINGS {
-            return Err(thing
+        if things.len() > MOST_THINGS {
+            return Err(element
                 .place
                 .error(format!("this passes the limit of {MOST_THINGS} bodies")));
         }
-        things.push(thing);
     }
     make_unique(things.iter_mut().map(|thing| &mut thing.name).collect(), Some(TABLE));
     let points = things.iter_mut().flat_map(|thing| &mut thing.points);
@@ -102,6 +97,32 @@ fn make_unique(names: Vec<&mut String>, reserved: Option<&str>) {
 }
 
 impl Thing {
+    /// With nothing in it yet.
+    pub fn new(element: &Element, pose: DAffine3, mass: f64) -> Self {
+        let (solids, points, joints) = Default::default();
+        Self {
+            name: id(element),
+            place: element.place.clone(),
+            pose,
+            mass,
+            solids,
+            points,
+            joints,
+            is_link: false,
+        }
+    }
+
+    /// A shape or a composite. Anything else is skipped.
+    pub fn read(element: &Element, losses: &mut Losses) -> Result<Option<Self>> {
+        if element.name != "composite" && !solids::is_shape(&element.name) {
+            element.skip(losses);
+            return Ok(None);
+        }
+        let mut thing = Self::new(element, element.pose()?, element.amount("mass", 1.0)?);
+        thing.add(element, DAffine3::IDENTITY, None, losses)?;
+        Ok(Some(thing))
+    }
+
     /// Takes in an element that stands at `pose` in the thing's frame.
     fn add(
         &mut self,

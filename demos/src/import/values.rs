@@ -50,6 +50,22 @@ impl Element {
         given.must_be(format_args!("a number from 0 to {LARGEST}"), amount)
     }
 
+    pub fn number(&self, name: &str, default: f64) -> Result<f64> {
+        let Some(given) = self.given(name) else { return Ok(default) };
+        given.must_be(format_args!("a number within ±{LARGEST}"), number(&given.value))
+    }
+
+    /// False unless it is given.
+    pub fn flag(&self, name: &str) -> Result<bool> {
+        let Some(given) = self.given(name) else { return Ok(false) };
+        let flag = match &*given.value.trim().to_lowercase() {
+            "true" | "1" => Some(true),
+            "false" | "0" => Some(false),
+            _ => None,
+        };
+        given.must_be("true or false", flag)
+    }
+
     pub fn count(&self, name: &str, default: u32, [least, most]: [u32; 2]) -> Result<u32> {
         let Some(given) = self.given(name) else { return Ok(default) };
         let allowed = f64::from(least)..=f64::from(most);
@@ -58,7 +74,7 @@ impl Element {
             .must_be(format_args!("a whole number from {least} to {most}"), count.map(|n| n as u32))
     }
 
-    fn triple(&self, name: &str) -> Result<DVec3> {
+    pub fn triple(&self, name: &str) -> Result<DVec3> {
         let Some(given) = self.given(name) else { return Ok(DVec3::ZERO) };
         let text = given.value.trim();
         let inner = text.strip_prefix('(').and_then(|text| text.strip_suffix(')')).unwrap_or(text);

@@ -1,7 +1,7 @@
 //! Variables, and their substitution into text.
 //!
 //! A name means the instance's own `var`, or else the default of its `def`, or else what it means
-//! around the instance. Values are worked out when they are first needed, so their order is free.
+//! around the instance. The value that an instance gives is worked out around it, unless it is `derived`. Values are worked out when they are first needed, so their order is free.
 
 use std::{cell::OnceCell, collections::BTreeMap};
 
@@ -25,6 +25,8 @@ struct Variable<'a> {
     written: &'a Attribute,
     /// Whether an instance gives it, so that it was written outside the scope.
     is_given: bool,
+    /// Whether it is worked out inside the scope all the same.
+    is_derived: bool,
     /// Whether the `def` knows nothing of it.
     is_foreign: bool,
     value: OnceCell<String>,
@@ -43,7 +45,9 @@ impl<'a> Scope<'a> {
                 let name = var.required("name")?.value.trim();
                 let written = var.attribute("value").map_or_else(|| var.required("value"), Ok)?;
                 let is_foreign = is_given && !variables.contains_key(name);
-                let variable = Variable { written, is_given, is_foreign, value: OnceCell::new() };
+                let is_derived = var.flag("derived")?;
+                let variable =
+                    Variable { written, is_given, is_derived, is_foreign, value: OnceCell::new() };
                 if variables.insert(name, variable).is_some_and(|old| old.is_given == is_given) {
                     return Err(var.place.error(format!("the variable {name:?} is repeated")));
                 }
@@ -76,7 +80,7 @@ impl<'a> Scope<'a> {
 
     /// The value of one of its own variables.
     fn value(&self, own: &str, depth: usize) -> Result<String> {
-        let Variable { written, is_given, value, .. } = &self.variables[own];
+        let Variable { written, is_given, is_derived, value, .. } = &self.variables[own];
         if let Some(known) = value.get() {
             return Ok(known.clone());
         }
@@ -87,7 +91,7 @@ impl<'a> Scope<'a> {
             )));
         }
         let owner = |name: &str| {
-            let outside = self.outer.filter(|_| *is_given || name == own);
+            let outside = self.outer.filter(|_| *is_given && !is_derived || name == own);
             outside.and_then(|outer| outer.owner(name)).or_else(|| self.owner(name))
         };
         let text = substitute(&written.value, &written.place, depth + 1, &owner)?;

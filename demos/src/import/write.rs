@@ -1,5 +1,7 @@
 //! Things, flattened and written as a scene.
 
+use std::collections::HashSet;
+
 use pbd2d::{
     Result,
     glam::{DAffine3, DVec2, DVec3},
@@ -7,7 +9,9 @@ use pbd2d::{
 };
 
 use super::{
-    Losses, outline,
+    Losses,
+    mechanisms::{Joint, JointKind},
+    outline,
     solids::Patch,
     things::{Point, Role, TABLE, Thing},
     values::flatten,
@@ -18,20 +22,22 @@ const MOST_PATCHES: usize = 1000;
 /// Lengths and cosines that differ by less than this count as equal.
 const SLACK: f64 = 1e-6;
 
+/// The scene, and how many bodies it has.
 pub fn scene(
     title: &str,
     things: &[Thing],
     registry: &Registry,
     losses: &mut Losses,
-) -> Result<String> {
+) -> Result<(String, usize)> {
     let mut workshop = Simulation::new(&Scene::new(), registry)?;
     let (mut materials, mut entities) = (String::new(), String::new());
-    for thing in things {
+    let mut written = HashSet::new();
+    for (index, thing) in things.iter().enumerate() {
         let Thing { name, place, pose, mass, .. } = thing;
         let turn = DAffine3::from_mat3(pose.matrix3);
         let mut patches = Vec::new();
         if thing.solids.iter().filter(|solid| solid.flatten(turn, &mut patches)).count() > 0 {
-            losses.warn(place, format_args!("a tilted ring of {name:?} loses its hole"));
+            losses.warn(place, format_args!("a tilted ring or box of {name:?} loses its hole"));
         }
         if patches.len() > MOST_PATCHES {
             let limit = format!("the limit of {MOST_PATCHES} shapes and sides of hoops");
@@ -56,7 +62,13 @@ pub fn scene(
             format!(
                 "Body(\n                at: {at}, material: {name:?},\n                shape: {shape},\n            )"
             ),
-            "Rigid(), Collider()".to_owned(),
+            // Chains that cross in this view lay at different depths.
+            if thing.is_link {
+                "Rigid(), Collider(layers: [1], mask: [0])"
+            } else {
+                "Rigid(), Collider()"
+            }
+            .to_owned(),
         ];
         if *mass == 0.0 {
             parts.push("Lock(inside: [((-1e12, -1e12), (1e12, 1e12))])".to_owned());
@@ -68,17 +80,39 @@ pub fn scene(
                 .warn(place, format_args!("{name:?} keeps only the color that covers most of it"));
         }
         parts.extend(thing.points.iter().map(|point| bond_point(thing, point, turn, losses)));
+        let holding = thing
+            .joints
+            .iter()
+            .filter(|joint| joint.parent.is_none_or(|parent| written.contains(&parent)));
+        parts.extend(holding.map(|own| joint(own, things)));
+        written.insert(index);
 
         let density = if *mass == 0.0 { 1.0 } else { mass / area };
         materials += &format!("        {name:?}: (density: {density:?}),\n");
         let parts = parts.join(",\n            ");
         entities += &format!("        {name:?}: [\n            {parts},\n        ],\n");
     }
-    Ok(format!(
+    let scene = format!(
         "Scene(\n    version: 1,\n    title: {title:?},\n    \
          materials: {{\n{materials}    }},\n    \
          entities: {{\n        {TABLE:?}: [Ground()],\n{entities}    }},\n)"
-    ))
+    );
+    Ok((scene, written.len()))
+}
+
+fn joint(Joint { parent, kind }: &Joint, things: &[Thing]) -> String {
+    let parent =
+        parent.map(|parent| format!(", parent: {:?}", things[parent].name)).unwrap_or_default();
+    match *kind {
+        JointKind::Hinge { at } => format!("Hinge(at: {}{parent})", pair(at)),
+        JointKind::Slider { axis, limits, collides } => {
+            format!(
+                "Slider(axis: {}, limits: {}, collide: {collides}{parent})",
+                pair(axis),
+                pair(limits.into())
+            )
+        }
+    }
 }
 
 /// The shape as RON and its area, unless it has none.

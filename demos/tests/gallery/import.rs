@@ -153,7 +153,12 @@ fn the_encoding_and_the_working_directory_make_no_difference() {
         assert_eq!(folder.run("import setups/bolt.xml").stdout, expected);
     }
     folder.write("setups/bolt.xml", latin(&text));
-    folder.fail("import setups/bolt.xml", 2, "bolt.xml:15:20: this is not UTF-8 text");
+    assert!(
+        folder
+            .run("import setups/bolt.xml")
+            .stderr
+            .contains("bolt.xml:15:20: this is not UTF-8 text")
+    );
 }
 
 #[test]
@@ -185,7 +190,9 @@ fn bad_files_are_refused_with_their_line_and_cause() {
         ("<composite>".repeat(20_000) + &"</composite>".repeat(20_000), "nest deeper"),
         (r#"<var name="a" value="$a+1$"/><block id="$a$"/>"#.into(), "is defined by itself"),
         (r#"<def name="nut"/><instance def="nuts"/>"#.into(), r#"did you mean "nut"?"#),
-        (r#"<def name="a"/><def name="a"/>"#.into(), "is defined already"),
+        (r#"<sliderJoint min="2"/>"#.into(), "must not be more than"),
+        (r#"<chain start="(0, 0, 0)"/>"#.into(), "needs `end`"),
+        (r#"<chain start="(0, 0, 0)" end="(1e6, 0, 0)"/>"#.into(), "the limit of 2000 bodies"),
         (r#"<block xspan="$width$"/>"#.into(), r#"unknown variable "width""#),
         (r#"<block xspan="$1/0$"/>"#.into(), "no finite value"),
         (r#"<block xspan="$1"/>"#.into(), "a $ is not closed"),
@@ -208,8 +215,52 @@ fn bad_files_are_refused_with_their_line_and_cause() {
 
     let folder = folder();
     folder.fail("import lost.xml", 2, "cannot read lost.xml");
+    folder.write("other.xml", "<tabletop><lamp/></tabletop>");
+    folder.fail(
+        "import other.xml",
+        2,
+        "other.xml: nothing in it can be imported; other.xml:1:11: <lamp> is skipped",
+    );
+    folder.fail("run other.xml", 2, "`pbd2d import`");
     folder.write("other.xml", "<svg/>");
     folder.fail("import other.xml", 2, "other.xml:1:1: the root is <svg>");
     folder.write("other.xml", "<tabletop>\n<block/>\n");
     folder.fail("import other.xml", 2, "other.xml:2:9: cannot read the XML");
+}
+
+#[test]
+fn defaults_and_variables_mean_what_they_do_in_smile() {
+    let folder = own(r#"<def name="cube"><sphere/></def>
+        <def name="cube"><var name="size" value="1"/><block id="cube" zspan="$size$" location="(0, 0, $z$)"/></def>
+        <var name="size" value="1"/>
+        <instance def="cube"><var name="size" value="4"/><var name="z" value="$size/2$" derived="true"/></instance>
+        <frustum id="wedge" location="(5, 0, 1)" rotation="(90, 0, 0)" radiusTop="1" radiusBottom="1"/>"#);
+    let (simulation, warnings) = start(&folder, "setups/own.xml");
+    assert_spans(simulation.world(), "cube", (-0.5, 0.0), (0.5, 4.0));
+    let half = 0.75_f64.sqrt();
+    assert_spans(simulation.world(), "wedge", (4.5, 1.0 - half), (6.0, 1.0 + half));
+    assert!(
+        warnings.contains(r#"own.xml:3:9: this def "cube" replaces the one at setups/own.xml:2:1"#),
+        "{warnings}"
+    );
+}
+
+#[test]
+fn a_box_is_open_a_chain_hangs_and_a_slider_stops_at_its_limit() {
+    let folder = own(r#"<box id="bin" xspan="2" location="(-5, 0, 0.5)" thickness="0.1"/>
+        <sphere id="ball" radius="0.2" location="(-5, 0, 2)"/>
+        <chain id="link" start="(-2, 0, 5)" end="(2, 0, 5)" linkCount="12" linkYspan="0.5"/>
+        <sliderJoint location="(6, 0, 5)" rotation="(0, -90, 0)" min="0" max="2" init="0.5">
+            <block id="rail" mass="0"/><block id="carriage"/>
+        </sliderJoint>"#);
+    let (mut simulation, warnings) = start(&folder, "setups/own.xml");
+    assert_eq!(warnings, "");
+    assert_spans(simulation.world(), "bin", (-6.0, 0.0), (-4.0, 1.0));
+    assert_spans(simulation.world(), "carriage", (5.5, 4.0), (6.5, 5.0));
+    (0..240).for_each(|_| simulation.step().unwrap());
+    let height = |name| points(simulation.world(), name).center().y;
+    assert_figure("the ball on the bin's floor", height("ball"), 0.29..0.31);
+    assert_figure("the carriage", height("carriage"), 2.99..3.01);
+    // A catenary of 4.8 m between ends 4 m apart has the parameter 1.878 m, and sags by 1.169 m.
+    assert_figure("the sag", 5.0 - height("link#6"), 1.1..1.22);
 }

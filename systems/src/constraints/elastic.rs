@@ -101,6 +101,7 @@ fn solve<S: Simd>(simd: S, run: Run<'_, 3, ElasticTriangle>) {
             y: Multiplier::new(sweep.relaxation, shear_softness, totals.next())
                 .step(shear.y, weight, one),
         };
+        let before = p;
         for corner in 0..3 {
             let conjugate = Vectors { x: g[corner].x, y: -g[corner].y };
             p[corner] = p[corner] + change.rotate(conjugate) * w[corner];
@@ -112,12 +113,17 @@ fn solve<S: Simd>(simd: S, run: Run<'_, 3, ElasticTriangle>) {
         let area_softness = softness * (one - poisson) * double_area * double_area;
         let w =
             [is_flat.select(zero, w[0]), is_flat.select(zero, w[1]), is_flat.select(zero, w[2])];
-        Area::project(
-            &mut p,
-            w,
-            double_area,
-            Multiplier::new(sweep.relaxation, area_softness, totals.next()),
-        );
+        let multiplier = Multiplier::new(sweep.relaxation, area_softness, totals.next());
+        if sweep.method == Method::Jacobi {
+            // No constraint sees what another has done in the same pass.
+            let mut alone = before;
+            Area::project(&mut alone, w, double_area, multiplier);
+            for corner in 0..3 {
+                p[corner] = p[corner] + (alone[corner] - before[corner]);
+            }
+        } else {
+            Area::project(&mut p, w, double_area, multiplier);
+        }
         xpbd::scatter(p, positions, points);
     }
 }

@@ -1,6 +1,9 @@
 //! The bodies of a world as an OBJ file.
 
-use std::io::{self, Write};
+use std::{
+    collections::HashSet,
+    io::{self, Write},
+};
 
 use pbd2d_components::body::{Points, RestMesh};
 use pbd2d_components::shapes::Faces;
@@ -13,14 +16,17 @@ use pbd2d_core::World;
 pub fn write_obj(world: &World, mut out: impl Write) -> io::Result<()> {
     writeln!(out, "# frame {}, time {}", world.frame(), world.time())?;
     // Vertices are numbered through the whole file.
-    let mut first = 1;
+    let (mut first, mut renamed) = (1, HashSet::new());
     for id in world.ids() {
         let (Some(points), Some(mesh)) = (world.get::<Points>(id), world.get::<RestMesh>(id))
         else {
             continue;
         };
-        let breaks_a_name = |c: char| c.is_whitespace() || c.is_control() || c == '\\';
-        writeln!(out, "o {}", world.name(id).unwrap_or_default().replace(breaks_a_name, "_"))?;
+        writeln!(
+            out,
+            "o {}",
+            object_name(world, world.name(id).unwrap_or_default(), &mut renamed)
+        )?;
         points.positions().iter().try_for_each(|at| writeln!(out, "v {} {} 0", at.x, at.y))?;
 
         let mut statement = |keyword: &str, points: &[u32]| {
@@ -42,4 +48,17 @@ pub fn write_obj(world: &World, mut out: impl Write) -> io::Result<()> {
         first += points.positions().len();
     }
     Ok(())
+}
+
+/// `name` with `_` for each character that would break it, and a number if that makes it another body's.
+fn object_name(world: &World, name: &str, renamed: &mut HashSet<String>) -> String {
+    let stem = name.replace(|c: char| c.is_whitespace() || c.is_control() || c == '\\', "_");
+    if stem == name {
+        return stem;
+    }
+    let mut candidates =
+        std::iter::once(stem.clone()).chain((2_u64..).map(|number| format!("{stem}_{number}")));
+    candidates
+        .find(|name| world.id_of(name).is_none() && renamed.insert(name.clone()))
+        .unwrap_or_default()
 }

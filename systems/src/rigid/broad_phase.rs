@@ -9,6 +9,7 @@ use parry2d::partitioning::{Bvh, BvhBuildStrategy, BvhWorkspace};
 use parry2d::utils::hashset::HashSet;
 use pbd2d_components::geometry::enclose;
 use pbd2d_components::rigid::{RigidContacts, RigidPair};
+use pbd2d_core::{Id, limits};
 
 use super::members::{Kind, Leaf, Members};
 use super::nodes::Nodes;
@@ -53,6 +54,8 @@ pub struct BroadPhase {
     /// Whether all leaves are to be searched for, and whether any box has changed since pairs were last dropped.
     pub is_stale: bool,
     may_have_parted: bool,
+    /// One of a crowd that makes too many pairs. None is added until this has been taken.
+    pub crowd: Option<Id>,
 }
 
 /// The box in which a leaf stays for `time` seconds.
@@ -204,21 +207,31 @@ impl BroadPhase {
                 self.known.insert(leaves);
                 self.found.push(leaves);
             }
+            self.known.len() > limits::pairs(members.leaves.len())
         };
-        for &leaf in &self.refitted {
+        let is_too_many = |leaf: &&u32| {
             self.tree
-                .intersect_aabb(&aabb(leaf))
-                .filter(|other| *other != leaf)
-                .for_each(|other| offer(leaf, other));
-        }
+                .intersect_aabb(&aabb(**leaf))
+                .any(|other| other != **leaf && offer(**leaf, other))
+        };
+        self.crowd = self
+            .crowd
+            .or_else(|| Some(members.name_of(*self.refitted.iter().find(is_too_many)?).0));
         for ground in members.boxed as u32..members.leaves.len() as u32 {
             let reaches = |leaf: &u32| meet([*leaf, ground], members, nodes, boxes, h);
             if nodes.list[members.leaves[ground as usize].node as usize].is_awake {
-                all.clone().filter(reaches).for_each(|leaf| offer(leaf, ground));
+                all.clone().filter(reaches).for_each(|leaf| _ = offer(leaf, ground));
                 self.may_have_parted = true;
             } else {
-                self.refitted.iter().copied().filter(reaches).for_each(|leaf| offer(leaf, ground));
+                self.refitted
+                    .iter()
+                    .copied()
+                    .filter(reaches)
+                    .for_each(|leaf| _ = offer(leaf, ground));
             }
+        }
+        if self.crowd.is_some() {
+            self.found.drain(..).for_each(|leaves| _ = self.known.remove(&leaves));
         }
         self.found.sort_unstable();
         for leaves in self.found.drain(..) {

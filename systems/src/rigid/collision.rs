@@ -12,7 +12,7 @@ use super::pairs::Setting;
 use super::soft::{Round, resist};
 use super::touching::Scope;
 use super::workspace::{Progress, Workspace};
-use crate::contacts::Ruling;
+use crate::contacts::{Ruling, crowded};
 use crate::ink::INKS;
 
 params! {
@@ -42,6 +42,10 @@ impl System for RigidCollision {
             workspace.catch_up(world, contacts, step, margins);
             let is_first = !std::mem::replace(&mut workspace.has_searched, true);
             let Workspace { bodies, scenery, touching, soft, rows, .. } = workspace;
+            if is_first {
+                touching.broad_phase.is_stale |= touching.broad_phase.crowd.take().is_some();
+                soft.crowd = None;
+            }
             scenery.follow(world, &mut bodies.members, &mut bodies.nodes, step);
             touching.lift((&bodies.members, &mut bodies.nodes), &mut contacts.pairs, margins);
             touching.sticky.clear();
@@ -73,6 +77,9 @@ impl System for RigidCollision {
                 .zip(&touching.marks)
                 .filter(|(_, is_marked)| **is_marked)
                 .for_each(|(node, _)| node.strayed = 0.0);
+            if let Some(near) = touching.broad_phase.crowd.or(soft.crowd) {
+                world.try_defer(move |world| Err(crowded(world, near)));
+            }
             soft.lift(world, &mut bodies.nodes);
             ruling.into_iter().for_each(|ruling| ruling.finish(world));
             workspace.wake(world, contacts, margins, true);

@@ -3,32 +3,35 @@
 use std::collections::{HashMap, HashSet};
 
 use glam::{DVec2, DVec3};
-use pbd2d_core::limits;
 
 use super::parse::{Listing, Statement};
-use super::{Faces, Model, Remark};
-use crate::geometry::{cross, double_area, pick, triangle_contains};
-use crate::shapes::{Elements, Index, fill};
+use super::{Faces, Remark, face};
+use crate::geometry::{cross, pick, triangle_contains};
+use crate::shapes::{Elements, Index};
 
 /// Lengths under this share of an edge, or of the mesh for its depth, are taken for rounding.
 const ROUNDING: f64 = 1e-3;
-/// A triangle is flat if its height is under this share of its longest side.
-const FLAT: f64 = 1e-9;
 
-pub(super) fn model(mut listing: Listing) -> Result<Model, Remark> {
-    let mut doubts = Vec::from_iter(drop_unused(&mut listing));
+/// The mesh and its statements. What was mended or is doubtful is added to `doubts`.
+pub(super) fn flatten(
+    mut listing: Listing,
+    weld: bool,
+    doubts: &mut Vec<Remark>,
+) -> Result<(Elements, Faces), Remark> {
+    doubts.extend(listing.drop_unused());
+    if weld {
+        listing.weld();
+    }
+    listing.join_corners();
+    let flat = drop_flat_faces(&mut listing)?;
+    doubts.extend(flat.into_iter().chain(listing.drop_unused()).chain(listing.first_seam()));
+
     let (points, depth) = project(&listing);
-    let faces = &listing.faces;
-
-    let (mut triangles, mut lines, mut first_flat) = (Vec::new(), Vec::new(), None);
-    for face in faces {
-        match triangulate(&points, face)? {
-            Some(parts) => triangles.extend(parts),
-            None => first_flat = first_flat.or(Some(face.line)),
-        }
+    let (mut triangles, mut lines) = (Vec::new(), Vec::new());
+    for face in &listing.faces {
+        triangles.extend(face::triangulate(&points, face)?);
         lines.resize(triangles.len(), face.line);
     }
-    // A closed solid has faces that stand on edge too, but the fold says more.
     if let Some(pair) = find_overlap(&points, &triangles) {
         let [earlier, later] = [pair[0].min(pair[1]), pair[0].max(pair[1])].map(|at| lines[at]);
         let cause = format!(
@@ -37,39 +40,30 @@ pub(super) fn model(mut listing: Listing) -> Result<Model, Remark> {
         );
         return Err(Remark::at(later, cause));
     }
-    if let Some(line) = first_flat {
-        return Err(Remark::at(line, "this face has no area when flattened"));
-    }
 
     let edges = edges(&points, &listing.lines)?;
     doubts.extend(depth);
     let lists = |all: Vec<Statement>| all.into_iter().map(|one| one.vertices).collect();
     let faces = Faces { faces: lists(listing.faces), lines: lists(listing.lines) };
-    Ok(Model { elements: Elements { points, edges, triangles }, faces, doubts })
+    Ok((Elements { points, edges, triangles }, faces))
 }
 
-/// Such vertices would have no mass.
-fn drop_unused(listing: &mut Listing) -> Option<Remark> {
-    let mut used = vec![false; listing.vertices.len()];
-    listing.statements().flat_map(|one| &one.vertices).for_each(|at| used[*at as usize] = true);
-    let line = listing.vertices[used.iter().position(|used| !used)?].1;
-
-    let (mut numbers, mut kept) = (Vec::new(), Vec::new());
-    for (vertex, used) in listing.vertices.iter().zip(&used) {
-        numbers.push(kept.len() as u32);
-        kept.extend(used.then_some(*vertex));
+fn drop_flat_faces(listing: &mut Listing) -> Result<Option<Remark>, Remark> {
+    let points = project(listing).0;
+    let flat = Vec::from_iter(listing.faces.extract_if(.., |face| face::is_flat(&points, face)));
+    let Some(first) = flat.first() else { return Ok(None) };
+    if listing.statements().next().is_none() {
+        return Err(Remark::at(first.line, "no face has any area when flattened"));
     }
-    let statements = listing.faces.iter_mut().chain(&mut listing.lines).chain(&mut listing.points);
-    statements.flat_map(|one| &mut one.vertices).for_each(|at| *at = numbers[*at as usize]);
-    let which = match used.len() - kept.len() {
-        1 => "this vertex is".to_owned(),
-        count => format!("{count} vertices from here on are"),
-    };
-    listing.vertices = kept;
-    Some(Remark::at(
-        line,
-        format!("{which} in no face or line and left out, so later points have lower numbers"),
-    ))
+    Ok(Some(Remark::at(
+        first.line,
+        match flat.len() {
+            1 => "this face has no area when flattened, and is left out".to_owned(),
+            count => {
+                format!("{count} faces from here on have no area when flattened, and are left out")
+            }
+        },
+    )))
 }
 
 /// The vertices as seen from the positive end of the axis that shows most of the faces, or else of
@@ -99,51 +93,6 @@ fn project(listing: &Listing) -> (Vec<DVec2>, Option<Remark>) {
     // Adding zero turns −0 into 0.
     let points = places().map(|at| flat(at) + 0.0).collect();
     (points, (depth > ROUNDING * size.max_element()).then_some(Remark(None, doubt)))
-}
-
-/// The area, or 0 for a triangle that is flat but for rounding.
-fn signed_size([a, b, c]: [DVec2; 3]) -> f64 {
-    let longest = a.distance_squared(b).max(b.distance_squared(c)).max(c.distance_squared(a));
-    Some(double_area([a, b, c])).filter(|area| area.abs() > FLAT * longest).unwrap_or(0.0)
-}
-
-/// Counter-clockwise triangles that cover a face, or `None` if it has no area.
-fn triangulate(points: &[DVec2], face: &Statement) -> Result<Option<Vec<[u32; 3]>>, Remark> {
-    let size = |corners| signed_size(pick(points, corners));
-    let wound = |[a, b, c]: [u32; 3]| if size([a, b, c]) > 0.0 { [a, b, c] } else { [a, c, b] };
-    let tangled = || Remark::at(face.line, "this face crosses or touches itself when flattened");
-    let vertices = &face.vertices[..];
-    if vertices[1..].windows(2).all(|side| size([vertices[0], side[0], side[1]]) == 0.0) {
-        return Ok(None);
-    }
-    match *vertices {
-        [a, b, c] => Ok(Some(vec![wound([a, b, c])])),
-        [a, b, c, d] => {
-            // Positive if the diagonal runs inside, and the more so the more evenly it divides.
-            let merit = |halves: &[[u32; 3]; 2]| size(halves[0]) * size(halves[1]);
-            let (first, second) = ([[a, b, c], [a, c, d]], [[a, b, d], [b, c, d]]);
-            let best = if merit(&second) > merit(&first) { second } else { first };
-            if merit(&best) > 0.0 { Ok(Some(best.map(wound).to_vec())) } else { Err(tangled()) }
-        }
-        _ if vertices.len() as u64 > limits::OUTLINE_POINTS => {
-            let limit = limits::OUTLINE_POINTS;
-            Err(Remark::at(face.line, format!("this face passes the limit of {limit} corners")))
-        }
-        _ => {
-            let corners: Vec<_> = vertices.iter().map(|at| points[*at as usize]).collect();
-            // The mesher numbers points in its own way, and takes the tiniest numbers for zero.
-            let key = |at: &DVec2| {
-                at.map(|x| if x.abs() < 1e-40 { 0.0 } else { x }).to_array().map(f64::to_bits)
-            };
-            let numbers: HashMap<_, _> = corners.iter().map(key).zip(vertices).collect();
-            let filled = fill(&[corners]).ok().filter(|it| it.points.len() == vertices.len());
-            let filled = filled.ok_or_else(tangled)?;
-            let numbers: Option<Vec<u32>> =
-                filled.points.iter().map(|at| numbers.get(&key(at)).copied().copied()).collect();
-            let numbers = numbers.ok_or_else(tangled)?;
-            Ok(Some(filled.triangles.iter().map(|corners| pick(&numbers, *corners)).collect()))
-        }
-    }
 }
 
 /// Two counter-clockwise triangles that overlap, if any do.

@@ -1,11 +1,13 @@
 //! Wavefront OBJ files, in and out.
 
+mod face;
 mod flatten;
 mod parse;
+mod vertices;
 
 use std::sync::Arc;
 
-use pbd2d_core::{Asset, Error, IntoField, Result, params};
+use pbd2d_core::{Asset, Decoded, Error, IntoField, Result, params};
 use serde::{Deserialize, Serialize};
 
 use super::{Elements, Generator};
@@ -16,6 +18,8 @@ params! {
     pub struct Obj {
         /// The file. Its units are taken as metres.
         path: Asset,
+        /// Whether vertices in one place become one point, which joins triangles that each list their own corners.
+        weld: bool = false,
     }
 }
 
@@ -23,7 +27,7 @@ params! {
 struct Model {
     elements: Elements,
     faces: Faces,
-    doubts: Vec<Remark>,
+    doubts: Vec<Error>,
 }
 
 /// What is wrong or doubtful, and on which line if on any one.
@@ -42,9 +46,17 @@ impl Obj {
     }
 
     fn model(&self) -> Result<Arc<Model>> {
-        self.path.made((), || {
-            let model = parse::listing(&self.path.text()?).and_then(flatten::model);
-            model.map(Arc::new).map_err(|fault| self.blame(&fault))
+        self.path.made(self.weld, || {
+            let Decoded { text, damage, .. } =
+                Decoded::new(self.path.name(), &self.path.bytes()?, None);
+            let mut remarks = Vec::new();
+            let flat = parse::listing(&text)
+                .and_then(|listing| flatten::flatten(listing, self.weld, &mut remarks));
+            let (elements, faces) = flat.map_err(|fault| self.blame(&fault))?;
+            // Unlike `damage` itself, these can still be given the place in the scene that names the file.
+            let damage = damage.iter().map(|line| Error::input(line.to_string()));
+            let doubts = damage.chain(remarks.iter().map(|remark| self.blame(remark))).collect();
+            Ok(Arc::new(Model { elements, faces, doubts }))
         })
     }
 
@@ -64,7 +76,7 @@ impl Generator for Obj {
     }
 
     fn load(&self) -> Result<Vec<Error>> {
-        Ok(self.model()?.doubts.iter().map(|doubt| self.blame(doubt)).collect())
+        Ok(self.model()?.doubts.clone())
     }
 
     fn faces(&self) -> Result<Option<Faces>> {

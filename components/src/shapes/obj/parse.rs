@@ -92,7 +92,7 @@ impl Listing {
                 return Err(format!("this passes the limit of {} points", limits::POINTS));
             }
             "v" => return position(values).map(|at| self.vertices.push((at, line))),
-            "f" => (&mut self.faces, 3, "a face needs at least 3 different vertices"),
+            "f" => (&mut self.faces, 3, "a face needs at least 3 vertices"),
             "l" => (&mut self.lines, 2, "a line needs at least 2 different vertices"),
             "p" => (&mut self.points, 1, "a point needs a vertex"),
             _ if IGNORED.contains(&keyword) => return Ok(()),
@@ -103,10 +103,8 @@ impl Listing {
         };
         let vertices = values.iter().map(|value| vertex(value, self.vertices.len()));
         let mut vertices = vertices.collect::<Result<Vec<_>, _>>()?;
-        // Some programs write a triangle as a quad with one corner twice.
-        vertices.dedup();
-        if keyword == "f" && vertices.first() == vertices.last() {
-            vertices.pop();
+        if keyword != "f" {
+            vertices.dedup();
         }
         if vertices.len() < least {
             return Err(noun.to_owned());

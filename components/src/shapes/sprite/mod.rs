@@ -1,9 +1,10 @@
-//! Bodies from images: trace where alpha passes a threshold, simplify those contours, and mesh each
+//! Bodies from images: trace where alpha or brightness passes a threshold, simplify those contours, and mesh each
 //! patch as a [`Polygon`].
 //!
 //! All of it is done in pixels, so that one mesh serves at any `pixels_per_unit`.
 
 mod simplify;
+mod solid;
 mod trace;
 
 use std::sync::Arc;
@@ -14,6 +15,7 @@ use pbd2d_core::{Asset, Error, IntoField, Result, check, limits, params};
 use super::polygon::area;
 use super::{Elements, Generator, Polygon, Skin, Texture, fill};
 use crate::geometry::extent;
+pub use solid::Solid;
 use trace::Patch;
 
 /// How far an outline may stray from its contour, in pixels. Any less keeps the steps of hard edges.
@@ -37,8 +39,10 @@ params! {
         pixels_per_unit: f64 = 100.0 => check::positive,
         /// About how long an edge is, in metres. Left out, an eighth of the largest patch's extent.
         spacing: Option<f64> = None => check::optional(check::positive),
-        /// The alpha above which a pixel is solid, from 0 to 1.
+        /// The alpha, brightness or darkness above which a pixel is solid, from 0 to 1.
         threshold: f64 = 0.5 => check::fraction,
+        /// Which of the three is traced.
+        solid: Solid = Solid::Opaque,
     }
 }
 
@@ -57,9 +61,10 @@ impl Sprite {
     }
 
     fn figure(&self) -> Result<Arc<Figure>> {
-        self.path.made(self.threshold, || {
+        self.path.made((self.solid, self.threshold), || {
             let texture = Texture::of(&self.path)?;
-            let figure = Figure::of(&texture, self.threshold).map_err(|cause| self.blame(cause))?;
+            let figure = Figure::of(&texture, self.solid, self.threshold)
+                .map_err(|cause| self.blame(cause))?;
             Ok(Arc::new(Figure { doubt: figure.doubt.map(|doubt| self.blame(doubt)), ..figure }))
         })
     }
@@ -99,7 +104,7 @@ impl Generator for Sprite {
 
     fn patch(&self, index: usize) -> Result<Elements> {
         let figure = self.figure()?;
-        let key = (self.threshold, self.spacing_in_pixels(&figure));
+        let key = (self.solid, self.threshold, self.spacing_in_pixels(&figure));
         let meshes: Arc<[Elements]> = self.path.made(key, || {
             let mesh = |polygon: Polygon| polygon.mesh().map_err(|cause| self.blame(cause));
             self.polygons(&figure).map(mesh).collect()
@@ -112,7 +117,7 @@ impl Generator for Sprite {
     fn skin(&self) -> Result<Option<Skin>> {
         let texture = Texture::of(&self.path)?;
         let size = size(&texture) / self.pixels_per_unit;
-        Ok(Some(Skin::centred(texture, size)))
+        Ok((self.solid == Solid::Opaque).then(|| Skin::centred(texture, size)))
     }
 }
 
@@ -131,11 +136,17 @@ fn coarseness(contour: &[DVec2]) -> f64 {
 }
 
 impl Figure {
-    fn of(texture: &Texture, threshold: f64) -> Result<Self> {
-        let mut patches = trace::patches(texture, threshold)?;
+    fn of(texture: &Texture, solid: Solid, threshold: f64) -> Result<Self> {
+        let mut patches =
+            trace::patches(&solid.levels(texture), size(texture).as_ivec2(), threshold)?;
         let outlines = patches.iter().map(|patch| (area(&patch.outline), &patch.outline));
         let Some((largest, outline)) = outlines.max_by(|a, b| a.0.total_cmp(&b.0)) else {
-            let cause = format!("the image is empty: no pixel has an alpha above {threshold}");
+            let measure = match solid {
+                Solid::Opaque => "an alpha",
+                Solid::Bright => "a brightness",
+                Solid::Dark => "a darkness",
+            };
+            let cause = format!("the image is empty: no pixel has {measure} above {threshold}");
             return Err(Error::input(cause));
         };
         let (span, coarseness) = (span(outline), coarseness(outline));
@@ -149,7 +160,9 @@ impl Figure {
         let pinholes: Vec<_> = patches.iter_mut().flat_map(take_pinholes).collect();
 
         let specks: Vec<_> = specks.into_iter().map(|speck| speck.outline).collect();
-        let notes = [note(&specks, "speck", "dropped"), note(&pinholes, "pinhole", "filled")];
+        let mask = (solid == Solid::Opaque).then(|| Solid::of_mask(texture)).flatten();
+        let mask = mask.map(|solid| format!("the image looks like a mask but is all opaque, so it becomes a rectangle; `solid: {solid:?}` traces its shape"));
+        let notes = [mask, note(&specks, "speck", "dropped"), note(&pinholes, "pinhole", "filled")];
         let notes: Vec<_> = notes.into_iter().flatten().collect();
         let doubt = (!notes.is_empty()).then(|| Error::input(notes.join("; ")));
 

@@ -1,4 +1,4 @@
-//! The contours along which an image's alpha passes a threshold.
+//! The contours along which an image's alpha, or what stands in for it, passes a threshold.
 //!
 //! A walk along the cracks between solid and clear pixels puts a point on each crack, where alpha
 //! interpolated between the two pixels' centres meets the threshold. These are the contours of
@@ -8,8 +8,6 @@
 
 use glam::{DVec2, IVec2};
 use pbd2d_core::{Error, Result};
-
-use crate::shapes::Texture;
 
 /// The length of all contours, in pixels. Only noise has more.
 const MOST_CRACKS: usize = 2_000_000;
@@ -32,7 +30,7 @@ struct Crack {
 }
 
 struct Mask<'a> {
-    pixels: &'a [[u8; 4]],
+    pixels: &'a [u8],
     size: IVec2,
     /// Lies strictly between the alphas of clear and opaque.
     level: f64,
@@ -43,11 +41,10 @@ pub(super) fn too_ragged() -> Error {
 }
 
 /// The patches, in the order in which reading the rows from the top meets them.
-pub(super) fn patches(texture: &Texture, threshold: f64) -> Result<Vec<Patch>> {
-    let size = IVec2::new(texture.width() as i32, texture.height() as i32);
+pub(super) fn patches(pixels: &[u8], size: IVec2, threshold: f64) -> Result<Vec<Patch>> {
     let level = (255.0 * threshold).clamp(0.5, 254.5);
-    let mask = Mask { pixels: texture.rgba().as_chunks().0, size, level };
-    if mask.pixels.iter().all(|pixel| f64::from(pixel[3]) > level) {
+    let mask = Mask { pixels, size, level };
+    if mask.pixels.iter().all(|pixel| f64::from(*pixel) > level) {
         let corners = [DVec2::ZERO, DVec2::X, DVec2::ONE, DVec2::Y];
         let outline = corners.map(|corner| corner * size.as_dvec2()).to_vec();
         return Ok(vec![Patch { outline, holes: Vec::new() }]);
@@ -80,7 +77,7 @@ pub(super) fn patches(texture: &Texture, threshold: f64) -> Result<Vec<Patch>> {
 impl Mask<'_> {
     fn alpha(&self, pixel: IVec2) -> Option<f64> {
         let inside = pixel.cmpge(IVec2::ZERO).all() && pixel.cmplt(self.size).all();
-        inside.then(|| self.pixels[(pixel.y * self.size.x + pixel.x) as usize][3].into())
+        inside.then(|| self.pixels[(pixel.y * self.size.x + pixel.x) as usize].into())
     }
 
     fn is_solid(&self, pixel: IVec2) -> bool {
@@ -89,7 +86,7 @@ impl Mask<'_> {
 
     /// The left and the right end of every run of solid pixels, row by row.
     fn run_ends(&self) -> Result<Vec<Crack>> {
-        let is_solid = |pixel: &[u8; 4]| f64::from(pixel[3]) > self.level;
+        let is_solid = |pixel: &u8| f64::from(*pixel) > self.level;
         let mut ends = Vec::new();
         for (y, row) in (0..).zip(self.pixels.chunks(self.size.x as usize)) {
             let mut x = 0;

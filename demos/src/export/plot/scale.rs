@@ -9,7 +9,7 @@ use plotters::coord::{
 
 /// Positive values get a logarithmic axis once the largest is this many times the least.
 const WIDE: f64 = 30.0;
-/// Values further than this below the largest are rounding, and are left off such an axis.
+/// Values further than this below the largest are rounding, and lie at the foot of such an axis.
 const DEEPEST: f64 = 1e-18;
 
 /// How an axis may be divided.
@@ -52,9 +52,9 @@ impl Scale {
         Self { range: least - margin..most + margin, is_logarithmic, names }
     }
 
-    /// Where a value lies within the range, if it can be shown.
+    /// Where a value lies within the range, if it can be shown. Zero lies at the foot of a logarithmic axis.
     pub fn place(&self, value: f64) -> Option<f64> {
-        Some(if self.is_logarithmic { value.log10() } else { value })
+        Some(if self.is_logarithmic { value.log10().max(self.range.start) } else { value })
             .filter(|place| self.range.contains(place))
     }
 

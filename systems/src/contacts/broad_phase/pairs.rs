@@ -12,7 +12,7 @@ use pbd2d_components::contacts::{
     BodyPair, Bounds, Contacts, Manifold, PairCache, Slot, Surface, Tick,
 };
 use pbd2d_components::joints::JointGraph;
-use pbd2d_core::{Id, World};
+use pbd2d_core::{Id, World, limits};
 
 use super::blocks::deal;
 use crate::maths::recycle;
@@ -131,8 +131,14 @@ impl BroadPhase {
     }
 
     /// Adds the pairs that have met and drops those that have parted. The rest keep their contacts.
-    pub fn update_pairs(&mut self, contacts: &mut Contacts, frame: u64) {
-        self.find_pairs();
+    /// If there are too many, it changes none and names one of the crowd.
+    pub fn update_pairs(&mut self, contacts: &mut Contacts, frame: u64) -> Result<(), Id> {
+        if let Err(near) = self.find_pairs() {
+            // All are searched for again next time.
+            self.revision = None;
+            self.members.iter_mut().for_each(|member| member.seen = None);
+            return Err(near);
+        }
         let Self { members, found, spare, .. } = self;
         let parted = contacts.pairs.extract_if(.., |pair| {
             let changed = pair.cache.slots.iter().any(|slot| members[*slot as usize].changed);
@@ -170,9 +176,10 @@ impl BroadPhase {
         let along =
             |slot: u32| self.members[slot as usize].aabb.map_or(0.0, |aabb| aabb.mins[axis]);
         deal(contacts, [self.members.len(), self.points], along, &mut self.order);
+        Ok(())
     }
 
-    fn find_pairs(&mut self) {
+    fn find_pairs(&mut self) -> Result<(), Id> {
         self.tree.refit(&mut self.workspace);
         self.found.clear();
         for (slot, member) in (0..).zip(&self.members).filter(|(_, member)| member.changed) {
@@ -194,9 +201,13 @@ impl BroadPhase {
                 };
                 self.found.extend(wanted.then_some((slots, false)));
             }
+            if self.found.len() > limits::pairs(self.members.len()) {
+                return Err(member.id);
+            }
         }
         self.found.sort_unstable();
         self.tree.optimize_incremental(&mut self.workspace);
+        Ok(())
     }
 }
 

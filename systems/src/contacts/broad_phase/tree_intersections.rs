@@ -12,12 +12,13 @@ use pbd2d_components::contacts::{
     TriangleLeaves,
 };
 use pbd2d_components::geometry::{pick, segment_distance};
-use pbd2d_core::{Mark, Role, Sketch, Step, System, Work, World, params};
+use pbd2d_core::{Mark, Result, Role, Sketch, Step, System, Work, World, params};
 
 use super::leaf_pairs::intersect;
 use super::pairs::BroadPhase;
 use super::refits;
 use crate::contacts::cells::is_anything_moving;
+use crate::contacts::crowding;
 use crate::contacts::plan::unload_all;
 use crate::ink::INKS;
 use crate::maths::chunks::for_each_chunk;
@@ -78,6 +79,10 @@ impl System for TreeIntersections {
         });
     }
 
+    fn admit(&self, world: &World) -> Result<()> {
+        crowding::check(world)
+    }
+
     fn work(&self, world: &World) -> Option<Work> {
         let count = world.resource::<Contacts>().map_or(0, |contacts| contacts.pairs.len());
         (!self.is_idle(world)).then(|| Work::new(count, "pairs"))
@@ -123,7 +128,9 @@ fn update(world: &mut World, contacts: &mut Contacts, scratch: &mut Scratch, ste
     if !any_changed {
         return;
     }
-    broad_phase.update_pairs(contacts, frame);
+    if let Err(near) = broad_phase.update_pairs(contacts, frame) {
+        return world.try_defer(move |world| Err(crowding::crowded(world, near)));
+    }
 
     let mut all: Vec<Option<Trees<'_>>> = recycle(std::mem::take(&mut scratch.trees));
     all.resize(broad_phase.members.len(), None);

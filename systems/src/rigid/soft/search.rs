@@ -7,7 +7,7 @@ use pbd2d_components::contacts::Surface;
 use pbd2d_components::geometry::{enclose, extent, pick, segment_distance};
 use pbd2d_components::joints::Delegated;
 use pbd2d_components::rigid::RigidPair;
-use pbd2d_core::{Asleep, Id, Without, World};
+use pbd2d_core::{Asleep, Id, Without, World, limits};
 
 use super::rolling::LEAST_ROLLING;
 use super::rows::{Demand, Hold, Other, Rows};
@@ -22,6 +22,8 @@ use crate::rigid::rules::review;
 
 /// The tree is asked about this many segments at a time.
 const RUN: usize = 8;
+/// So many take the memory of a pair of bodies.
+const CANDIDATES_PER_PAIR: usize = 2;
 /// The most overlap that a row pushes open in a substep, in that which may be lifted. It becomes speed, and a segment
 /// that has slipped round a corner can be very deep.
 const STROKE: f64 = 3.0;
@@ -74,6 +76,8 @@ pub struct Search {
     lifts: Vec<Lift>,
     /// Sleepers that have been touched.
     pub to_wake: Vec<Id>,
+    /// One of a crowd that makes too many candidates. None is listed until this has been taken.
+    pub crowd: Option<Id>,
 }
 
 pub fn key(pair: &RigidPair) -> (Id, Id, [u32; 2]) {
@@ -136,6 +140,13 @@ impl Search {
         for (&soft, (points, mesh, surface, _, is_asleep, _)) in
             &mut world.ecs().query::<(&Id, Collider)>().without::<&RigidBody>()
         {
+            if self.crowd.is_some()
+                || candidates.len() > CANDIDATES_PER_PAIR * limits::pairs(members.leaves.len())
+            {
+                self.crowd.get_or_insert(soft);
+                candidates.clear();
+                break;
+            }
             let (boundary, reach) = (mesh.boundary(), surface.radius() + margins.skin);
             let around = |(min, max): (DVec2, DVec2)| (min - reach, max + reach);
             let path = |ends: [u32; 2]| {
@@ -214,7 +225,7 @@ impl Search {
         round: Round<'_>,
         mut ruling: Option<&mut Ruling>,
     ) {
-        let (Setting { members, nodes, margins }, Self { candidates, earlier, lifts, to_wake }) =
+        let (Setting { members, nodes, margins }, Self { candidates, earlier, lifts, to_wake, .. }) =
             (setting, self);
         if let Round::Deflected(marks) = round {
             rows.handed.retain(|(own, _, demand, _)| {
