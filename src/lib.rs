@@ -48,18 +48,19 @@ pub use pbd2d_components::{
 pub use pbd2d_core::{
     Action, Asset, Blueprint, Bodies, BodySystem, Build, Color, Component, Convergence, Decoded,
     Description, Document, Entry, Error, ErrorKind, Field, FileSource, Id, IntoField, IntoSystem,
-    Location, Mark, Moment, Named, OldValue, Origin, OutputFile, Params, Parts, Phase, Profile,
-    Registry, Remap, Result, Role, Scene, Schedule, Simulation, Sketch, Snapshot, Span, Stage,
-    State, Step, Stride, System, SystemTime, Value, Warning, Watched, Without, Work, World, check,
-    limits, params,
+    Location, Mark, Moment, Named, OldValue, Origin, OutputFile, Params, Parts, Phase, Pieces,
+    Profile, Registry, Remap, Result, Role, Scaling, Scene, Schedule, Simulation, Sketch, Snapshot,
+    Span, Stage, State, Step, Stride, System, SystemTime, Value, Warning, Watched, Without, Work,
+    World, check, limits, params,
 };
 pub use pbd2d_systems::{
     constraints::{AddConstraint, Method},
     cutting::Reshape,
     editing::Edit,
     goals::Steer,
-    queries::{Hit, Probe},
+    queries::{Hit, Probe, Volume},
     render::write_obj,
+    walking::{Footing, Walk},
 };
 
 /// What a scene says about an entity.
@@ -82,6 +83,7 @@ pub mod components {
         joints::{Connector, Lock, LockKind},
         render::{Label, Style},
         rigid::Rigid,
+        walking::Walker,
     };
     pub use pbd2d_core::Copies;
 }
@@ -95,9 +97,9 @@ pub mod bonds {
 pub mod body {
     pub use pbd2d_components::{
         body::{
-            Boundary, Firmness, Motion, NONE, OwnMoves, PARTITION_POINTS, Piece, Places, Segment,
-            Yielding, find_body, frame_pose, is_carried, lineage, mark_predicted, positions,
-            verify_indices,
+            Boundary, Firmness, InPlay, Motion, NONE, OwnMoves, PARTITION_POINTS, Piece, Places,
+            Segment, Yielding, find_body, frame_pose, is_carried, lineage, mark_predicted,
+            positions, verify_indices,
         },
         sleep::{keep_awake, wake_islands},
     };
@@ -143,13 +145,13 @@ pub mod settings {
 
 /// What a scene can do to itself at set times.
 pub mod actions {
-    pub use pbd2d_core::{Remove, Substeps, Switch};
+    pub use pbd2d_core::{Change, ComponentText, Remove, Substeps, Switch};
     pub use pbd2d_systems::{
         bonds::{Fasten, Loosen},
         cutting::{Cut, Erase},
-        editing::{Kick, Unlock},
+        editing::{Blast, Kick, Scale, Teleport, Unlock},
         goals::SetGoal,
-        input::{Bind, Drag, Press},
+        input::{Bind, BindWalker, Drag, Press},
     };
 }
 
@@ -164,8 +166,9 @@ pub mod systems {
         },
         contacts::{
             Bounds, CapsuleCollision, ContactEvents, ContactSolver, CrossingGuard,
-            ExternalEdgeTree, ObstacleCollision, ObstacleMotion, PointLineCollision, PointTree,
-            PointTriFieldCollision, Restitution, StiffContacts, TreeIntersections, TriangleTree,
+            ExternalEdgeTree, ImpactEvents, ImpactStart, ObstacleCollision, ObstacleMotion,
+            OneWayObstacles, PointLineCollision, PointTree, PointTriFieldCollision, Restitution,
+            StiffContacts, TreeIntersections, TriangleTree,
         },
         cutting::Tear,
         direct::{BarBreaking, Direct, DirectEnd, DirectStart, EdgeMatrix, EdgeRelaxation},
@@ -177,6 +180,7 @@ pub mod systems {
         render::{EdgeMeshSync, MeshSmoothing, TriMeshSync},
         rigid::{RigidCollision, RigidEnd, RigidSolver, RigidStart},
         sleep::{Sleep, Wake},
+        walking::Walker,
     };
 }
 
@@ -195,6 +199,7 @@ pub mod state {
         goals::{Goal, Reading},
         input::Pointer,
         render::{RenderMesh, Solid},
+        walking::Walking,
     };
     pub use pbd2d_core::Asleep;
     pub use pbd2d_systems::{SimdLevel, input::Keyboard};
@@ -209,7 +214,7 @@ pub mod events {
     pub use pbd2d_core::{Removed, Reshaped, Spawned};
     pub use pbd2d_systems::{
         bonds::{BondChanged, BondRefused},
-        contacts::{ContactBegan, ContactEnded},
+        contacts::{ContactBegan, ContactEnded, Impact},
         cutting::{Sliced, Torn},
         direct::Unsolved,
         goals::{JointBroke, WaypointReached},
@@ -225,7 +230,7 @@ pub mod prelude {
     pub use crate::{
         AddConstraint, Blueprint, Bodies, BodySystem, Build, BuildBody, Component, Constraint,
         Edit, Id, Probe, Registry, Remap, Reshape, Role, Scene, Schedule, Simulation, Stage, State,
-        Steer, Step, System, World,
+        Steer, Step, System, Walk, World,
         bonds::Bonding,
         check,
         components::*,
@@ -258,6 +263,6 @@ mod manual {
     }
     pages! {
         bonds contacts cutting direct embedding errors experiments geometry goals joints queries rigid rules shapes
-        snapshots tutorial world
+        snapshots tutorial walking world editing
     }
 }

@@ -36,3 +36,4 @@ mod rigid;
 mod settings;
 mod shapes;
 mod sleep;
+mod walking;

@@ -37,6 +37,7 @@ pub mod settings;
 pub mod shapes;
 mod sharing;
 pub mod sleep;
+pub mod walking;
 
 /// Adds every built-in component, setting and state to `registry`.
 pub fn register(registry: &mut pbd2d_core::Registry) {
@@ -51,6 +52,7 @@ pub fn register(registry: &mut pbd2d_core::Registry) {
     sleep::register(registry);
     cutting::register(registry);
     rigid::register(registry);
+    walking::register(registry);
     loads::register(registry);
     bonds::register(registry);
     goals::register(registry);

@@ -35,6 +35,11 @@ impl Moment {
         self.done == self.frames
     }
 
+    /// How many calls it gets in all.
+    pub fn calls(self) -> u64 {
+        self.frames.saturating_add(1)
+    }
+
     /// 0 on the first call, and 1 on the last.
     pub fn progress(self) -> f64 {
         if self.is_last() { 1.0 } else { self.done as f64 / self.frames as f64 }

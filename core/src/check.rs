@@ -97,6 +97,17 @@ pub fn fraction(value: &f64) -> Result<()> {
     require((0.0..=1.0).contains(value), "must be from 0 to 1", value)
 }
 
+/// From `least` to `most`, both included, for a number with a fraction.
+pub fn within(least: f64, most: f64) -> impl Fn(&f64) -> Result<()> {
+    move |value| {
+        require(
+            (least..=most).contains(value),
+            format_args!("must be from {least} to {most}"),
+            value,
+        )
+    }
+}
+
 /// A whole number from `least` to `most`.
 pub fn between(least: u32, most: u32) -> impl Fn(&u32) -> Result<()> {
     move |value| {

@@ -40,7 +40,9 @@ pub use profile::{Profile, Span, SystemTime};
 pub use registry::{Registry, bare_registry};
 pub use runner::columns::{Bodies, Parts, Without};
 pub use runner::{watch::Watched, workload::Workload};
-pub use scene::{Blueprint, Build, Component, Copies, Document, Phase, Scene};
+pub use scene::{
+    Blueprint, Build, Change, Component, ComponentText, Copies, Document, Phase, Scene,
+};
 pub use schedule::{Entry, Schedule, Stage};
 pub use simulation::{Convergence, Simulation};
 pub use sketch::{Mark, Sketch};
@@ -48,7 +50,7 @@ pub use snapshot::{OldValue, Snapshot, State};
 pub use step::{Step, Stride, Timing};
 pub use system::{BodySystem, IntoSystem, Role, System, Work};
 pub use text::{Asset, Decoded, files::FileSource};
-pub use world::{Asleep, Id, Origin, Remap, Removed, Reshaped, Spawned, World};
+pub use world::{Asleep, Id, Origin, Pieces, Remap, Removed, Reshaped, Scaling, Spawned, World};
 
 #[doc(hidden)]
 pub use {params::write_ron, sealed::Sealed};

@@ -120,6 +120,31 @@ macro_rules! short_form {
     )*};
 }
 
+// Borrowed, since a second kind of array would leave the items of `[]` and `[place.into()]` without a type.
+impl<const N: usize> IntoField<Vec<DVec2>> for &[(f64, f64); N] {
+    fn into_field(self) -> Vec<DVec2> {
+        self[..].into_field()
+    }
+}
+
+impl IntoField<Vec<DVec2>> for &[(f64, f64)] {
+    fn into_field(self) -> Vec<DVec2> {
+        self.iter().copied().map(DVec2::from).collect()
+    }
+}
+
+impl<Run: AsRef<[(f64, f64)]>, const N: usize> IntoField<Vec<Vec<DVec2>>> for &[Run; N] {
+    fn into_field(self) -> Vec<Vec<DVec2>> {
+        self.iter().map(|run| run.as_ref().into_field()).collect()
+    }
+}
+
+impl<const N: usize> IntoField<Option<Vec<DVec2>>> for &[(f64, f64); N] {
+    fn into_field(self) -> Option<Vec<DVec2>> {
+        Some(self.into_field())
+    }
+}
+
 short_form!(&str => String, String::from);
 short_form!((f64, f64) => DVec2, DVec2::from);
 short_form!(&str, String, &String, &Path, PathBuf, &PathBuf => Asset, Asset::new);

@@ -10,8 +10,9 @@ use std::{
 use serde::de::DeserializeOwned;
 
 use crate::{
-    Action, Asleep, Component, Description, Error, FileSource, Id, IntoSystem, Params, Remove,
-    Reshaped, Result, Schedule, State, Substeps, Switch, Timing, Value, Watched, Workload, World,
+    Action, Asleep, Blueprint, Change, Component, Description, Error, FileSource, Id, IntoSystem,
+    Params, Remove, Reshaped, Result, Scaling, Schedule, State, Substeps, Switch, Timing, Value,
+    Watched, Workload, World,
     action::AnyAction,
     listed::Listed,
     runner::watch::{AnyWatch, Watch},
@@ -59,6 +60,9 @@ impl<T: ?Sized> Entry<T> {
 type Table<T> = BTreeMap<&'static str, Arc<Entry<T>>>;
 type ReadSection = fn(&Node) -> Result<Arc<dyn AnySetting>>;
 type Hook = fn(&mut World, Id);
+/// Moves a component from an entity into a blueprint.
+type Taker = fn(&mut World, Id, Blueprint) -> Blueprint;
+pub(crate) type Unbuild = fn(&mut World, Id) -> Result<bool>;
 
 #[derive(Clone, Default)]
 pub(crate) struct Tables {
@@ -66,6 +70,10 @@ pub(crate) struct Tables {
     /// Each system with its defaults.
     plain_systems: BTreeMap<&'static str, Arc<dyn AnySystem>>,
     components: Table<dyn AnyComponent>,
+    /// For each component, its phase, whether it is a foundation, and how to take it off an entity.
+    pub removals: BTreeMap<&'static str, (crate::Phase, bool, Unbuild)>,
+    /// For the built-in components that are no state, and so mean nothing on an entity.
+    takers: BTreeMap<TypeId, Taker>,
     actions: Table<dyn AnyAction>,
     pub settings: Table<dyn AnySetting>,
     pub sections: BTreeMap<&'static str, (TypeId, ReadSection)>,
@@ -75,6 +83,8 @@ pub(crate) struct Tables {
     derivations: Vec<Hook>,
     removal_hooks: Vec<Hook>,
     reshaping_hooks: Vec<fn(&mut World, &Reshaped)>,
+    pub renewal_hooks: Vec<fn(&mut World, Id, Scaling)>,
+    step_hooks: Vec<fn(&World)>,
     standard: Schedule,
     /// The same, placed at the lines that the command line prints.
     printed: OnceLock<Schedule>,
@@ -99,6 +109,7 @@ pub fn bare_registry() -> Registry {
         .add_settings::<Timing>()
         .add_action::<Switch>()
         .add_action::<Remove>()
+        .add_action::<Change>()
         .add_action::<Substeps>();
     registry.add_state::<Workload>().add_state::<Asleep>();
     registry
@@ -124,7 +135,16 @@ impl Registry {
     /// Lets entities list the component `T`.
     pub fn add_component<T: Component>(&mut self) -> &mut Self {
         let entry = Entry::new::<T>(|call, required| Ok(Arc::new(call.parse::<T>(required)?) as _));
-        self.tables_mut().components.insert(T::NAME, entry);
+        let tables = self.tables_mut();
+        tables.components.insert(T::NAME, entry);
+        tables.removals.insert(T::NAME, (T::PHASE, T::IS_FOUNDATION, T::unbuild));
+        // A plug-in's own may be on an entity as it is, for its own systems to find.
+        let is_state = tables.states.values().any(|state| state.type_id == TypeId::of::<T>());
+        if std::any::type_name::<T>().starts_with("pbd2d_components::") && !is_state {
+            tables.takers.insert(TypeId::of::<T>(), |world, id, blueprint| {
+                world.take::<T>(id).into_iter().fold(blueprint, Blueprint::with)
+            });
+        }
         self
     }
 
@@ -176,6 +196,7 @@ impl Registry {
     /// Makes snapshots keep every component and resource of type `T`. If another type has its name,
     /// no simulation will start from this registry.
     pub fn add_state<T: State>(&mut self) -> &mut Self {
+        self.tables_mut().takers.remove(&TypeId::of::<T>());
         let replaced = self.tables_mut().states.insert(T::NAME, StateType::of::<T>());
         if replaced.is_some_and(|replaced| replaced.type_id != TypeId::of::<T>()) {
             self.tables_mut().clash = Some(T::NAME);
@@ -214,6 +235,19 @@ impl Registry {
     /// entities or from resources. Its own components follow through [`State::remap`].
     pub fn on_reshaped(&mut self, follow: fn(&mut World, &Reshaped)) -> &mut Self {
         self.tables_mut().reshaping_hooks.push(follow);
+        self
+    }
+
+    /// Calls `follow` for each entity that has been [renewed](World::renew), to drop what rests on how it was, such as its
+    /// contacts. The hooks of [`Registry::on_built`] come next.
+    pub fn on_renewed(&mut self, follow: fn(&mut World, Id, Scaling)) -> &mut Self {
+        self.tables_mut().renewal_hooks.push(follow);
+        self
+    }
+
+    /// Calls `refresh` after every frame, once its deferred edits are done, to bring a cache up to date.
+    pub fn on_stepped(&mut self, refresh: fn(&World)) -> &mut Self {
+        self.tables_mut().step_hooks.push(refresh);
         self
     }
 
@@ -331,6 +365,14 @@ impl Registry {
 
     pub(crate) fn reshaping_hooks(&self) -> impl Iterator<Item = fn(&mut World, &Reshaped)> {
         self.0.reshaping_hooks.iter().copied()
+    }
+
+    pub(crate) fn step_hooks(&self) -> impl Iterator<Item = fn(&World)> {
+        self.0.step_hooks.iter().copied()
+    }
+
+    pub(crate) fn taker_of(&self, component: TypeId) -> Option<Taker> {
+        self.0.takers.get(&component).copied()
     }
 
     pub(crate) fn removal_hooks(&self) -> impl Iterator<Item = Hook> {

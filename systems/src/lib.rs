@@ -29,6 +29,7 @@ pub mod queries;
 pub mod render;
 pub mod rigid;
 pub mod sleep;
+pub mod walking;
 
 pub use maths::simd::SimdLevel;
 
@@ -44,7 +45,9 @@ pub fn register(registry: &mut Registry) {
     contacts::register(registry);
     sleep::register(registry);
     cutting::register(registry);
+    queries::register(registry);
     editing::register(registry);
+    walking::register(registry);
     rigid::register(registry);
     loads::register(registry);
     bonds::register(registry);

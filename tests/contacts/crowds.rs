@@ -33,8 +33,12 @@ fn a_crowd_that_gathers_fails_each_step_until_it_is_thinned() {
         }
         let ids = Vec::from_iter(simulation.world().ids());
         ids[2..].iter().for_each(|id| _ = simulation.world_mut().remove(*id));
-        run(&mut simulation, 60);
+        run(&mut simulation, 90);
         let left = all::<Points>(&simulation);
-        assert!(left[0].center().distance(left[1].center()) > 0.9, "{kind}");
+        assert!(
+            left[0].center().distance(left[1].center()) > 0.9,
+            "{kind}: {:?}",
+            left[0].center() - left[1].center()
+        );
     }
 }

@@ -1,3 +1,5 @@
 //! Changing bodies between frames.
 
 mod actions;
+mod live;
+mod teleport;

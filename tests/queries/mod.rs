@@ -1,3 +1,4 @@
 //! Asking what is where.
 
 mod probes;
+mod random;

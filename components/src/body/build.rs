@@ -9,7 +9,7 @@ use super::points::Masses;
 use super::{Dynamics, Points, PointsMut, RestMesh, frame_pose, verify_indices};
 use crate::geometry::Pose;
 use crate::settings::Material;
-use crate::shapes::{Faces, Shape};
+use crate::shapes::{Faces, Shape, Skin};
 
 params! {
     /// Points with mass. A body is integrated, drawn and can be grabbed; constraints hold it in shape.
@@ -107,6 +107,7 @@ impl Body {
 
 impl Component for Body {
     const PHASE: Phase = Phase::Geometry;
+    const IS_FOUNDATION: bool = true;
 
     fn build(&self, entity: &mut Build<'_>) -> Result<()> {
         let material = Material::named(self.material.as_deref(), entity)?;
@@ -128,6 +129,21 @@ impl Component for Body {
     fn patch_count(&self) -> usize {
         self.shape.patch_count()
     }
+
+    fn unbuild(world: &mut World, id: Id) -> Result<bool> {
+        Ok(world.take::<Points>(id).map(|_| take_shape(world, id)).is_some())
+    }
+}
+
+/// Takes off what a body and an obstacle both have.
+pub(crate) fn take_shape(world: &mut World, id: Id) {
+    _ = (
+        world.take::<RestMesh>(id),
+        world.take::<Dynamics>(id),
+        world.take::<Workload>(id),
+        world.take::<Skin>(id),
+        world.take::<Faces>(id),
+    );
 }
 
 /// What a component that belongs on a body can ask while it is built.

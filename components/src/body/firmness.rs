@@ -34,6 +34,11 @@ impl Firmness {
 pub struct Yielding;
 
 impl Yielding {
+    /// Takes the mark off, ahead of the hooks that may give it again.
+    pub(super) fn unmark(world: &mut World, id: Id) {
+        world.take::<Self>(id);
+    }
+
     /// Marks the entity if it has a `T`. Give it to `Registry::on_built`.
     pub fn mark_with<T: hecs::Component>(world: &mut World, id: Id) {
         if world.get::<T>(id).is_some() && world.get::<Self>(id).is_none() {

@@ -5,7 +5,7 @@ use glam::DVec2;
 use pbd2d_core::{Build, Component, Error, Id, Phase, Result, World, check, params};
 use serde::{Deserialize, Serialize};
 
-use crate::geometry::Pose;
+use crate::geometry::{Pose, angle_between};
 
 params! {
     /// A frame of reference for the entity's other components and the members of its group.
@@ -57,6 +57,10 @@ impl Component for Frame {
         entity.insert(Motion::new(self.clone(), entity.world()));
         Ok(())
     }
+
+    fn unbuild(world: &mut World, id: Id) -> Result<bool> {
+        Ok(world.take::<Motion>(id).is_some())
+    }
 }
 
 /// How a frame or a ground moves inside the frame that encloses it.
@@ -77,6 +81,22 @@ impl Motion {
     pub fn moves(&self) -> bool {
         let Frame { velocity, spin, keys, .. } = &self.course;
         *velocity != DVec2::ZERO || *spin != 0.0 || !keys.is_empty()
+    }
+
+    /// Whether it stands still from `time` on.
+    pub fn is_over(&self, time: f64) -> bool {
+        let Frame { velocity, spin, keys, looped, .. } = &self.course;
+        *velocity == DVec2::ZERO
+            && *spin == 0.0
+            && keys.last().is_none_or(|last| !looped && time - self.since >= last.time)
+    }
+
+    /// Moves its whole course, past and future, `by` a pose in the enclosing frame.
+    pub fn displace(&mut self, by: Pose) {
+        let Frame { at, angle, velocity, keys, .. } = &mut self.course;
+        (*at, *velocity) = (by.apply(*at), by.turn(*velocity));
+        *angle += angle_between(DVec2::X, by.heading).to_degrees();
+        keys.iter_mut().for_each(|key| key.shift = by.turn(key.shift));
     }
 
     /// Whether its course began at exactly this time.

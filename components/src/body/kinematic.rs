@@ -1,8 +1,8 @@
 //! Meshes that follow a course, and that nothing pushes back.
 
 use glam::DVec2;
-use hecs::Or;
-use pbd2d_core::{Id, Result, State, World, check};
+use hecs::{Or, Without};
+use pbd2d_core::{Asleep, Id, Result, State, World, check};
 use serde::{Deserialize, Serialize};
 
 use super::{Motion, Points, PointsMut, RestMesh, frame_pose};
@@ -89,6 +89,12 @@ impl Kinematic {
         }
     }
 
+    /// Puts it at a pose, where it stands still.
+    pub fn stop_at(&mut self, mesh: &RestMesh, pose: Pose) {
+        self.moving = true;
+        self.travel(mesh, [pose; 2], f64::NAN, 1.0);
+    }
+
     /// Its corners as the points of a body that nothing can move.
     #[inline]
     pub fn arrays_mut(&mut self) -> PointsMut<'_> {
@@ -102,6 +108,26 @@ impl Kinematic {
         }
     }
 }
+
+/// Puts an obstacle where its course has it now, if it is elsewhere.
+pub(super) fn place(world: &mut World, id: Id) {
+    let Some(entity) = world.entity(id) else { return };
+    if let Ok((obstacle, mesh)) = world.ecs().query_one::<(&mut Kinematic, &RestMesh)>(entity).get()
+    {
+        let pose = obstacle.pose(world, id, world.time());
+        if !mesh
+            .positions()
+            .iter()
+            .map(|rest| pose.apply(*rest))
+            .eq(obstacle.positions.iter().copied())
+        {
+            obstacle.stop_at(mesh, pose);
+        }
+    }
+}
+
+/// Filters a query for the bodies, and the obstacles that are not asleep. One sleeps while it stands still with no body near.
+pub type InPlay<'a> = Or<&'a Points, Without<&'a Kinematic, &'a Asleep>>;
 
 /// Queries the points of a body or the corners of an obstacle.
 pub type Places<'a> = Or<&'a Points, &'a Kinematic>;

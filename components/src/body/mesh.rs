@@ -93,6 +93,17 @@ impl RestMesh {
         self.0.convex_parts.get_or_init(|| mesh_parts(&self.0.elements, self.boundary()).into())
     }
 
+    /// The same edges and triangles between other places.
+    pub(super) fn with_positions(&self, places: impl IntoIterator<Item = DVec2>) -> Result<Self> {
+        Elements { points: places.into_iter().collect(), ..self.0.elements.clone() }.try_into()
+    }
+
+    /// The closed runs of bare edges. Each ends with its first point again.
+    pub fn rings(&self) -> impl Iterator<Item = &[u32]> {
+        let runs = if self.bare_edges().is_empty() { &[][..] } else { &self.drawing().polylines };
+        runs.iter().map(Vec::as_slice).filter(|run| run.len() > 3 && run.first() == run.last())
+    }
+
     pub(super) fn approaching(self, round: Option<Round>) -> Self {
         self.0.round.get_or_init(|| round);
         self

@@ -15,11 +15,12 @@ mod rigid;
 mod tri_field;
 
 pub use boundary::{Boundary, NONE, Segment};
+pub(crate) use build::take_shape;
 pub use build::{Body, BuildBody};
 pub use dynamics::{Dynamics, SelfIntegrating};
 pub use firmness::{Firmness, Yielding};
 pub use frame::{Frame, Key, Motion, frame_pose, is_carried, lineage};
-pub use kinematic::{Kinematic, Places, positions};
+pub use kinematic::{InPlay, Kinematic, Places, positions};
 pub use mesh::RestMesh;
 pub use piece::Piece;
 pub use points::{
@@ -37,6 +38,7 @@ pub(crate) fn register(registry: &mut Registry) {
     registry.add_component::<Body>().watch::<Points>();
     registry.add_state::<Points>().add_state::<RestMesh>().add_state::<Dynamics>();
     registry.add_state::<SelfIntegrating>().add_state::<Faces>();
-    registry.add_state::<RigidBody>().on_built(rigid::derive);
+    registry.add_state::<RigidBody>().on_built(rigid::derive).on_built(Yielding::unmark);
     registry.add_component::<Frame>().add_state::<Motion>().add_state::<Kinematic>();
+    registry.on_renewed(|world, id, _| kinematic::place(world, id));
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use pbd2d_core::{Remap, Result, State};
+use pbd2d_core::{Remap, Result, Scaling, State};
 
 use super::RestMesh;
 
@@ -32,5 +32,12 @@ impl State for RestMesh {
 
     fn remap(&self, piece: &Remap) -> Result<Option<Self>> {
         Ok(Some(Piece::of(piece).mesh.clone()))
+    }
+
+    fn rescale(&mut self, by: Scaling) -> Result<()> {
+        if by.length != 1.0 {
+            *self = self.with_positions(self.positions().iter().map(|rest| *rest * by.length))?;
+        }
+        Ok(())
     }
 }

@@ -6,7 +6,7 @@
 use std::sync::{Arc, OnceLock};
 
 use glam::{DVec2, DVec3};
-use pbd2d_core::{Error, Id, Remap, Result, State, World, check};
+use pbd2d_core::{Error, Id, Remap, Result, Scaling, State, World, check};
 use serde::{Deserialize, Serialize};
 
 use super::decompose::round_parts;
@@ -30,6 +30,9 @@ pub struct RigidBody {
     pub is_left_alone: bool,
     /// Whether its joints and contacts are handed over to another solver, as those of a `Direct` body are.
     pub is_delegated: bool,
+    /// The rest mesh of a body that was frozen out of shape, which it gets back when it thaws.
+    #[serde(default)]
+    pub(crate) thawed: Option<RestMesh>,
     #[serde(skip)]
     round_parts: Arc<OnceLock<Arc<[Convex]>>>,
 }
@@ -107,6 +110,22 @@ impl RigidBody {
         Ok((body, Some(Masses::new(masses.iter().map(|own| own * (true_mass / mass)).collect()))))
     }
 
+    /// The rigid body that a soft one makes as it stands, and the mesh that it must then have.
+    pub(crate) fn frozen(mesh: &RestMesh, points: &Points) -> Result<(Self, RestMesh)> {
+        let pose = points.fit(mesh.positions()).pose();
+        let frozen =
+            mesh.with_positions(points.positions().iter().map(|place| pose.undo(*place)))?;
+        Self::fresh(&frozen, points.masses(), 1.0)?;
+        // Its masses stay spread as they were at rest.
+        let share =
+            Self::of(mesh, points.masses()).inertia / points.fit(mesh.positions()).rest_inertia();
+        let inertia = share * points.fit(frozen.positions()).rest_inertia();
+        Ok((
+            Self { inertia, thawed: Some(mesh.clone()), ..Self::of(&frozen, points.masses()) },
+            frozen,
+        ))
+    }
+
     /// Masses that are not those of an even density were listed one by one, and lie at the points.
     fn of(mesh: &RestMesh, masses: &[f64]) -> Self {
         let (rest, mass) = (mesh.positions(), masses.iter().sum::<f64>());
@@ -131,6 +150,7 @@ impl RigidBody {
             support: DVec3::ZERO,
             is_left_alone: false,
             is_delegated: false,
+            thawed: None,
             round_parts: Arc::default(),
         }
     }
@@ -147,6 +167,18 @@ impl State for RigidBody {
 
     fn verify(&self, world: &World, owner: Option<Id>) -> Result<()> {
         verify_indices(world, owner, [])?;
+        let counts =
+            [self.thawed.clone(), owner.and_then(|id| Some(RestMesh::clone(&*world.get(id)?)))]
+                .map(|mesh| {
+                    mesh.map(|mesh| {
+                        [mesh.positions().len(), mesh.edges().len(), mesh.triangles().len()]
+                    })
+                });
+        check::require(
+            counts[0].is_none() || counts[0] == counts[1],
+            "it must thaw to a like mesh",
+            &counts,
+        )?;
         check::field("inertia", &self.inertia, check::non_negative)?;
         let radius = self.round.map(|(Round::Solid(_, radius) | Round::Hoop(radius))| radius);
         check::field("radius", &radius, check::optional(check::positive))
@@ -154,7 +186,19 @@ impl State for RigidBody {
 
     fn remap(&self, piece: &Remap) -> Result<Option<Self>> {
         let Piece { mesh, masses, .. } = Piece::of(piece);
-        Ok(Some(Self { is_delegated: self.is_delegated, ..Self::of(mesh, masses) }))
+        let thawed = self
+            .thawed
+            .as_ref()
+            .map(|whole| mesh.with_positions(piece.blend(whole.positions())))
+            .transpose()?;
+        Ok(Some(Self { is_delegated: self.is_delegated, thawed, ..Self::of(mesh, masses) }))
+    }
+
+    fn rescale(&mut self, by: Scaling) -> Result<()> {
+        self.inertia *= by.mass * by.length * by.length;
+        (self.round, self.round_parts) =
+            (self.round.and_then(|round| round.scaled(DVec2::splat(by.length))), Arc::default());
+        self.thawed.iter_mut().try_for_each(|mesh| mesh.rescale(by))
     }
 }
 

@@ -3,8 +3,9 @@
 use std::sync::Arc;
 
 use glam::DVec2;
-use pbd2d_core::{Build, Component, Error, Phase, Result, check, params};
+use pbd2d_core::{Build, Component, Error, Id, Phase, Result, World, check, params};
 
+use super::Bonds;
 use super::site::check_levels;
 use super::{BondPoints, End, Level, Side, Socket, has_angle, initial};
 use crate::body::BuildBody;
@@ -66,6 +67,10 @@ impl Component for HostPoint {
         let side = Side::Host { levels: self.levels.as_slice().into() };
         add(entity, self.id.as_deref(), &self.kind, (self.at, self.angle), side).map(|_| ())
     }
+
+    fn unbuild(world: &mut World, id: Id) -> Result<bool> {
+        remove(world, id, true)
+    }
 }
 
 impl Component for GuestPoint {
@@ -85,6 +90,10 @@ impl Component for GuestPoint {
             (None, Some(_)) => Err(Error::input("a level needs a `host`").in_field("level")),
             (None, None) => Ok(()),
         }
+    }
+
+    fn unbuild(world: &mut World, id: Id) -> Result<bool> {
+        remove(world, id, false)
     }
 }
 
@@ -106,10 +115,32 @@ fn add(
     if points.sites.iter().any(|site| site.id == id) {
         return Err(Error::input(format!("the id {id:?} is repeated on this body")).in_field("id"));
     }
-    let number = points.sites.len() as u32;
+    let number = points.sites.last().map_or(0, |last| last.number + 1);
     let frame = Level::default().at(at).angle(angle);
     points.sites.push(Socket { number, id, kind: kind.into(), frame, side });
     points.unsettled.get_or_insert_default();
     entity.insert(points);
     Ok(End { body: entity.id(), number })
+}
+
+/// Takes all hosts, or all guests, off a body.
+fn remove(world: &mut World, body: Id, hosts: bool) -> Result<bool> {
+    let Some(mut points) = world.get::<BondPoints>(body).map(|points| BondPoints::clone(&points))
+    else {
+        return Ok(false);
+    };
+    let removed = Vec::from_iter(points.sites.extract_if(.., |site| site.side.is_host() == hosts));
+    let is_busy = |site: &&Socket| {
+        world
+            .resource::<Bonds>()
+            .is_some_and(|bonds| bonds.at(End { body, number: site.number }).is_some())
+    };
+    if let Some(site) = removed.iter().find(is_busy) {
+        return Err(Error::input(format!(
+            "its bond point {:?} is in use; loosen it first",
+            site.id
+        )));
+    }
+    world.insert(body, (points,));
+    Ok(!removed.is_empty())
 }

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use glam::DVec2;
-use pbd2d_core::{Error, Id, Remap, Result, State, Value, World, check};
+use pbd2d_core::{Error, Id, Remap, Result, Scaling, State, Value, World, check};
 use serde::{Deserialize, Serialize};
 
 use super::site::check_levels;
@@ -233,6 +233,11 @@ impl State for BondPoints {
                 Side::Guest { .. } => Ok(()),
             }
         })
+    }
+
+    fn rescale(&mut self, by: Scaling) -> Result<()> {
+        self.sites.iter_mut().for_each(|site| site.frame.at *= by.length);
+        Ok(())
     }
 }
 

@@ -71,6 +71,10 @@ impl Follow<3, f64> for StencilBending {
     fn follow(_: &Constraints<Self, 3>, piece: &Remap) -> Result<List<3, f64>> {
         Ok(joints(&Piece::of(piece).mesh))
     }
+
+    fn rescaled(rest: f64, _: f64) -> Option<f64> {
+        Some(rest)
+    }
 }
 
 /// Three points around each joint, and its angle. At a junction each edge is paired with the next
@@ -120,6 +124,10 @@ impl Component for SheetBending {
 impl Follow<2, f64> for SheetBending {
     fn follow(_: &Constraints<Self, 2>, piece: &Remap) -> Result<List<2, f64>> {
         Ok(far_corners(&Piece::of(piece).mesh))
+    }
+
+    fn rescaled(rest: f64, factor: f64) -> Option<f64> {
+        Some(rest * factor)
     }
 }
 

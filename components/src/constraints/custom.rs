@@ -30,10 +30,20 @@ pub trait Constraint<const N: usize>: Component {
     fn divide(_rest: Self::Rest, _whole: [DVec2; N], _part: [DVec2; N]) -> Option<Self::Rest> {
         None
     }
+
+    /// The rest value in a body that has been made `factor` times as large. With `None`, which is the default, the body
+    /// cannot be scaled.
+    fn rescale(_rest: Self::Rest, _factor: f64) -> Option<Self::Rest> {
+        None
+    }
 }
 
 impl<C: Constraint<N>, const N: usize> Follow<N, C::Rest> for C {
     fn follow(old: &Constraints<C, N, C::Rest>, piece: &Remap) -> Result<List<N, C::Rest>> {
         carry(old, piece, C::divide)
+    }
+
+    fn rescaled(rest: C::Rest, factor: f64) -> Option<C::Rest> {
+        C::rescale(rest, factor)
     }
 }

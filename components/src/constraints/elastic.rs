@@ -127,4 +127,8 @@ impl Follow<3, ElasticTriangle> for Elastic {
             Some(ElasticTriangle { inverse_sides: fresh.inverse_sides * plastic, ..rest })
         })
     }
+
+    fn rescaled(rest: ElasticTriangle, factor: f64) -> Option<ElasticTriangle> {
+        Some(ElasticTriangle { inverse_sides: rest.inverse_sides / factor, ..rest })
+    }
 }

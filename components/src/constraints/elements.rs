@@ -52,6 +52,10 @@ impl Follow<2, f64> for EdgeLength {
         }
         Ok(edges)
     }
+
+    fn rescaled(rest: f64, factor: f64) -> Option<f64> {
+        Some(rest * factor)
+    }
 }
 
 /// The rest lengths of the edges that a cut has made across old triangles. The sides of those may have
@@ -105,6 +109,10 @@ impl Follow<3, f64> for TriangleArea {
         carry(old, piece, |rest, whole, part| {
             Some(scaled(rest, double_area(whole), double_area(part)))
         })
+    }
+
+    fn rescaled(rest: f64, factor: f64) -> Option<f64> {
+        Some(rest * factor * factor)
     }
 }
 

@@ -3,7 +3,7 @@
 use std::{collections::HashSet, sync::Arc};
 
 use pbd2d_core::{
-    Build, Component, Error, Id, Remap, Reshaped, Result, State, World, check, params,
+    Build, Component, Error, Id, Remap, Reshaped, Result, Scaling, State, World, check, params,
 };
 use serde::{Deserialize, Serialize};
 
@@ -203,6 +203,13 @@ impl State for Chambers {
         let chambers: Arc<[_]> = self.0.chambers.iter().filter_map(whole).collect();
         let popped = self.0.chambers.len() - chambers.len();
         Ok(Some(Self(Inflation { chambers, popped, multipliers: Vec::new(), ..self.0 })))
+    }
+
+    fn rescale(&mut self, by: Scaling) -> Result<()> {
+        Arc::make_mut(&mut self.0.chambers)
+            .iter_mut()
+            .for_each(|chamber| chamber.area *= by.length * by.length);
+        Ok(())
     }
 }
 

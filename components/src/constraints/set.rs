@@ -2,7 +2,7 @@
 
 use std::{marker::PhantomData, sync::Arc};
 
-use pbd2d_core::{Error, Id, Params, Remap, Result, State, World, check, limits};
+use pbd2d_core::{Error, Id, Params, Remap, Result, Scaling, State, World, check, limits};
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
 use super::{Batches, LANES};
@@ -171,6 +171,21 @@ impl<Kind: Follow<N, R>, const N: usize, R: Rest> State for Constraints<Kind, N,
         let set = Self::new(&Piece::of(piece).mesh, Kind::follow(self, piece)?)?;
         Ok(Some(Self { settings: self.settings, ..set }))
     }
+
+    fn rescale(&mut self, by: Scaling) -> Result<()> {
+        if by.length == 1.0 {
+            return Ok(());
+        }
+        let rescaled = |rest| Kind::rescaled(rest, by.length);
+        if self.iter().any(|(_, rest)| rescaled(rest).is_none()) {
+            return Err(Error::input(format!(
+                "its {} cannot be scaled; implement Constraint::rescale for it",
+                Kind::NAME
+            )));
+        }
+        self.change_rest(|_, rest| rescaled(rest));
+        Ok(())
+    }
 }
 
 #[derive(Serialize, Deserialize)]
@@ -210,6 +225,9 @@ pub(super) type List<const N: usize, R> = Vec<([u32; N], R)>;
 pub trait Follow<const N: usize, R>: Params {
     /// The constraints of the piece.
     fn follow(old: &Constraints<Self, N, R>, piece: &Remap) -> Result<List<N, R>>;
+
+    /// A rest value in a body that is `factor` times as large.
+    fn rescaled(rest: R, factor: f64) -> Option<R>;
 }
 
 /// Whether two sets are the same constraints, with the same settings.

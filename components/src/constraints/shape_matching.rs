@@ -3,7 +3,9 @@
 use std::sync::Arc;
 
 use glam::DVec2;
-use pbd2d_core::{Build, Component, Error, Id, Remap, Result, State, World, check, params};
+use pbd2d_core::{
+    Build, Component, Error, Id, Remap, Result, Scaling, State, World, check, params,
+};
 use serde::{Deserialize, Serialize};
 
 use crate::body::{BuildBody, Piece, Points, verify_indices};
@@ -135,5 +137,13 @@ impl State for ShapeGroups {
             &0,
         )?;
         verify_indices(world, owner, members.map(|(point, _)| *point))
+    }
+
+    fn rescale(&mut self, by: Scaling) -> Result<()> {
+        Arc::make_mut(&mut self.groups)
+            .iter_mut()
+            .flat_map(|group| &mut group.members)
+            .for_each(|(_, rest)| *rest *= by.length);
+        Ok(())
     }
 }

@@ -3,7 +3,7 @@
 use std::{cmp::Reverse, collections::BinaryHeap, sync::Arc};
 
 use glam::DVec2;
-use pbd2d_core::{Build, Component, Remap, Result, State, check, params};
+use pbd2d_core::{Build, Component, Remap, Result, Scaling, State, check, params};
 use serde::{Deserialize, Serialize};
 
 use crate::body::{BuildBody, PointsMut, RestMesh};
@@ -112,5 +112,10 @@ impl State for Tethers {
 
     fn remap(&self, _: &Remap) -> Result<Option<Self>> {
         Ok(Some(Self::new(self.settings.clone())))
+    }
+
+    fn rescale(&mut self, by: Scaling) -> Result<()> {
+        self.cache.take_if(|_| by.length != 1.0);
+        Ok(())
     }
 }

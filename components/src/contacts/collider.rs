@@ -1,7 +1,7 @@
 //! Bodies that collide.
 
 use pbd2d_core::{
-    Asleep, Build, Component, Id, OldValue, Remap, Result, State, World, check, params,
+    Asleep, Build, Component, Error, Id, OldValue, Remap, Result, State, World, check, params,
 };
 use serde::{Deserialize, Serialize};
 
@@ -9,7 +9,7 @@ use super::{
     Bounds, ExternalEdgeLeaves, Filter, GroundContacts, PointLeaves, Tree, TriangleLeaves,
     check_layers,
 };
-use crate::body::{BuildBody, Dynamics, NONE, RestMesh, RigidBody};
+use crate::body::{BuildBody, Dynamics, Kinematic, NONE, Points, RestMesh, RigidBody};
 use crate::settings::Physics;
 
 /// The collision radius of bare edges and lone points, in metres. Without one they would have no
@@ -35,12 +35,19 @@ params! {
 impl Component for Collider {
     fn build(&self, entity: &mut Build<'_>) -> Result<()> {
         let is_solid = !entity.mesh()?.triangles().is_empty();
+        if entity.get::<Points>().is_none() {
+            return Err(Error::input("it needs a Body on the same entity"));
+        }
         let thin = EDGE_RADIUS * Physics::of(entity.world()).length_scale;
         let radius = self.radius.unwrap_or(if is_solid { 0.0 } else { thin });
         let surface =
             Surface::new(radius, Filter::new(&self.layers, self.mask.as_deref()), self.sensor);
         Surface { self_collision: self.self_collision, ..surface }.attach(entity);
         Ok(())
+    }
+
+    fn unbuild(world: &mut World, id: Id) -> Result<bool> {
+        Ok(world.get::<Kinematic>(id).is_none() && world.take::<Surface>(id).is_some())
     }
 }
 
@@ -126,6 +133,15 @@ type CachesMut<'a> = (
     &'a mut Tree<TriangleLeaves>,
 );
 
+/// Leaves a renewed entity with the bounds that it now needs, which are yet to be fitted, and without ground contacts.
+pub(super) fn renew(world: &mut World, id: Id) {
+    if world.get::<Surface>(id).is_some() && world.get::<RigidBody>(id).is_none() {
+        world.insert(id, (Bounds::default(), GroundContacts::default()));
+    } else {
+        _ = (world.take::<Bounds>(id), world.take::<GroundContacts>(id));
+    }
+}
+
 /// Gives a collider its caches, or marks those it has as out of date.
 pub(super) fn derive(world: &mut World, id: Id) {
     let Some(entity) = world.entity(id) else { return };
@@ -149,7 +165,9 @@ pub(super) fn derive(world: &mut World, id: Id) {
         world.insert(id, (GroundContacts::default(),));
     }
     // The tree systems pass sleeping bodies over, yet others must find them.
-    let sleeper = world.ecs_mut().query_one_mut::<(&Asleep, &RestMesh, &Bounds, CachesMut)>(entity);
+    let sleeper = world
+        .ecs_mut()
+        .query_one_mut::<((&Asleep, &Points), &RestMesh, &Bounds, CachesMut)>(entity);
     if let Ok((_, mesh, bounds, (_, points, edges, triangles))) = sleeper {
         points.refit(mesh, bounds);
         edges.refit(mesh, bounds);

@@ -20,6 +20,19 @@ impl Filter {
         Self { layers: bits(layers), mask: mask.map_or(u32::MAX, bits) }
     }
 
+    /// On these `layers`, from 0 to 31, and colliding with those of `mask`, or else with all.
+    pub fn checked(layers: &[u32], mask: Option<&[u32]>) -> Result<Self> {
+        check_layers(layers).map_err(|error| error.in_field("layers"))?;
+        mask.map_or(Ok(()), check_layers).map_err(|error| error.in_field("mask"))?;
+        Ok(Self::new(layers, mask))
+    }
+
+    /// Whether the two are on a common layer.
+    #[inline]
+    pub fn shares_layer(self, other: Self) -> bool {
+        self.layers & other.layers != 0
+    }
+
     /// Whether each is on a layer that the other collides with.
     #[inline]
     pub fn meets(self, other: Self) -> bool {

@@ -50,6 +50,10 @@ impl Component for Ground {
         });
         Ok(())
     }
+
+    fn unbuild(world: &mut World, id: Id) -> Result<bool> {
+        Ok(world.take::<HalfPlane>(id).is_some())
+    }
 }
 
 /// A built [`Ground`].
@@ -58,7 +62,8 @@ pub struct HalfPlane {
     /// Relative to the pivot.
     at: DVec2,
     normal: DVec2,
-    material: Material,
+    /// What it is made of.
+    pub material: Material,
     /// Its course.
     pub motion: Motion,
     /// What it collides with.

@@ -6,6 +6,7 @@ mod filter;
 mod ground;
 mod manifold;
 mod obstacle;
+mod one_way;
 mod pairs;
 mod store;
 mod tolerances;
@@ -18,6 +19,7 @@ pub(crate) use filter::check_layers;
 pub use ground::{Ground, HalfPlane};
 pub use manifold::{ContactPoint, GroundContacts, Manifold, Progress, Tick};
 pub use obstacle::{Obstacle, ObstacleShape};
+pub use one_way::OneWay;
 pub use pairs::{Age, Blocks, BodyPair, Candidates, Overlap, PairCache};
 pub use store::{Contacts, Touching};
 pub use tolerances::{LEAST_BOUNCE, RECOVERY_SPEED, SHALLOW_DEPTH, SKIN};
@@ -27,9 +29,19 @@ pub use tree::{
 
 use pbd2d_core::Registry;
 
+use crate::joints::JointGraph;
+
 pub(crate) fn register(registry: &mut Registry) {
     registry.add_component::<Obstacle>().add_component::<Ground>().add_state::<HalfPlane>();
     registry.add_component::<Collider>().add_state::<Surface>().add_state::<Bounds>();
     registry.add_state::<Contacts>().add_state::<Touching>().on_built(collider::derive);
-    registry.add_state::<GroundContacts>().on_reshaped(store::forget_contacts);
+    registry
+        .add_state::<GroundContacts>()
+        .on_reshaped(|world, change| store::forget_contacts(world, change.body));
+    registry.on_renewed(|world, id, _| {
+        store::forget_contacts(world, id);
+        collider::renew(world, id);
+    });
+    registry.add_state::<OneWay>();
+    JointGraph::register::<OneWay>(registry);
 }

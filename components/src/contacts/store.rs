@@ -1,6 +1,6 @@
 //! All contacts but those with grounds, which each body keeps.
 
-use pbd2d_core::{Error, Id, OldValue, Reshaped, Result, State, World, check};
+use pbd2d_core::{Error, Id, OldValue, Result, State, World, check};
 use serde::{Deserialize, Serialize};
 
 use super::{BodyPair, Manifold};
@@ -80,10 +80,10 @@ impl State for Contacts {
     }
 }
 
-/// Contacts name points and segments by number, so those of a reshaped body are found anew.
-pub(super) fn forget_contacts(world: &mut World, change: &Reshaped) {
+/// Contacts name points and segments by number, so those of a reshaped or renewed body are found anew.
+pub(super) fn forget_contacts(world: &mut World, body: Id) {
     let Some(mut contacts) = world.resource_mut::<Contacts>() else { return };
-    let is_affected = |manifold: &Manifold| manifold.bodies.contains(&change.body);
+    let is_affected = |manifold: &Manifold| manifold.bodies.contains(&body);
     contacts.added.retain(|manifold| !is_affected(manifold));
     contacts.parted.retain(|(manifold, _)| !is_affected(manifold));
     for pair in contacts.pairs.iter_mut().filter(|pair| is_affected(&pair.manifold)) {

@@ -7,6 +7,15 @@ use crate::constraints::{Constraints, EdgeLength};
 
 pub(crate) fn register(registry: &mut Registry) {
     registry.add_component::<Tear>().add_state::<Tear>().on_built(Yielding::mark_with::<Tear>);
+    // New edges must measure their forces too.
+    registry.on_renewed(|world, id, _| {
+        if world.get::<Tear>(id).is_some_and(|tear| tear.force.is_some()) {
+            world
+                .get_mut::<Constraints<EdgeLength, 2>>(id)
+                .into_iter()
+                .for_each(Constraints::keep_loads);
+        }
+    });
 }
 
 /// The strain at which a body tears that is given no limit.

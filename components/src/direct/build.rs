@@ -53,6 +53,16 @@ impl Component for Direct {
         entity.insert(SelfIntegrating);
         Ok(())
     }
+
+    fn unbuild(world: &mut World, id: Id) -> Result<bool> {
+        if let Some(rigid) = world.get_mut::<RigidBody>(id) {
+            return Ok(std::mem::take(&mut rigid.is_delegated));
+        }
+        Ok(world
+            .take::<Bars>(id)
+            .map(|_| (world.take::<Delegated>(id), world.take::<SelfIntegrating>(id)))
+            .is_some())
+    }
 }
 
 /// What the body has that would not do what it says.

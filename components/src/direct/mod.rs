@@ -11,6 +11,7 @@ pub use mode::SolverMode;
 
 use pbd2d_core::Registry;
 
+use crate::body::RigidBody;
 use crate::constraints::Implicit;
 use crate::joints::Delegated;
 
@@ -23,9 +24,17 @@ pub(crate) fn register(registry: &mut Registry) {
         }
     });
     registry.on_built(|world, id| {
-        if world.get::<Bars>(id).is_some() && world.get::<Implicit>(id).is_none() {
+        // The constraints of a frozen body wait for it to thaw.
+        let is_frozen = world.get::<RigidBody>(id).is_some_and(|rigid| rigid.thawed.is_some());
+        if world.get::<Bars>(id).is_none() && !is_frozen {
+            world.take::<Implicit>(id);
+        } else if world.get::<Implicit>(id).is_none() {
             world.insert(id, (Implicit,));
         }
+    });
+    registry.on_renewed(|world, id, _| {
+        coupling::forget(world, id);
+        world.get_mut(id).map(Truss::of).into_iter().for_each(|truss| truss.restart(&[]));
     });
     registry.add_state::<ContactLoads>().on_removed(coupling::forget);
     registry.add_component::<SolverMode>().add_state::<SolverMode>();

@@ -2,7 +2,7 @@
 
 use glam::DVec2;
 use pbd2d_core::{
-    Build, Component, Id, Registry, Remap, Result, State, Value, World, check, params,
+    Build, Component, Id, Registry, Remap, Result, Scaling, State, Value, World, check, params,
 };
 use serde::{Deserialize, Serialize};
 
@@ -120,5 +120,10 @@ impl State for Forces {
         self.0.iter().for_each(|(point, acceleration)| all[*point as usize] += *acceleration);
         let pushed = (0..).zip(piece.blend(&all)).filter(|(_, push)| *push != DVec2::ZERO);
         Ok(Some(Self(pushed.collect())).filter(|forces| !forces.0.is_empty()))
+    }
+
+    fn rescale(&mut self, by: Scaling) -> Result<()> {
+        self.0.iter_mut().for_each(|(_, acceleration)| *acceleration /= by.mass);
+        Ok(())
     }
 }

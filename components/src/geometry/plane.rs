@@ -83,6 +83,20 @@ pub fn time_to_circle(start: DVec2, path: DVec2, radius: f64) -> Option<f64> {
     time.filter(|time| *time <= 1.0)
 }
 
+/// How often some closed runs of edges go round `place`, counter-clockwise.
+pub fn winding(edges: impl IntoIterator<Item = [DVec2; 2]>, place: DVec2) -> i32 {
+    let turn = |[from, to]: [DVec2; 2]| match (
+        (to - from).perp_dot(place - from),
+        from.y <= place.y,
+        to.y <= place.y,
+    ) {
+        (side, true, false) => i32::from(side > 0.0),
+        (side, false, true) => -i32::from(side < 0.0),
+        _ => 0,
+    };
+    edges.into_iter().map(turn).sum()
+}
+
 /// The lowest and the highest corner of the box around `points`.
 pub fn extent(points: impl IntoIterator<Item = DVec2>) -> (DVec2, DVec2) {
     let empty = (DVec2::INFINITY, DVec2::NEG_INFINITY);

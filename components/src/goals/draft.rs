@@ -52,7 +52,11 @@ impl Heading<'_> {
         }
         let near = GOAL_MET * Physics::of(entity.world()).length_scale;
         Ok(GoalState {
-            label: Arc::new(Label { id, properties: self.properties.clone() }),
+            label: Arc::new(Label {
+                id,
+                properties: self.properties.clone(),
+                kind: self.kind.to_owned(),
+            }),
             nature,
             weight: self.weight,
             tolerance: self.tolerance.unwrap_or([near, GOAL_MET_DEGREES]),

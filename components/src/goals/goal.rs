@@ -134,6 +134,14 @@ impl Term {
             .try_for_each(|stop| stop.carrier.as_mut().map_or(Some(()), |on| visit(on, stop.place)))
     }
 
+    /// Keeps its places on `body` where they are on its shape, as that is made `factor` times as large.
+    pub(super) fn rescale(&mut self, body: Id, factor: f64) {
+        let sites = [&mut self.subject, &mut self.parent].into_iter();
+        sites
+            .filter(|site| site.carrier == Carrier::Body(body))
+            .for_each(|site| site.place *= factor);
+    }
+
     /// Refuses an aim that does not suit the subject.
     pub fn check_aim(&self, world: &World) -> Result<()> {
         let can_turn = self.subject.carrier.can_turn(world);
@@ -178,6 +186,9 @@ pub enum Nature {
 pub(super) struct Label {
     pub id: String,
     pub properties: Named<String>,
+    /// The component that it was built from. Older snapshots lack it.
+    #[serde(default)]
+    pub kind: String,
 }
 
 /// A goal of a running world. Find one with `Steer::goal`.

@@ -49,6 +49,8 @@ joint_params! {
 impl Component for Hinge {
     const REPEATABLE: bool = true;
 
+    unbuild_goals!();
+
     fn build(&self, entity: &mut Build<'_>) -> Result<()> {
         let names = [self.body.as_deref(), self.parent.as_deref()];
         let zone = Zone::default().angle(self.limits);
@@ -87,6 +89,8 @@ fn check_axis(axis: &DVec2) -> Result<()> {
 impl Component for Slider {
     const REPEATABLE: bool = true;
 
+    unbuild_goals!();
+
     fn build(&self, entity: &mut Build<'_>) -> Result<()> {
         let names = [self.body.as_deref(), self.parent.as_deref()];
         let can_turn = Carrier::Body(draft::body(entity, names[0])?).can_turn(entity.world());
@@ -122,6 +126,8 @@ joint_params! {
 impl Component for Wheel {
     const REPEATABLE: bool = true;
 
+    unbuild_goals!();
+
     fn build(&self, entity: &mut Build<'_>) -> Result<()> {
         let names = [self.body.as_deref(), self.parent.as_deref()];
         let axle = coinciding(
@@ -152,6 +158,8 @@ pbd2d_core::params! {
 
 impl Component for Tip {
     const REPEATABLE: bool = true;
+
+    unbuild_goals!();
 
     fn build(&self, entity: &mut Build<'_>) -> Result<()> {
         let anywhere = Zone::angles(Interval::FREE);
@@ -190,6 +198,8 @@ fn hinge_like(entity: &Build<'_>, term: &Term) -> Option<Term> {
 impl Component for Motor {
     const PHASE: Phase = Phase::Links;
     const REPEATABLE: bool = true;
+
+    unbuild_goals!();
 
     fn build(&self, entity: &mut Build<'_>) -> Result<()> {
         let refuse = |field, cause: &str| Err(Error::input(cause).in_field(field));

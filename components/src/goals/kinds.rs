@@ -25,6 +25,8 @@ impl Component for Region {
     const PHASE: Phase = Phase::Links;
     const REPEATABLE: bool = true;
 
+    unbuild_goals!();
+
     fn build(&self, entity: &mut Build<'_>) -> Result<()> {
         let Self { shape, x, y, angle, collide, .. } = *self;
         let term = self.placing().term(entity, Aim::Region(Zone { shape, x, y, angle }))?;
@@ -58,6 +60,8 @@ macro_rules! motor {
         impl Component for $name {
             const PHASE: Phase = Phase::Links;
             const REPEATABLE: bool = true;
+
+            unbuild_goals!();
 
             fn build(&self, entity: &mut Build<'_>) -> Result<()> {
                 let Self { linear, angular, only_x, .. } = *self;

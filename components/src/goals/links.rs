@@ -104,6 +104,8 @@ impl Component for Spring {
     const PHASE: Phase = Phase::Links;
     const REPEATABLE: bool = true;
 
+    unbuild_goals!();
+
     fn build(&self, entity: &mut Build<'_>) -> Result<()> {
         let Self { compliance, damping, collide, .. } = *self;
         let law = |rest| {
@@ -136,6 +138,8 @@ impl Component for Rope {
     const PHASE: Phase = Phase::Links;
     const REPEATABLE: bool = true;
 
+    unbuild_goals!();
+
     fn build(&self, entity: &mut Build<'_>) -> Result<()> {
         let law = |now| Law::Within { min: f64::NEG_INFINITY, max: self.length.unwrap_or(now) };
         let term = spanning(entity, (&self.a, self.b.as_deref()), [self.from, self.to], law)?;
@@ -158,6 +162,8 @@ joint_params! {
 impl Component for Weld {
     const PHASE: Phase = Phase::Links;
     const REPEATABLE: bool = true;
+
+    unbuild_goals!();
 
     fn build(&self, entity: &mut Build<'_>) -> Result<()> {
         let carriers = carriers(entity, &self.a, self.b.as_deref())?;
@@ -201,6 +207,8 @@ joint_params! {
 impl Component for Gear {
     const PHASE: Phase = Phase::Links;
     const REPEATABLE: bool = true;
+
+    unbuild_goals!();
 
     fn build(&self, entity: &mut Build<'_>) -> Result<()> {
         let carriers = carriers(entity, &self.a, Some(&self.b))?;

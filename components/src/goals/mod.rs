@@ -114,6 +114,19 @@ macro_rules! placed_goal_params {
     };
 }
 
+/// The `unbuild` of a kind of goal.
+macro_rules! unbuild_goals {
+    () => {
+        fn unbuild(world: &mut pbd2d_core::World, id: pbd2d_core::Id) -> pbd2d_core::Result<bool> {
+            Ok($crate::goals::references::remove_kind(
+                world,
+                id,
+                <Self as pbd2d_core::Params>::NAME,
+            ))
+        }
+    };
+}
+
 mod draft;
 mod goal;
 mod joints;
@@ -151,6 +164,6 @@ pub(crate) fn register(registry: &mut Registry) {
     registry.add_component::<Spring>().add_component::<Rope>();
     registry.add_component::<Motor>().add_state::<Goals>();
     registry.on_built(references::note).on_removed(references::forget);
-    registry.on_reshaped(references::follow);
+    registry.on_reshaped(references::follow).on_renewed(references::follow_renewal);
     JointGraph::register::<Goals>(registry);
 }

@@ -80,6 +80,8 @@ impl Component for Path {
     const PHASE: Phase = Phase::Links;
     const REPEATABLE: bool = true;
 
+    unbuild_goals!();
+
     fn build(&self, entity: &mut Build<'_>) -> Result<()> {
         let Self { speed, travel, smooth, align, collide, .. } = *self;
         let term = self.placing().term(entity, Aim::Region(Zone::default()))?;

@@ -63,6 +63,8 @@ impl Component for Joint {
     const PHASE: Phase = Phase::Links;
     const REPEATABLE: bool = true;
 
+    unbuild_goals!();
+
     fn build(&self, entity: &mut Build<'_>) -> Result<()> {
         let terms = self.terms(entity, entity.id())?;
         self.heading().add(entity, Nature::Plain, terms)
@@ -98,6 +100,8 @@ fn check_part(joint: &Joint) -> Result<()> {
 impl Component for Posture {
     const PHASE: Phase = Phase::Links;
     const REPEATABLE: bool = true;
+
+    unbuild_goals!();
 
     fn build(&self, entity: &mut Build<'_>) -> Result<()> {
         let rig = self.rig.as_ref().map_or(Ok(entity.id()), |name| entity.find(name));

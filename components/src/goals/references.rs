@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use glam::DVec2;
-use pbd2d_core::{Id, Reshaped, World};
+use pbd2d_core::{Id, Reshaped, Scaling, World};
 
 use super::{Carrier, Goal, GoalState, Goals, Term};
 use crate::body::Piece;
@@ -90,4 +90,41 @@ fn revise(world: &mut World, holder: Id, cause: Id, edit: impl Fn(&mut GoalState
     });
     reattach(world, holder);
     held.into_iter().for_each(|body| world.wake(body));
+}
+
+/// Wakes what the goals of a renewed entity hold, and has the places on it follow its size.
+pub(super) fn follow_renewal(world: &mut World, id: Id, by: Scaling) {
+    for holder in References::<Goals>::holders(world, id).into_iter().filter(|_| by.length != 1.0) {
+        revise(world, holder, id, |goal| {
+            goal.terms.iter_mut().for_each(|term| term.rescale(id, by.length));
+            true
+        });
+    }
+    let goals = world.get::<Goals>(id);
+    let held = Vec::from_iter(
+        goals
+            .iter()
+            .flat_map(|goals| goals.terms())
+            .flat_map(Term::carriers)
+            .filter_map(Carrier::body),
+    );
+    drop(goals);
+    held.into_iter().for_each(|body| world.wake(body));
+}
+
+/// Takes the goals that were built from the component `kind` off `holder`. Returns whether it had any.
+pub(super) fn remove_kind(world: &mut World, holder: Id, kind: &str) -> bool {
+    let Some(Goals(goals)) = world.get_mut(holder) else { return false };
+    let is_meant = |Goal(goal): &mut Goal| match &*goal.label.kind {
+        "" => goal.id().split('#').next() == Some(&kind.to_lowercase()),
+        own => own == kind,
+    };
+    let removed = Goals(goals.extract_if(.., is_meant).collect());
+    removed
+        .terms()
+        .flat_map(Term::carriers)
+        .filter_map(Carrier::body)
+        .for_each(|body| world.wake(body));
+    reattach(world, holder);
+    !removed.0.is_empty()
 }

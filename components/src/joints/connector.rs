@@ -88,6 +88,12 @@ impl Component for Connector {
         entity.insert(links);
         Ok(())
     }
+
+    fn unbuild(world: &mut World, id: Id) -> Result<bool> {
+        let Some(Links(links)) = world.take(id) else { return Ok(false) };
+        links.iter().flat_map(|link| link.bodies).for_each(|body| world.wake(body));
+        Ok(true)
+    }
 }
 
 fn points_of(world: &World, body: Id) -> hecs::Ref<'_, Points> {

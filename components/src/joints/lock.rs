@@ -135,6 +135,12 @@ impl Component for Lock {
         }
         Ok(())
     }
+
+    fn unbuild(world: &mut World, id: Id) -> Result<bool> {
+        let had = world.take::<Locks>(id).is_some_and(|locks| locks.all().next().is_some());
+        world.get_mut::<Points>(id).into_iter().for_each(|points| Locks::default().pin(points));
+        Ok(had)
+    }
 }
 
 /// One held point.

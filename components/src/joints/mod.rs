@@ -28,6 +28,13 @@ pub(crate) fn register(registry: &mut Registry) {
             connector::forget_body(world, holder, removed);
         }
     });
+    registry.on_renewed(|world, holder, _| {
+        let links = world.get::<Links>(holder);
+        let held =
+            Vec::from_iter(links.iter().flat_map(|links| &links.0).flat_map(|link| link.bodies));
+        drop(links);
+        held.into_iter().for_each(|body| world.wake(body));
+    });
     registry.on_reshaped(|world, change| {
         for holder in References::<Links>::holders(world, change.body) {
             connector::follow_body(world, holder, change);

@@ -6,7 +6,7 @@ use glam::{DVec2, Vec2};
 use pbd2d_core::{Id, World};
 
 use super::Style;
-use crate::body::{Places, RestMesh, positions};
+use crate::body::{Places, RestMesh, RigidBody, positions};
 use crate::shapes::{Skin, Texture};
 
 /// Marks a body that has triangles.
@@ -88,19 +88,27 @@ impl RenderMesh {
 /// Gives a body or an obstacle a render mesh that shows where it is now.
 pub(super) fn derive(world: &mut World, id: Id) {
     let Some(entity) = world.entity(id) else { return };
-    let parts =
-        world.ecs_mut().query_one_mut::<(Places, &RestMesh, Option<&mut RenderMesh>)>(entity);
-    let (places, mesh) = match parts {
-        Ok((places, mesh, Some(render))) if render.mesh.is_same(mesh) => {
-            return render.jump(positions(places));
-        }
-        Ok((places, mesh, _)) => (positions(places).iter().map(|at| at.as_vec2()), mesh.clone()),
-        Err(_) => {
-            world.take::<RenderMesh>(id);
-            return;
-        }
+    type Parts<'a> = (
+        Places<'a>,
+        &'a RestMesh,
+        Option<&'a RigidBody>,
+        Option<&'a Skin>,
+        Option<&'a mut RenderMesh>,
+    );
+    let mut query = world.ecs().query_one::<Parts>(entity);
+    let Ok((places, mesh, rigid, skin, render)) = query.get() else {
+        drop(query);
+        return drop(world.take::<RenderMesh>(id));
     };
-    let vertices: Vec<_> = places.collect();
+    // A frozen body keeps its texture where it was.
+    let mesh = rigid.and_then(|rigid| rigid.thawed.as_ref()).unwrap_or(mesh).clone();
+    if let Some(render) = render.filter(|render| {
+        render.mesh.is_same(&mesh) && skin.is_some_and(|skin| skin.shows_as(&render.skin))
+    }) {
+        return render.jump(positions(places));
+    }
+    let vertices = Vec::from_iter(positions(places).iter().map(|at| at.as_vec2()));
+    drop(query);
     let skin = Skin::settle(world, id, mesh.positions(), |world, id| Style::of(world, id).texture);
     let render =
         RenderMesh { earlier: vertices.clone(), vertices, mesh, skin, uvs: OnceLock::new() };

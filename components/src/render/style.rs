@@ -3,7 +3,7 @@
 use pbd2d_core::{Asset, Build, Color, Component, Id, Result, World, check, params};
 
 use crate::body::lineage;
-use crate::shapes::Texture;
+use crate::shapes::{Skin, Texture};
 
 params! {
     /// How a body, an obstacle or a ground is drawn. On a group, it applies to members that have none.
@@ -24,6 +24,9 @@ params! {
 
 impl Component for Style {
     fn build(&self, entity: &mut Build<'_>) -> Result<()> {
+        if self.texture.is_some() {
+            entity.get_mut::<Skin>().into_iter().for_each(Skin::reopen);
+        }
         entity.insert(self.clone());
         Ok(())
     }

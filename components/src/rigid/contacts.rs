@@ -100,8 +100,15 @@ impl RigidPair {
     #[inline]
     pub fn begin_frame(&mut self) {
         (self.points[0].impulse, self.points[1].impulse, self.friction_impulse) = (0.0, 0.0, 0.0);
-        self.has_sensed =
-            self.is_sensor && self.touching().iter().any(|point| point.separation < 0.0);
+        self.has_sensed = self.is_sensing();
+    }
+
+    /// Whether one is a sensor that the other overlaps. Where they meet at a seam between parts, they have no points.
+    #[inline]
+    pub fn is_sensing(&self) -> bool {
+        self.is_sensor
+            && (self.touching().iter().any(|point| point.separation < 0.0)
+                || self.count == 0 && self.gap < 0.0 && self.gap.is_finite())
     }
 }
 
@@ -145,7 +152,9 @@ impl State for RigidContacts {
 /// The parts of a removed or reshaped thing are gone, and what lay on them may have to fall.
 pub(super) fn forget(world: &mut World, id: Id) {
     let Some(mut contacts) = world.resource_mut::<RigidContacts>() else { return };
-    let RigidContacts { boxes, pairs, soft, .. } = &mut *contacts;
+    let RigidContacts { boxes, pairs, soft, left, borne } = &mut *contacts;
+    left.retain(|((body, _), _)| *body != id);
+    borne.retain(|(body, _)| *body != id);
     boxes.retain(|(body, ..)| *body != id);
     let is_affected = |pair: &mut RigidPair| pair.bodies.contains(&id);
     let ended = pairs.extract_if(.., is_affected).chain(soft.extract_if(.., is_affected));

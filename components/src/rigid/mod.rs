@@ -6,7 +6,7 @@ mod handover;
 pub use contacts::{Grip, RigidContacts, RigidPair, RigidPoint};
 pub use handover::{Demand, HandedRow, Handover, Unknown, Whole};
 
-use pbd2d_core::{Build, Component, Error, Phase, Registry, Result, params};
+use pbd2d_core::{Build, Component, Error, Id, Phase, Registry, Result, World, params};
 
 use crate::body::{BuildBody, Dynamics, Points, RigidBody, SelfIntegrating};
 use crate::joints::Delegated;
@@ -15,6 +15,7 @@ pub(crate) fn register(registry: &mut Registry) {
     registry.add_component::<Rigid>().add_state::<RigidContacts>();
     registry
         .on_removed(contacts::forget)
+        .on_renewed(|world, id, _| contacts::forget(world, id))
         .on_reshaped(|world, change| contacts::forget(world, change.body));
 }
 
@@ -28,6 +29,9 @@ impl Component for Rigid {
     const PHASE: Phase = Phase::Geometry;
 
     fn build(&self, entity: &mut Build<'_>) -> Result<()> {
+        if !entity.lists("Body") {
+            return freeze(entity);
+        }
         let (rigid, masses) = entity.shared(|entity| {
             let (mesh, points) = (entity.mesh()?, entity.get::<Points>());
             let body = points.zip(entity.get::<Dynamics>());
@@ -57,4 +61,30 @@ impl Component for Rigid {
         entity.insert(SelfIntegrating);
         Ok(())
     }
+
+    fn unbuild(world: &mut World, id: Id) -> Result<bool> {
+        let Some(rigid) = world.take::<RigidBody>(id) else { return Ok(false) };
+        rigid.thawed.into_iter().for_each(|mesh| _ = world.insert(id, (mesh,)));
+        _ = (world.take::<Delegated>(id), world.take::<SelfIntegrating>(id));
+        Ok(true)
+    }
+}
+
+/// Makes a running body rigid in the shape that it has.
+fn freeze(entity: &mut Build<'_>) -> Result<()> {
+    let (mesh, points) = (entity.mesh()?, entity.get::<Points>());
+    let points = points.ok_or_else(|| Error::input("it needs a Body on the same entity"))?;
+    if entity.get::<RigidBody>().is_some() {
+        return Ok(());
+    }
+    if entity.get::<SelfIntegrating>().is_some() {
+        return Err(Error::input("another solver moves this body; take its Direct off first"));
+    }
+    let (rigid, frozen) = RigidBody::frozen(&mesh, &points)?;
+    drop(points);
+    entity.insert(rigid);
+    entity.insert(frozen);
+    entity.insert(Delegated::default());
+    entity.insert(SelfIntegrating);
+    Ok(())
 }

@@ -18,6 +18,8 @@ params! {
         length_scale: f64 = 1.0 => check::positive,
         /// Whether bodies that have come to rest stop being simulated until something disturbs them.
         sleep: bool = true,
+        /// The least closing speed that raises an `Impact`, in m/s. About 1 suits a game. Left out, none is looked for.
+        impact_speed: Option<f64> = None => check::optional(check::positive),
     }
 }
 

@@ -17,7 +17,7 @@ pub enum Round {
 
 impl Round {
     /// `None` if that scale would not leave it round.
-    pub(super) fn scaled(self, scale: DVec2) -> Option<Self> {
+    pub(crate) fn scaled(self, scale: DVec2) -> Option<Self> {
         let factor = Some(scale.x.abs()).filter(|factor| *factor == scale.y.abs())?;
         Some(match self {
             Self::Solid(ends, radius) => Self::Solid(ends.map(|end| end * scale), radius * factor),

@@ -9,7 +9,7 @@ use std::{
 };
 
 use glam::{DVec2, Vec2};
-use pbd2d_core::{Asset, Error, Id, Remap, Result, State, World};
+use pbd2d_core::{Asset, Error, Id, Remap, Result, Scaling, State, World};
 use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
 
@@ -55,6 +55,16 @@ impl Skin {
 
     pub(super) fn scaled(self, scale: DVec2) -> Self {
         Self { corner: self.corner * scale, diagonal: self.diagonal * scale, ..self }
+    }
+
+    /// Whether it is complete, and has the image of `other`.
+    pub(crate) fn shows_as(&self, other: &Self) -> bool {
+        !self.is_new && self.image == other.image
+    }
+
+    /// Lets a `Style` give it an image again.
+    pub(crate) fn reopen(&mut self) {
+        self.is_new = true;
     }
 
     /// The texture coordinates of a rest position.
@@ -107,6 +117,11 @@ impl State for Skin {
 
     fn remap(&self, _: &Remap) -> Result<Option<Self>> {
         Ok(Some(self.clone()))
+    }
+
+    fn rescale(&mut self, by: Scaling) -> Result<()> {
+        *self = self.clone().scaled(DVec2::splat(by.length));
+        Ok(())
     }
 }
 

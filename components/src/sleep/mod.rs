@@ -11,6 +11,7 @@ use crate::settings::Physics;
 
 pub(crate) fn register(registry: &mut Registry) {
     registry.add_state::<Islands>().on_removed(wake_neighbours);
+    registry.on_renewed(|world, id, _| wake_neighbours(world, id));
     registry.on_reshaped(|world, Reshaped { body, .. }| wake_neighbours(world, *body));
 }
 

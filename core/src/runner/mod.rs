@@ -137,6 +137,7 @@ impl Runner {
             let count = if profile.is_some() { 1 } else { sweepable.count().max(1) };
             let started = profile.as_deref().map(Profile::now);
             self.run_tasks(world, first..first + count, threaded);
+            world.edits.touch_all();
             if let (Some(profile), Some(started), Task::Call { slot, step }) =
                 (profile.as_deref_mut(), started, self.tasks[first])
             {

@@ -103,3 +103,9 @@ impl fmt::Debug for Blueprint {
             .finish()
     }
 }
+
+impl<T: Component> From<T> for Blueprint {
+    fn from(component: T) -> Self {
+        Self::new().with(component)
+    }
+}

@@ -21,6 +21,12 @@ impl World {
         self.announce(&created);
         Ok(created[0])
     }
+
+    /// As [`World::spawn`], for what needs no name of its own. It is called `#` and a number.
+    pub fn spawn_nameless(&mut self, blueprint: &Blueprint) -> Result<Id> {
+        let mut names = (self.roster.next()..).map(|number| format!("#{number}"));
+        self.spawn(&names.find(|name| !self.roster.is_taken(name)).unwrap_or_default(), blueprint)
+    }
 }
 
 /// Builds the members of `group` at the top of the world.
@@ -39,6 +45,25 @@ pub(super) fn members(world: &mut World, group: &Blueprint) -> Result<Vec<Id>> {
         build_components(world, created, &plans)
     });
     built.inspect_err(|_| world.remarks = remarks)
+}
+
+/// Builds the components of `blueprint` on an entity that exists.
+pub(super) fn components(world: &mut World, id: Id, blueprint: &Blueprint) -> Result<()> {
+    if !blueprint.children.is_empty() || blueprint.copies.is_some() {
+        return Err(Error::input("members and copies cannot be added to an entity; spawn them"));
+    }
+    let child = Child {
+        name: world.name(id).unwrap_or_default().to_owned(),
+        origin: None,
+        blueprint: blueprint.clone(),
+    };
+    let size = measure(&child, 0)?;
+    check::require(size.entities == 1, "its shape must be one patch", &size.entities)?;
+    if size.points > 0 {
+        world.most_points =
+            Some(Size { points: size.points + world.workload(), ..size }.within_limits()?.points);
+    }
+    build_components(world, &[id], &[(blueprint, 0)])
 }
 
 #[derive(Clone, Copy)]

@@ -33,9 +33,23 @@ pub trait Component: Params {
     const PHASE: Phase = Phase::Constraints;
     /// Whether an entity may list it more than once.
     const REPEATABLE: bool = false;
+    /// Whether the entity's other components are built on it, as on a `Body`. Replacing or removing it then removes all but
+    /// those of [`Phase::Placement`], and whatever refers to the entity.
+    const IS_FOUNDATION: bool = false;
 
     /// Adds the component's data to the entity being built.
     fn build(&self, entity: &mut Build<'_>) -> Result<()>;
+
+    /// Takes off an entity what [`Component::build`] has added, and returns whether there was any. The default takes the
+    /// component itself, and the [`State`](crate::State) that has its name.
+    fn unbuild(world: &mut World, id: Id) -> Result<bool> {
+        let namesake = world
+            .registry()
+            .states()
+            .find(|state| state.name == Self::NAME)
+            .map(|state| state.take);
+        Ok(namesake.is_some_and(|take| take(world, id)) | world.take::<Self>(id).is_some())
+    }
 
     /// About how many points it creates, so that a scene past the limit is refused beforehand.
     fn point_count(&self) -> u64 {
@@ -52,6 +66,7 @@ pub trait Component: Params {
 pub(crate) trait AnyComponent: Value + Send + Sync {
     fn phase(&self) -> Phase;
     fn is_repeatable(&self) -> bool;
+    fn is_foundation(&self) -> bool;
     fn build(&self, entity: &mut Build<'_>) -> Result<()>;
     fn point_count(&self) -> u64;
     fn patch_count(&self) -> usize;
@@ -64,6 +79,10 @@ impl<T: Component> AnyComponent for T {
 
     fn is_repeatable(&self) -> bool {
         T::REPEATABLE
+    }
+
+    fn is_foundation(&self) -> bool {
+        T::IS_FOUNDATION
     }
 
     fn build(&self, entity: &mut Build<'_>) -> Result<()> {
@@ -129,6 +148,11 @@ impl Build<'_> {
     /// Adds or replaces a component.
     pub fn insert(&mut self, component: impl hecs::Component) {
         self.world.insert(self.id, (component,));
+    }
+
+    /// Takes a component off the entity, which may have one if it is being [changed](World::set).
+    pub fn take<T: hecs::Component>(&mut self) -> Option<T> {
+        self.world.take(self.id)
     }
 
     /// The entity that `name` means here: one in the nearest enclosing group that has it, or else

@@ -2,8 +2,10 @@
 
 mod blueprint;
 mod build;
+mod change_action;
 mod changes;
 mod component;
+mod live;
 mod load;
 mod remarks;
 mod templates;
@@ -11,6 +13,7 @@ mod templates;
 use std::{any::Any, fmt, path::PathBuf, sync::Arc};
 
 pub use blueprint::{Blueprint, Copies};
+pub use change_action::{Change, ComponentText};
 pub(crate) use component::AnyComponent;
 pub use component::{Build, Component, Phase};
 pub use load::Document;

@@ -28,6 +28,12 @@ impl Remarks {
         }
     }
 
+    pub(crate) fn warn_once(&mut self, warning: Error) {
+        if self.warnings.iter().all(|known| known.0.to_string() != warning.to_string()) {
+            self.warn(|| warning);
+        }
+    }
+
     pub(super) fn need(&mut self, feature: &'static str, blame: impl Fn(Error) -> Error) {
         let unserved = || Error::input(format!("no system in the schedule serves {feature}"));
         self.needs.entry(feature).or_insert_with(|| blame(unserved()));

@@ -96,7 +96,8 @@ impl Simulation {
         }
 
         let Self { world, runner, profile, edited, threads, .. } = self;
-        let wanted = (world.workload() / WORKLOAD_PER_HELPER).min(limits::THREADS as u64) as usize;
+        let wanted =
+            (world.awake_workload() / WORKLOAD_PER_HELPER).min(limits::THREADS as u64) as usize;
         let helpers = match threads {
             Threads::Own(pool) => wanted.min(pool.current_num_threads() - 1),
             Threads::Ambient if wanted > 0 => wanted.min(platform::ambient_threads() - 1),
@@ -122,6 +123,8 @@ impl Simulation {
         self.world.frame += 1;
         let outcome = self.world.apply_deferred();
         self.world.events.mark_delivered();
+        self.world.edits.touch_all();
+        self.world.registry().step_hooks().for_each(|hook| hook(&self.world));
         outcome.map(|()| last)
     }
 

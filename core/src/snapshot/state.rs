@@ -8,7 +8,7 @@ use std::{
 
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
-use crate::{Error, Id, Remap, Result, World, world::Inheritance};
+use crate::{Error, Id, Pieces, Remap, Result, Scaling, World, world::Inheritance};
 
 /// A component or resource that decides the future, and so belongs in snapshots.
 ///
@@ -19,6 +19,8 @@ pub trait State: Clone + Serialize + DeserializeOwned + Send + Sync + 'static {
     const NAME: &'static str;
     /// Raised when old files need [`State::migrate`].
     const VERSION: u32 = 1;
+    /// Which pieces of a cut or torn body get a clone of it. This is all that a component without point indices needs.
+    const GOES_TO: Option<Pieces> = None;
 
     /// Reads one value as an older `version` wrote it.
     fn migrate(version: u32, _saved: OldValue<'_>) -> Result<Self> {
@@ -34,11 +36,19 @@ pub trait State: Clone + Serialize + DeserializeOwned + Send + Sync + 'static {
     /// The component for one piece of a body that is cut, torn or loses a part, or `None` if that
     /// piece does not get it.
     ///
-    /// One that holds no point indices needs only `Ok(Some(self.clone()))`. The default refuses the
-    /// change, as it could leave an index dangling.
-    fn remap(&self, _piece: &Remap) -> Result<Option<Self>> {
-        let refusal = format!("its component {} cannot follow a cut or a tear", Self::NAME);
-        Err(Error::input(refusal).advise("implement State::remap for it"))
+    /// The default follows [`State::GOES_TO`]. Without that it refuses the change, as it could leave an index dangling.
+    fn remap(&self, piece: &Remap) -> Result<Option<Self>> {
+        let refusal =
+            || Error::input(format!("its component {} cannot follow a cut or a tear", Self::NAME));
+        let pieces = Self::GOES_TO.ok_or_else(|| {
+            refusal().advise("give it a State::GOES_TO, or implement State::remap")
+        })?;
+        Ok((pieces == Pieces::All || piece.is_heir()).then(|| self.clone()))
+    }
+
+    /// Follows a change of its body's size or mass. An error refuses the change. The default does nothing.
+    fn rescale(&mut self, _by: Scaling) -> Result<()> {
+        Ok(())
     }
 }
 
@@ -115,7 +125,14 @@ pub(crate) struct StateType {
     pub restore: fn(&mut World, Option<&dyn Saved>),
     pub decode: fn(&Encoded) -> Result<Arc<dyn Saved>>,
     pub remap: fn(&World, Id, &Remap, &mut Inheritance) -> Result<()>,
+    /// Returns what makes one entity's value, or its lack of one, as it is now.
+    pub hold: fn(&World, Id) -> Undo,
+    pub verify: fn(&World, Id) -> Result<()>,
+    pub take: fn(&mut World, Id) -> bool,
+    pub rescale: fn(&mut World, Id, Scaling) -> Result<()>,
 }
+
+pub(crate) type Undo = Box<dyn FnOnce(&mut World)>;
 
 impl StateType {
     pub fn of<T: State>() -> Self {
@@ -126,6 +143,17 @@ impl StateType {
             restore: restore::<T>,
             decode: decode::<T>,
             remap: remap::<T>,
+            hold: |world, id| match world.get::<T>(id).map(|value| T::clone(&value)) {
+                Some(value) => Box::new(move |world| _ = world.insert(id, (value,))),
+                None => Box::new(move |world| _ = world.take::<T>(id)),
+            },
+            verify: |world, id| {
+                world.get::<T>(id).map_or(Ok(()), |value| value.verify(world, Some(id)))
+            },
+            take: |world, id| world.take::<T>(id).is_some(),
+            rescale: |world, id, by| {
+                world.get_mut::<T>(id).map_or(Ok(()), |value| value.rescale(by))
+            },
         }
     }
 }

@@ -1,6 +1,7 @@
 //! The world: entities, resources, events and the clock.
 
 mod deferred;
+mod edits;
 mod events;
 mod remap;
 mod resources;
@@ -14,7 +15,7 @@ use glam::DVec2;
 use hecs::{Component, Entity, Ref, RefMut};
 
 pub use events::{Removed, Spawned};
-pub use remap::{Origin, Remap};
+pub use remap::{Origin, Pieces, Remap, Scaling};
 pub(crate) use resources::Resources;
 pub use roster::Id;
 pub(crate) use roster::{Member, Roster};
@@ -22,7 +23,7 @@ pub use sleep::Asleep;
 pub(crate) use topology::Inheritance;
 pub use topology::Reshaped;
 
-use crate::{Error, Parts, Registry, Result, Timing, Workload, scene::Remarks};
+use crate::{Blueprint, Error, Parts, Registry, Result, Timing, Workload, scene::Remarks};
 use deferred::Edit;
 use events::Events;
 
@@ -38,6 +39,7 @@ pub struct World {
     pub(crate) roster: Arc<Roster>,
     entities: HashMap<Id, Entity>,
     pub(crate) events: Events,
+    pub(crate) edits: edits::Edits,
     deferred: Vec<Edit>,
     pub(crate) remarks: Remarks,
     pub(crate) timing: Timing,
@@ -57,6 +59,7 @@ impl World {
             roster: Arc::default(),
             entities: HashMap::new(),
             events: Events::default(),
+            edits: edits::Edits::default(),
             deferred: Vec::new(),
             remarks: Remarks::default(),
             timing: Timing::default(),
@@ -100,6 +103,7 @@ impl World {
     /// The hecs world, for your own entities and components. Take entities that have an [`Id`] out
     /// with [`World::remove`], which also clears what refers to them.
     pub fn ecs_mut(&mut self) -> &mut hecs::World {
+        self.edits.touch_all();
         &mut self.ecs
     }
 
@@ -137,6 +141,14 @@ impl World {
         self.roster.get(id)?.parent
     }
 
+    /// The entities in its group, and those in theirs, each after its own group.
+    pub fn members(&self, group: Id) -> Vec<Id> {
+        self.roster
+            .children(group)
+            .flat_map(|child| [vec![child], self.members(child)].concat())
+            .collect()
+    }
+
     /// The entity's place on its grid of copies, in metres, or zero.
     pub fn offset(&self, id: Id) -> DVec2 {
         self.roster.get(id).map_or(DVec2::ZERO, |member| member.offset)
@@ -155,18 +167,29 @@ impl World {
     /// Changes a component of the entity, and wakes it.
     pub fn get_mut<T: Component>(&mut self, id: Id) -> Option<&mut T> {
         self.wake(id);
+        self.edits.touch(id);
         self.ecs.query_one_mut::<&mut T>(self.entity(id)?).ok()
     }
 
-    /// Adds or replaces components, given as a tuple. Returns whether the entity exists.
+    /// Adds or replaces components, given as a tuple. Returns whether the entity exists. A built-in component of a scene,
+    /// such as a `Collider`, is built as by [`World::set`], and this also returns whether that worked.
     pub fn insert(&mut self, id: Id, components: impl hecs::DynamicBundle) -> bool {
+        let to_build = components.with_ids(|types| {
+            Vec::from_iter(types.iter().filter_map(|own| self.registry.taker_of(*own)))
+        });
         self.revision += 1;
-        self.entity(id).is_some_and(|entity| self.ecs.insert(entity, components).is_ok())
+        self.edits.touch(id);
+        let exists =
+            self.entity(id).is_some_and(|entity| self.ecs.insert(entity, components).is_ok());
+        let blueprint =
+            to_build.iter().fold(Blueprint::new(), |blueprint, take| take(self, id, blueprint));
+        exists && (to_build.is_empty() || self.set(id, blueprint).is_ok())
     }
 
     /// Takes a component off the entity.
     pub fn take<T: Component>(&mut self, id: Id) -> Option<T> {
         let taken = self.ecs.remove_one(self.entity(id)?).ok()?;
+        self.edits.touch(id);
         self.revision += 1;
         Some(taken)
     }
@@ -238,6 +261,11 @@ impl World {
         self.events.emit(event);
     }
 
+    /// Adds to the [warnings](crate::Simulation::warnings), unless this one is among them.
+    pub fn warn(&mut self, warning: Error) {
+        self.remarks.warn_once(warning);
+    }
+
     /// The events of one type. Read after every step, each event is seen exactly once.
     pub fn events<E: Component>(&self) -> &[E] {
         self.events.read()
@@ -263,6 +291,16 @@ impl World {
     /// The points of all bodies.
     pub(crate) fn workload(&self) -> u64 {
         self.ecs.query::<&Workload>().iter().map(|load| u64::from(load.0)).sum()
+    }
+
+    /// The same for those that are awake.
+    pub(crate) fn awake_workload(&self) -> u64 {
+        self.ecs
+            .query::<&Workload>()
+            .without::<&Asleep>()
+            .iter()
+            .map(|load| u64::from(load.0))
+            .sum()
     }
 
     pub(crate) fn create(&mut self, member: Member) -> Result<Id> {

@@ -129,3 +129,27 @@ impl fmt::Debug for Remap {
         f.debug_struct("Remap").field("points", &self.origins.len()).finish_non_exhaustive()
     }
 }
+
+/// Some of the pieces of a body, for [`State::GOES_TO`](crate::State::GOES_TO).
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Pieces {
+    /// The one that keeps the body's id.
+    Heaviest,
+    /// Each of them.
+    All,
+}
+
+/// What a body's lengths and masses are multiplied by.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Scaling {
+    /// For its rest shape, about that shape's origin, and for its points, about their centre of mass.
+    pub length: f64,
+    /// For each of its masses.
+    pub mass: f64,
+}
+
+impl Scaling {
+    /// No change.
+    pub const NONE: Self = Self { length: 1.0, mass: 1.0 };
+}

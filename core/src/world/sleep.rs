@@ -33,6 +33,7 @@ impl World {
     }
 
     pub(crate) fn wake_all(&mut self) {
+        self.revise();
         let sleepers = self.ecs.query_mut::<&Id>().with::<&Asleep>();
         sleepers.into_iter().copied().collect::<Vec<_>>().into_iter().for_each(|id| self.wake(id));
     }

@@ -66,6 +66,7 @@ impl Headless {
     ) -> Result<Summary> {
         let (started, mut stepping) = (Instant::now(), Duration::ZERO);
         let (mut bar, mut troubles) = (None::<ProgressBar>, Troubles::default());
+        let known = Vec::from_iter(self.simulation.warnings().iter().map(ToString::to_string));
         observe(&self.simulation)?;
         for done in 1..=self.frames {
             let before = Instant::now();
@@ -88,6 +89,13 @@ impl Headless {
             if started.elapsed() > PATIENCE && self.notes.is_none() {
                 bar.get_or_insert_with(|| progress_bar("frame", done, self.frames))
                     .set_position(done);
+            }
+        }
+        let later = self.simulation.warnings().into_iter().map(|warning| warning.to_string());
+        for warning in later.filter(|warning| !known.contains(warning)) {
+            match &mut self.notes {
+                Some(notes) => notes.push(warning),
+                None => terminal::remark("warning", &warning),
             }
         }
         Ok(Summary {

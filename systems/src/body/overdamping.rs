@@ -8,7 +8,7 @@
 //! That slows every force alike, and leaves each balance where it is. Reads `Dynamics` and `Physics`, writes
 //! `Points`, in the substep and before the goals, which set the pace of what they move, and the contacts.
 
-use pbd2d_components::body::{Dynamics, Points, PointsMut, SelfIntegrating};
+use pbd2d_components::body::{Dynamics, InPlay, Points, PointsMut, SelfIntegrating};
 use pbd2d_components::settings::Physics;
 use pbd2d_core::{Bodies, BodySystem, Role, Step, Without, World, params};
 
@@ -25,7 +25,12 @@ impl BodySystem for Overdamping {
     fn is_idle(&self, world: &World) -> bool {
         let (physics, timing) = (Physics::of(world), world.timing());
         let h = 1.0 / (timing.rate * f64::from(world.substeps()));
-        world.ecs().query::<&Dynamics>().iter().all(|body| body.overdamping(&physics, h) == 1.0)
+        world
+            .ecs()
+            .query::<&Dynamics>()
+            .with::<InPlay>()
+            .iter()
+            .all(|body| body.overdamping(&physics, h) == 1.0)
     }
 
     fn run(&self, bodies: Bodies<'_, Self::Parts>, step: &Step) {

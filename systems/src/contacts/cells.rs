@@ -4,7 +4,7 @@
 //! blocks. The cells form a binary tree, and each comes after its two halves.
 
 use hecs::{Or, Satisfies};
-use pbd2d_components::body::{Dynamics, Kinematic, Points, PointsMut, RestMesh};
+use pbd2d_components::body::{Dynamics, InPlay, Kinematic, Points, PointsMut, RestMesh};
 use pbd2d_components::contacts::{Blocks, BodyPair, Bounds, Contacts, Slot, Surface};
 use pbd2d_components::joints::Delegated;
 use pbd2d_core::{Asleep, Id, Step, World};
@@ -74,7 +74,7 @@ pub struct Rooms<Room> {
 
 /// Whether any collider is awake or any obstacle moves. If not, no contact can change.
 pub fn is_anything_moving(world: &World) -> bool {
-    let mut obstacles = world.ecs().query::<(&Kinematic, &Surface)>();
+    let mut obstacles = world.ecs().query::<(&Kinematic, &Surface)>().without::<&Asleep>();
     world.has_awake::<(&Points, &Surface)>()
         || obstacles.iter().any(|(obstacle, surface)| obstacle.is_moving() || surface.belt() != 0.0)
 }
@@ -130,8 +130,10 @@ fn list<'a>(
     type Parts<'a> =
         (&'a Id, PlacesMut<'a>, &'a RestMesh, &'a Surface, &'a mut Bounds, &'a Dynamics);
     all.resize_with(places.len(), || None);
-    let query =
-        world.ecs_mut().query_mut::<(&Slot, Parts, Satisfies<&Asleep>, Satisfies<&Delegated>)>();
+    let query = world
+        .ecs_mut()
+        .query_mut::<(&Slot, Parts, Satisfies<&Asleep>, Satisfies<&Delegated>)>()
+        .with::<InPlay>();
     for (slot, (&id, own, mesh, surface, bounds, dynamics), is_asleep, is_delegated) in query {
         let is_active = match (scope, &own) {
             (Some(bodies), _) => bodies.binary_search(&id).is_ok(),

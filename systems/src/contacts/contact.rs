@@ -1,10 +1,11 @@
 //! A contact as rules, collision systems, other solvers and games see it.
 
 use glam::DVec2;
-use pbd2d_components::body::NONE;
-use pbd2d_components::contacts::ContactPoint;
+use pbd2d_components::body::{Kinematic, NONE, Points};
+use pbd2d_components::contacts::{ContactPoint, HalfPlane};
+use pbd2d_components::geometry::Pose;
 use pbd2d_components::settings::Material;
-use pbd2d_core::{Id, Result, check};
+use pbd2d_core::{Id, Result, World, check};
 
 /// What one side of a [`Contact`] is attached to.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -25,6 +26,31 @@ impl End {
     pub fn entity(self) -> Id {
         let (Self::Point(id, _) | Self::Edge(id, ..) | Self::Whole(id) | Self::Fixed(id)) = self;
         id
+    }
+
+    /// The velocity of its surface at `place`, in m/s. That of an obstacle or a ground is its mean over the coming frame,
+    /// without any belt.
+    pub fn velocity(self, world: &World, place: DVec2) -> DVec2 {
+        let (id, now, rate) = (self.entity(), world.time(), world.timing().rate);
+        let poses = |pose: &dyn Fn(f64) -> Pose| {
+            (pose(now + 1.0 / rate).apply(pose(now).undo(place))
+                - pose(now).apply(pose(now).undo(place)))
+                * rate
+        };
+        match (self, world.get::<Points>(id)) {
+            (Self::Whole(_), Some(points)) => {
+                points.velocity() + (place - points.center()).perp() * points.spin().to_radians()
+            }
+            (Self::Point(..) | Self::Edge(..), Some(points)) => self
+                .weights()
+                .map(|(point, share)| points.velocities()[point as usize] * share)
+                .sum(),
+            _ => match (world.get::<Kinematic>(id), world.get::<HalfPlane>(id)) {
+                (Some(obstacle), _) => poses(&|time| obstacle.pose(world, id, time)),
+                (_, Some(ground)) => poses(&|time| ground.pose(world, id, time)),
+                _ => DVec2::ZERO,
+            },
+        }
     }
 
     /// Its points, each with the share that it takes of a push.

@@ -91,10 +91,18 @@ fn gather(
             events.extend(is_new.then(|| began(world, manifold, is_sensor)).flatten());
         }
     });
+    super::enclosure::for_each(world, |entities, place| {
+        near.push((entities, false));
+        let is_new = touching.binary_search(&entities).is_err();
+        events.extend(is_new.then_some(ContactBegan {
+            entities,
+            place,
+            normal: DVec2::Y,
+            impulse: 0.0,
+        }));
+    });
     // A pair that parted and met again within the frame is there twice. The stronger touch counts.
-    events
-        .sort_unstable_by(|a, b| a.entities.cmp(&b.entities).then(b.impulse.total_cmp(&a.impulse)));
-    events.dedup_by_key(|began| began.entities);
+    keep_strongest(events);
 
     for_each_source(world, |source| {
         source.neighbours(&mut |[a, b], own| near.push(([a.min(b), a.max(b)], own.has_touched)))
@@ -113,6 +121,17 @@ fn gather(
     if !fresh.is_empty() {
         began_elsewhere(world, fresh, events);
     }
+}
+
+fn keep_strongest(events: &mut Vec<ContactBegan>) {
+    let place = |began: &ContactBegan| began.place.to_array().map(f64::to_bits);
+    events.sort_unstable_by(|a, b| {
+        a.entities
+            .cmp(&b.entities)
+            .then(b.impulse.total_cmp(&a.impulse))
+            .then(place(a).cmp(&place(b)))
+    });
+    events.dedup_by_key(|began| began.entities);
 }
 
 /// Adds the events of some pairs whose contacts other solvers keep.
@@ -146,9 +165,7 @@ fn began_elsewhere(world: &World, pairs: &[[Id; 2]], events: &mut Vec<ContactBeg
         });
     });
     events[first..].iter_mut().for_each(|event| event.normal = event.normal.normalize_or_zero());
-    events
-        .sort_unstable_by(|a, b| a.entities.cmp(&b.entities).then(b.impulse.total_cmp(&a.impulse)));
-    events.dedup_by_key(|began| began.entities);
+    keep_strongest(events);
 }
 
 /// `None` if the two have not pushed each other, nor has one entered the other as a sensor.

@@ -11,11 +11,12 @@
 //!
 //! Reads and writes `Contacts`, writes `Points`, after the collisions.
 
-use pbd2d_components::body::RestMesh;
+use pbd2d_components::body::{InPlay, RestMesh};
 use pbd2d_components::contacts::Bounds;
 use pbd2d_core::{Id, Role, Step, System, World, params};
 
 use super::narrow_phase::{Remedy, guard_pairs};
+use super::parking::Parked;
 use super::pending::{Kinds, Pending};
 use super::solver;
 
@@ -42,11 +43,12 @@ impl System for CrossingGuard {
     ]);
 
     fn is_idle(&self, world: &World) -> bool {
-        let mut meshes = world.ecs().query::<&RestMesh>().with::<&Bounds>();
-        meshes
-            .iter()
-            .map(RestMesh::boundary)
-            .all(|boundary| boundary.segments.len() == boundary.solid_count as usize)
+        let mut meshes = world.ecs().query::<&RestMesh>().with::<(&Bounds, InPlay)>();
+        world.resource::<Parked>().is_none_or(|parked| !parked.may_be_bare)
+            && meshes
+                .iter()
+                .map(RestMesh::boundary)
+                .all(|boundary| boundary.segments.len() == boundary.solid_count as usize)
     }
 
     fn run(&self, world: &mut World, step: &Step) {

@@ -1,6 +1,7 @@
 //! Contacts for a solver that answers for its own bodies.
 
 use glam::DVec2;
+use pbd2d_components::body::InPlay;
 use pbd2d_components::contacts::{
     ContactPoint, Contacts, GroundContacts, Manifold, Progress, Surface,
 };
@@ -155,6 +156,7 @@ pub fn record(world: &mut World, contacts: &[Contact]) {
         world
             .ecs_mut()
             .query_mut::<&mut GroundContacts>()
+            .with::<InPlay>()
             .into_iter()
             .flat_map(|own| &mut own.0)
             .for_each(note);

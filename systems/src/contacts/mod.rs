@@ -15,12 +15,16 @@ mod contact_events;
 mod crossing_guard;
 mod crowding;
 mod delegated;
+mod enclosure;
+mod impacts;
 mod lasting;
 mod margins;
 mod narrow_phase;
 mod obstacle;
 mod obstacle_motion;
+mod one_way;
 mod overlays;
+mod parking;
 mod pending;
 mod plan;
 mod point_line;
@@ -42,9 +46,11 @@ pub use contact_events::{ContactBegan, ContactEnded, ContactEvents};
 pub use crossing_guard::CrossingGuard;
 pub use crowding::crowded;
 pub use delegated::{record, survey};
+pub use impacts::{Impact, ImpactEvents, ImpactStart};
 pub use margins::Margins;
 pub use obstacle::ObstacleCollision;
 pub use obstacle_motion::ObstacleMotion;
+pub use one_way::OneWayObstacles;
 pub use point_line::PointLineCollision;
 pub use point_tri_field::PointTriFieldCollision;
 pub use reading::{all, find_approached, for_each, for_each_neighbour, of};
@@ -58,6 +64,8 @@ use pbd2d_core::{Registry, Role};
 
 pub(crate) fn register(registry: &mut Registry) {
     add_systems!(registry: Bounds, ExternalEdgeTree, PointTree, TreeIntersections, TriangleTree, CapsuleCollision, ContactEvents, ContactSolver, CrossingGuard, ObstacleCollision, ObstacleMotion, PointLineCollision, PointTriFieldCollision, Restitution, StiffContacts);
+    add_systems!(registry: ImpactStart, ImpactEvents, OneWayObstacles);
+    registry.on_built(parking::derive);
 }
 
 /// The role of a system that finds contacts: it belongs among the solvers, and `ContactSolver` follows it.

@@ -8,10 +8,10 @@
 
 use pbd2d_components::body::{Kinematic, RestMesh};
 use pbd2d_components::render::RenderMesh;
-use pbd2d_core::{Id, Role, Stage, Step, System, World, params};
+use pbd2d_core::{Asleep, Id, Role, Stage, Step, System, World, params};
 
 params! {
-    /// Moves each obstacle along its course.
+    /// Moves each obstacle along its course. Those that stand still far from any body sleep.
     pub struct ObstacleMotion {}
 }
 
@@ -27,8 +27,11 @@ impl System for ObstacleMotion {
     }
 
     fn run(&self, world: &mut World, step: &Step) {
-        let mut obstacles =
-            world.ecs().query::<(&Id, &mut Kinematic, &RestMesh, &mut RenderMesh)>();
+        super::parking::update(world, step);
+        let mut obstacles = world
+            .ecs()
+            .query::<(&Id, &mut Kinematic, &RestMesh, &mut RenderMesh)>()
+            .without::<&Asleep>();
         for (id, kinematic, mesh, render) in &mut obstacles {
             let poses =
                 [step.start_time(), step.end_time()].map(|time| kinematic.pose(world, *id, time));

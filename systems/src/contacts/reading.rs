@@ -1,6 +1,6 @@
 //! What contacts there are, and what they have done.
 
-use pbd2d_components::body::Kinematic;
+use pbd2d_components::body::{InPlay, Kinematic};
 use pbd2d_components::contacts::{Contacts, GroundContacts, Manifold, Slot, Surface};
 use pbd2d_core::{Asleep, Id, World};
 
@@ -15,7 +15,7 @@ pub(super) fn for_each_manifold(world: &World, mut visit: impl FnMut(&Manifold, 
         contacts.parted.iter().for_each(|(manifold, is_sensor)| visit(manifold, *is_sensor));
         contacts.added.iter().for_each(|manifold| visit(manifold, false));
     }
-    for own in &mut world.ecs().query::<&GroundContacts>() {
+    for own in &mut world.ecs().query::<&GroundContacts>().with::<InPlay>() {
         own.0.iter().for_each(|manifold| visit(manifold, false));
     }
 }

@@ -10,12 +10,13 @@
 //! in `Contacts` and `GroundContacts`, writes `Points`, in the substep and after `StepEnd`.
 
 use glam::DVec2;
-use pbd2d_components::body::{Dynamics, Kinematic, Points};
+use pbd2d_components::body::{Dynamics, InPlay, Kinematic, Points};
 use pbd2d_components::contacts::{
     Bounds, ContactPoint, Contacts, GroundContacts, HalfPlane, Manifold, Tick,
 };
 use pbd2d_core::{Id, Role, Stage, Step, System, World, params};
 
+use super::parking::Parked;
 use super::solver::opening_speed;
 use super::solver::shares;
 
@@ -33,10 +34,12 @@ impl System for Restitution {
 
     fn is_idle(&self, world: &World) -> bool {
         let ecs = world.ecs();
-        ecs.query::<&Dynamics>()
-            .with::<&Bounds>()
-            .iter()
-            .all(|body| body.material.restitution == 0.0)
+        world.resource::<Parked>().is_none_or(|parked| !parked.may_bounce)
+            && ecs
+                .query::<&Dynamics>()
+                .with::<(&Bounds, InPlay)>()
+                .iter()
+                .all(|body| body.material.restitution == 0.0)
             && ecs.query::<&HalfPlane>().iter().all(|ground| ground.material().restitution == 0.0)
             && world
                 .resource::<Contacts>()

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use glam::DVec2;
+use pbd2d_components::body::InPlay;
 use pbd2d_components::contacts::{
     BodyPair, ContactPoint, Contacts, GroundContacts, Manifold, Progress,
 };
@@ -233,7 +234,8 @@ pub fn apply(world: &mut World, margins: &Margins) {
                 .filter(is_seen)
                 .for_each(|manifold| rules.review(world, manifold, &mut failure));
         });
-        let all = world.ecs_mut().query_mut::<(&Id, &mut GroundContacts)>().into_iter();
+        let all =
+            world.ecs_mut().query_mut::<(&Id, &mut GroundContacts)>().with::<InPlay>().into_iter();
         let mut taken = Vec::from_iter(
             all.filter(|(_, own)| !own.0.is_empty()).map(|(id, own)| (*id, std::mem::take(own))),
         );

@@ -51,7 +51,9 @@ impl System for Tear {
         for (id, mut overloaded, pace) in torn {
             overloaded.sort_by(|a, b| b.1.total_cmp(&a.1).then(a.0.cmp(&b.0)));
             let edges = Vec::from_iter(overloaded.into_iter().map(|(edge, _)| edge));
-            world.try_defer(move |world| tear_worst(world, id, &edges, pace));
+            world.defer(move |world| {
+                tear_worst(world, id, &edges, pace).unwrap_or_else(|refusal| world.warn(refusal))
+            });
         }
     }
 

@@ -30,7 +30,10 @@ impl System for BarBreaking {
             bodies.filter_map(|(id, bars)| Truss::of(bars).is_damaged.then_some(*id)),
         );
         damaged.sort_unstable();
-        damaged.into_iter().for_each(|body| world.try_defer(move |world| tear(world, body)));
+        damaged.into_iter().for_each(|body| {
+            world
+                .defer(move |world| tear(world, body).unwrap_or_else(|refusal| world.warn(refusal)))
+        });
     }
 }
 

@@ -5,7 +5,7 @@ use pbd2d_core::{Role, Stage, Step, System, World, params};
 use super::Keyboard;
 
 params! {
-    /// Changes the goals that are bound to keys which have gone down or up.
+    /// Steers the goals and walkers that are bound to keys which have gone down or up.
     pub struct KeyControl {}
 }
 

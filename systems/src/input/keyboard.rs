@@ -1,9 +1,12 @@
-//! Keys, and the changes of goals that a scene binds to them.
+//! Keys, and the walkers and changes of goals that a scene binds to them.
 
+use pbd2d_components::body::find_body;
+use pbd2d_components::walking::Walking;
 use pbd2d_core::{Action, Error, Moment, Named, Result, Simulation, State, World, params};
 use serde::{Deserialize, Serialize};
 
 use crate::goals::SetGoal;
+use crate::walking::Walk;
 
 /// The names of keys, besides the letters and digits.
 const NAMED_KEYS: [&str; 8] = ["Left", "Right", "Up", "Down", "Space", "Enter", "Shift", "Control"];
@@ -32,6 +35,8 @@ pub struct Keyboard {
     /// Whether a key has been pressed from outside the scene.
     taken_over: bool,
     bindings: Vec<Bind>,
+    #[serde(default)]
+    walkers: Vec<BindWalker>,
 }
 
 impl Keyboard {
@@ -75,6 +80,7 @@ impl Keyboard {
     /// Whether the scene has bound anything to the key.
     pub fn is_bound(&self, key: &str) -> bool {
         self.bindings.iter().any(|bind| bind.changes(key).is_some())
+            || self.walkers.iter().any(|bind| bind.keys().contains(&key))
     }
 
     /// Whether a key has gone down or up since the last frame.
@@ -91,6 +97,14 @@ impl Keyboard {
                 let held = now.filter_map(|key| bind.changes(key)).flatten();
                 bind.released.iter().chain(held).for_each(|set| set.apply_to_what_is_left(world));
             }
+        }
+        for bind in &self.walkers {
+            let [now, before] = [&self.held, &self.seen]
+                .map(|keys| bind.keys().map(|key| keys.iter().any(|own| own == key)));
+            // A body that has been removed, or no longer walks, is past steering.
+            let Some(body) = world.id_of(&bind.body).filter(|_| now != before) else { continue };
+            world.walk(body, f64::from(now[1]) - f64::from(now[0])).ok();
+            (now[2] && !before[2]).then(|| world.jump(body));
         }
         self.seen.clone_from(&self.held);
         let leaving = std::mem::take(&mut self.leaving);
@@ -140,6 +154,45 @@ impl Action for Bind {
             keyboard.bindings.push(self.clone());
             // Keys that are down already are news to it.
             keyboard.seen.retain(|key| self.changes(key).is_none());
+        }
+        Ok(())
+    }
+}
+
+params! {
+    /// Binds keys to a `Walker`.
+    pub struct BindWalker {
+        /// The walker's full name.
+        body: String,
+        /// The key that makes it run left.
+        left: String = "Left" => |key: &String| check_key(key),
+        /// The key that makes it run right.
+        right: String = "Right" => |key: &String| check_key(key),
+        /// The key that makes it jump.
+        jump: String = "Up" => |key: &String| check_key(key),
+    }
+}
+
+impl BindWalker {
+    fn keys(&self) -> [&str; 3] {
+        [&self.left, &self.right, &self.jump]
+    }
+}
+
+impl Action for BindWalker {
+    fn verify(&self, simulation: &Simulation) -> Result<()> {
+        let (world, body) = (simulation.world(), find_body(simulation.world(), &self.body)?);
+        world
+            .get::<Walking>(body)
+            .map(drop)
+            .ok_or_else(|| world.lacks(body, "Walker").in_field("body"))
+    }
+
+    fn apply(&self, simulation: &mut Simulation, moment: Moment) -> Result<()> {
+        if moment.is_first() {
+            let keyboard = simulation.world_mut().resource_or_default::<Keyboard>();
+            keyboard.walkers.push(self.clone());
+            keyboard.seen.retain(|key| !self.keys().contains(&key.as_str()));
         }
         Ok(())
     }

@@ -1,5 +1,6 @@
 //! Maths that several subjects use, and that knows no body.
 
+pub mod box_tree;
 pub mod chunks;
 pub mod four;
 pub mod simd;

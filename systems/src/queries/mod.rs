@@ -1,21 +1,26 @@
 //! Asking what is where.
 
-use glam::DVec2;
-use hecs::Or;
-use parry2d::{
-    math::Pose,
-    query::intersection_test,
-    shape::{Capsule, Cuboid},
-};
-use pbd2d_components::body::{Places, RestMesh, RigidBody, positions};
-use pbd2d_components::contacts::{HalfPlane, Surface};
-use pbd2d_components::geometry::{
-    extent, pick, segment_distance, time_to_circle, triangle_contains,
-};
-use pbd2d_components::shapes::Round;
-use pbd2d_core::{Id, World};
+mod form;
+mod index;
+mod volume;
 
-/// Where a ray first meets something.
+pub use volume::Volume;
+
+use std::cell::Cell;
+
+use glam::DVec2;
+use pbd2d_components::contacts::{Filter, HalfPlane, Surface};
+use pbd2d_core::{Id, Registry, Result, World, check};
+
+use crate::maths::box_tree::{Corners, meet, pad};
+use form::time_to_plane;
+use index::Index;
+
+pub(crate) fn register(registry: &mut Registry) {
+    index::register(registry);
+}
+
+/// Where a probe meets something.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Hit {
@@ -23,166 +28,252 @@ pub struct Hit {
     pub entity: Id,
     /// The place on its surface, in metres.
     pub place: DVec2,
-    /// The unit normal there, facing the ray.
+    /// The unit normal there, facing the probe.
     pub normal: DVec2,
-    /// How far that is from the ray's start, in metres.
+    /// How far the probe has come by then, in metres.
     pub distance: f64,
 }
 
 /// Questions about the bodies, obstacles and grounds of a [`World`], as they stand between frames.
 ///
-/// Bodies count whether or not they collide, with their collision radius if they do. A ring is its
-/// edges, not what they enclose. Each question takes time in proportion to the points of the world.
+/// Bodies count whether or not they collide, with their collision radius if they do. A ring is its edges, not what they
+/// enclose. `accept` picks the entities that count: `|_| true`, [`Probe::on_layers`] or a test of your own. Of hits at one
+/// distance, the lowest id comes first.
 pub trait Probe: pbd2d_core::Sealed {
-    /// The first surface on the way from `from` to `to` among the entities that `accept` lets through.
-    /// A ray that starts inside a solid leaves it unnoticed.
+    /// The first surface on the way from `from` to `to`. A ray that starts inside a solid leaves it unnoticed.
     fn cast_ray(&self, from: DVec2, to: DVec2, accept: impl Fn(Id) -> bool) -> Option<Hit>;
+
+    /// The first surface of each entity on that way, the nearest first.
+    fn cast_ray_through(
+        &self,
+        from: impl Into<DVec2>,
+        to: impl Into<DVec2>,
+        accept: impl Fn(Id) -> bool,
+    ) -> Result<Vec<Hit>>;
+
+    /// The first surface that a volume touches as it moves by `path`, in metres. What it overlaps at the start is met at the
+    /// distance 0, at its first corner.
+    fn cast_volume(
+        &self,
+        volume: &Volume,
+        path: impl Into<DVec2>,
+        accept: impl Fn(Id) -> bool,
+    ) -> Result<Option<Hit>>;
+
+    /// The nearest place of anything that is `within` so many metres. From inside something, that is `place` itself.
+    fn nearest(
+        &self,
+        place: impl Into<DVec2>,
+        within: f64,
+        accept: impl Fn(Id) -> bool,
+    ) -> Result<Option<Hit>>;
+
+    /// The entities that reach into a volume, by id.
+    fn entities_in(&self, volume: &Volume, accept: impl Fn(Id) -> bool) -> Result<Vec<Id>>;
 
     /// The entities that cover `place`, by id.
     fn entities_at(&self, place: DVec2) -> Vec<Id>;
 
     /// The entities that reach into the box with these two opposite corners, by id.
     fn entities_in_box(&self, corner: DVec2, opposite: DVec2) -> Vec<Id>;
+
+    /// Accepts the colliders, obstacles and grounds that are on any of these layers, from 0 to 31.
+    fn on_layers(&self, layers: &[u32]) -> Result<impl Fn(Id) -> bool + Copy>;
 }
 
-/// A body or an obstacle.
-struct Form<'a> {
-    mesh: &'a RestMesh,
-    positions: &'a [DVec2],
-    radius: f64,
-    /// The axis of a rigid disc or capsule, which stands for its mesh.
-    axis: Option<[DVec2; 2]>,
+fn is_before(hit: &Hit, other: &Hit) -> bool {
+    (hit.distance, hit.entity) < (other.distance, other.entity)
 }
 
-impl Form<'_> {
-    fn segments(&self) -> impl Iterator<Item = ([DVec2; 2], bool)> {
-        let segments = self.mesh.boundary().segments.iter().take_while(|_| self.axis.is_none());
-        segments
-            .map(|segment| (pick(self.positions, segment.ends), segment.is_solid()))
-            .chain(self.axis.map(|axis| (axis, false)))
-    }
-
-    fn fills(&self, place: DVec2) -> bool {
-        let mut triangles = self.mesh.triangles().iter().take_while(|_| self.axis.is_none());
-        triangles.any(|corners| triangle_contains(pick(self.positions, *corners), place))
-    }
+fn finite(name: &str, place: impl Into<DVec2>) -> Result<DVec2> {
+    let place = place.into();
+    check::field(name, &place, |_| Ok(())).map(|()| place)
 }
 
-/// Visits the forms whose boxes meet the box around `a` and `b`.
-fn for_each_form(world: &World, a: DVec2, b: DVec2, mut visit: impl FnMut(Id, Form<'_>)) {
-    let mut forms =
-        world.ecs().query::<(&Id, &RestMesh, Places, Option<&Surface>, Option<&RigidBody>)>();
-    for (id, mesh, places, surface, rigid) in &mut forms {
-        let (positions, mut radius, mut axis) =
-            (positions(places), surface.map_or(0.0, Surface::radius), None);
-        if let (Some(Round::Solid(ends, own)), Or::Left(points)) =
-            (rigid.and_then(RigidBody::round), places)
-        {
-            let pose = points.fit(mesh.positions()).pose();
-            (radius, axis) = (radius + own, Some(ends.map(|end| pose.apply(end))));
+/// Whether a box that moves by `path` may come to meet another.
+#[inline(always)]
+fn sweeps((min, max): Corners, path: DVec2, other: Corners) -> bool {
+    let (offset, size) = ((other.0 + other.1) - (min + max), (other.1 - other.0) + (max - min));
+    meet((min.min(min + path), max.max(max + path)), other)
+        && path.perp_dot(offset).abs() <= path.perp().abs().dot(size) * (1.0 + 1e-9)
+}
+
+/// Offers each entity's first hit. `offer` returns the distance beyond which no more are wanted.
+#[inline(always)]
+fn cast(world: &World, from: DVec2, path: DVec2, mut offer: impl FnMut(Hit) -> f64) {
+    Index::read(world, |index| {
+        let (length, left) = (path.length(), Cell::new(path));
+        let mut offer = |entity, (time, normal): (f64, DVec2)| {
+            let wanted =
+                offer(Hit { entity, place: from + path * time, normal, distance: length * time });
+            left.set(path * (wanted / length * (1.0 + 1e-9)).min(1.0));
+        };
+        for &(id, at, normal) in &index.grounds {
+            time_to_plane(from - at, path, normal)
+                .into_iter()
+                .for_each(|time| offer(id, (time, normal)));
         }
-        let (min, max) = extent(axis.as_ref().map_or(positions, |axis| axis).iter().copied());
-        if (min - radius).cmple(a.max(b)).all() && (max + radius).cmpge(a.min(b)).all() {
-            visit(*id, Form { mesh, positions, radius, axis });
+        for (id, form) in index.forms.search(|other| sweeps((from, from), left.get(), other)) {
+            form.cast_ray(from, path).into_iter().for_each(|meeting| offer(*id, meeting));
         }
-    }
+    });
 }
 
-/// Visits each ground with a place on its surface and its normal.
-fn for_each_ground(world: &World, mut visit: impl FnMut(Id, DVec2, DVec2)) {
-    for (id, ground) in &mut world.ecs().query::<(&Id, &HalfPlane)>() {
-        let (at, normal) = ground.surface(world, *id);
-        visit(*id, at, normal);
-    }
-}
-
-/// The share of `path` after which a point from `start` comes down onto a plane through the origin.
-fn time_to_plane(start: DVec2, path: DVec2, normal: DVec2) -> Option<f64> {
-    let (height, descent) = (start.dot(normal), -path.dot(normal));
-    (descent > 0.0 && (0.0..=descent).contains(&height)).then(|| height / descent)
+/// How far a volume's lowest corner is above a ground, and that corner.
+fn lowest(volume: &Volume, at: DVec2, normal: DVec2) -> (f64, DVec2) {
+    let heights =
+        volume.corners.iter().map(|corner| (normal.dot(*corner - at) - volume.radius, *corner));
+    heights.min_by(|a, b| a.0.total_cmp(&b.0)).unwrap_or_default()
 }
 
 impl Probe for World {
     fn cast_ray(&self, from: DVec2, to: DVec2, accept: impl Fn(Id) -> bool) -> Option<Hit> {
-        let path = to - from;
-        let mut first: Option<(f64, Id, DVec2)> = None;
-        let mut offer = |time: Option<f64>, id: Id, normal: DVec2| {
-            if let Some(time) = time
-                && first.is_none_or(|(best, other, _)| (time, id) < (best, other))
-                && accept(id)
+        let mut first: Option<Hit> = None;
+        cast(self, from, to - from, |hit| {
+            if first.is_none_or(|first| is_before(&hit, &first)) && accept(hit.entity) {
+                first = Some(hit);
+            }
+            first.map_or(f64::INFINITY, |first| first.distance)
+        });
+        first
+    }
+
+    fn cast_ray_through(
+        &self,
+        from: impl Into<DVec2>,
+        to: impl Into<DVec2>,
+        accept: impl Fn(Id) -> bool,
+    ) -> Result<Vec<Hit>> {
+        let (from, to, mut hits) = (finite("from", from)?, finite("to", to)?, Vec::new());
+        cast(self, from, to - from, |hit| {
+            hits.extend(accept(hit.entity).then_some(hit));
+            f64::INFINITY
+        });
+        hits.sort_by(|a, b| a.distance.total_cmp(&b.distance).then(a.entity.cmp(&b.entity)));
+        Ok(hits)
+    }
+
+    fn cast_volume(
+        &self,
+        volume: &Volume,
+        path: impl Into<DVec2>,
+        accept: impl Fn(Id) -> bool,
+    ) -> Result<Option<Hit>> {
+        let (path, bounds) = (volume.check().and(finite("path", path))?, volume.bounds());
+        let at_once = ((0.0, -path.normalize_or(DVec2::NEG_Y)), volume.corners[0]);
+        Ok(Index::read(self, |index| {
+            let grounds = index.grounds.iter().filter_map(|&(id, at, normal)| {
+                let (height, corner) = lowest(volume, at, normal);
+                let meeting =
+                    |time| ((time, normal), corner + path * time - normal * volume.radius);
+                Some((
+                    id,
+                    if height <= 0.0 {
+                        at_once
+                    } else {
+                        meeting(time_to_plane(normal * height, path, normal)?)
+                    },
+                ))
+            });
+            let forms = index.forms.search(|other| sweeps(bounds, path, other));
+            let forms = forms.filter_map(|(id, form)| {
+                Some((
+                    *id,
+                    if form.overlaps(volume) { at_once } else { form.cast_volume(volume, path)? },
+                ))
+            });
+            let hits = grounds.chain(forms).map(|(entity, ((time, normal), place))| Hit {
+                entity,
+                place,
+                normal,
+                distance: path.length() * time,
+            });
+            hits.filter(|hit| accept(hit.entity))
+                .reduce(|first, hit| if is_before(&hit, &first) { hit } else { first })
+        }))
+    }
+
+    fn nearest(
+        &self,
+        place: impl Into<DVec2>,
+        within: f64,
+        accept: impl Fn(Id) -> bool,
+    ) -> Result<Option<Hit>> {
+        check::require(within >= 0.0, "must not be negative", &within)
+            .map_err(|error| error.in_field("within"))?;
+        let (place, within, mut best) = (finite("place", place)?, Cell::new(within), None::<Hit>);
+        let mut offer = |entity, (distance, place, normal)| {
+            let hit = Hit { entity, place, normal, distance };
+            if distance <= within.get()
+                && best.is_none_or(|best| is_before(&hit, &best))
+                && accept(entity)
             {
-                first = Some((time, id, normal));
+                best = Some(hit);
+                within.set(distance);
             }
         };
-        for_each_ground(self, |id, at, normal| {
-            offer(time_to_plane(from - at, path, normal), id, normal)
-        });
-        for_each_form(self, from, to, |id, form| {
-            if form.axis.is_some_and(|axis| segment_distance(axis, from) < form.radius) {
-                return;
+        Index::read(self, |index| {
+            for &(id, at, normal) in &index.grounds {
+                let height = normal.dot(place - at).max(0.0);
+                offer(id, (height, place - normal * height, normal));
             }
-            for ([a, b], is_solid) in form.segments() {
-                let outward = (a - b).perp().normalize_or_zero();
-                let normal = if is_solid || outward.dot(path) < 0.0 { outward } else { -outward };
-                let on_segment = |time: &f64| {
-                    (0.0..=a.distance_squared(b)).contains(&(from + path * *time - a).dot(b - a))
-                };
-                let time = time_to_plane(from - a - normal * form.radius, path, normal);
-                offer(time.filter(on_segment), id, normal);
-                for end in [a, b].into_iter().filter(|_| form.radius > 0.0) {
-                    let time =
-                        time_to_circle(from - end, path, form.radius).filter(|time| *time > 0.0);
-                    let normal = (from + path * time.unwrap_or(0.0) - end) / form.radius;
-                    // A solid's cap counts only where it lies outside the solid.
-                    let is_outside = |_: &f64| !is_solid || !form.fills(end + normal * form.radius);
-                    offer(time.filter(is_outside), id, normal);
-                }
+            let reach = || within.get() * (1.0 + 1e-9);
+            for (id, form) in index.forms.search(|other| meet(pad((place, place), reach()), other))
+            {
+                form.nearest(place, reach()).into_iter().for_each(|found| offer(*id, found));
             }
         });
-        first.map(|(time, entity, normal)| Hit {
-            entity,
-            place: from + path * time,
-            normal,
-            distance: path.length() * time,
-        })
+        Ok(best)
+    }
+
+    fn entities_in(&self, volume: &Volume, accept: impl Fn(Id) -> bool) -> Result<Vec<Id>> {
+        volume.check().map(|()| overlapping(self, volume, accept))
     }
 
     fn entities_at(&self, place: DVec2) -> Vec<Id> {
-        let mut found = Vec::new();
-        for_each_ground(self, |id, at, normal| {
-            found.extend((normal.dot(place - at) <= 0.0).then_some(id))
-        });
-        for_each_form(self, place, place, |id, form| {
-            let covers = form.fills(place)
-                || form.segments().any(|(ends, _)| segment_distance(ends, place) <= form.radius);
-            found.extend(covers.then_some(id));
-        });
-        found.sort_unstable();
-        found.dedup();
-        found
+        overlapping(self, &Volume::circle(place, 0.0), |_| true)
     }
 
     fn entities_in_box(&self, corner: DVec2, opposite: DVec2) -> Vec<Id> {
-        let (center, half) = (corner.midpoint(opposite), (corner - opposite).abs() / 2.0);
-        let mut found = Vec::new();
-        for_each_ground(self, |id, at, normal| {
-            found.extend((normal.dot(center - at) <= normal.abs().dot(half)).then_some(id))
-        });
-        for_each_form(self, corner, opposite, |id, form| {
-            // parry2d works in f32, so it gets places relative to the box.
-            let meets = |[a, b]: [DVec2; 2]| {
-                let [a, b] = [a, b].map(|end| (end - center).as_vec2());
-                let (capsule, cuboid) =
-                    (Capsule::new(a, b, form.radius as f32), Cuboid::new(half.as_vec2()));
-                intersection_test(&Pose::IDENTITY, &capsule, &Pose::IDENTITY, &cuboid)
-                    .is_ok_and(|outcome| outcome.intersecting)
-            };
-            found.extend(
-                (form.fills(center) || form.segments().any(|(ends, _)| meets(ends))).then_some(id),
-            );
-        });
-        found.sort_unstable();
-        found.dedup();
-        found
+        let (min, max) = (corner.min(opposite), corner.max(opposite));
+        overlapping(
+            self,
+            &Volume {
+                corners: [min, min.with_x(max.x), max, max.with_x(min.x)].into(),
+                radius: 0.0,
+            },
+            |_| true,
+        )
     }
+
+    fn on_layers(&self, layers: &[u32]) -> Result<impl Fn(Id) -> bool + Copy> {
+        let wanted = Filter::checked(layers, None)?;
+        Ok(move |id| {
+            let filter = self
+                .get::<Surface>(id)
+                .map(|surface| surface.filter)
+                .or_else(|| Some(self.get::<HalfPlane>(id)?.filter));
+            filter.is_some_and(|filter| filter.shares_layer(wanted))
+        })
+    }
+}
+
+fn overlapping(world: &World, volume: &Volume, accept: impl Fn(Id) -> bool) -> Vec<Id> {
+    let bounds = volume.bounds();
+    let mut found = Index::read(world, |index| {
+        let grounds = index
+            .grounds
+            .iter()
+            .filter(|(_, at, normal)| lowest(volume, *at, *normal).0 <= 0.0)
+            .map(|ground| ground.0);
+        let forms = index
+            .forms
+            .search(|other| meet(bounds, other))
+            .filter(|(_, form)| form.overlaps(volume))
+            .map(|(id, _)| *id);
+        Vec::from_iter(grounds.chain(forms).filter(|id| accept(*id)))
+    });
+    found.sort_unstable();
+    found.dedup();
+    found
 }

@@ -11,7 +11,7 @@ use pbd2d_components::geometry::{Convex, Pose};
 use pbd2d_components::joints::JointGraph;
 use pbd2d_components::settings::Material;
 use pbd2d_components::shapes::Round;
-use pbd2d_core::{Id, World};
+use pbd2d_core::{Asleep, Id, World};
 
 use super::nodes::Twist;
 
@@ -218,8 +218,10 @@ impl Members {
         {
             list.push(Member::rigid((*id, entity), rigid, points, mesh, surface));
         }
-        for (id, entity, mesh, surface) in
-            ecs.query_mut::<(&Id, Entity, &RestMesh, &Surface)>().with::<&Kinematic>()
+        for (id, entity, mesh, surface) in ecs
+            .query_mut::<(&Id, Entity, &RestMesh, &Surface)>()
+            .with::<&Kinematic>()
+            .without::<&Asleep>()
         {
             let collider =
                 Collider::new(mesh.convex_parts().clone(), f64::INFINITY, surface.filter);

@@ -4,7 +4,7 @@ use glam::DVec2;
 use pbd2d_components::body::{Dynamics, Kinematic, RestMesh, is_carried};
 use pbd2d_components::contacts::{HalfPlane, Surface};
 use pbd2d_components::geometry::{Pose, pick};
-use pbd2d_core::{Id, Step, World};
+use pbd2d_core::{Asleep, Id, Step, World};
 
 use super::members::{Kind, Member, Members};
 use super::nodes::{Nodes, Twist};
@@ -53,6 +53,7 @@ impl Scenery {
         for (id, _) in world
             .ecs()
             .query::<(&Id, &Kinematic)>()
+            .without::<&Asleep>()
             .iter()
             .filter(|(_, obstacle)| obstacle.is_moving())
         {

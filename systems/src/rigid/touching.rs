@@ -126,8 +126,9 @@ impl Touching {
                             .then_some((index, adhesion)),
                     );
                 }
-                pair.has_sensed |=
-                    pair.is_sensor && pair.touching().iter().any(|point| point.separation < 0.0);
+                pair.gap =
+                    if pair.count == 0 && pair.is_sensor { pair.gap.max(0.0) } else { pair.gap };
+                pair.has_sensed |= pair.is_sensing();
                 let depth = setting.depth(pair, ends);
                 if depth > known_depth + 2.0 * members.leaves[leaves[0] as usize].play
                     && !pair.is_sensor
@@ -135,6 +136,11 @@ impl Touching {
                 {
                     pair.lifting = lifting_time(depth, margins);
                 }
+            } else if pair.gap < 0.0
+                && ruling.as_ref().is_none_or(|ruling| ruling.allows(world, pair.bodies))
+            {
+                setting.dress(pair, leaves);
+                pair.has_sensed |= pair.is_sensing();
             }
             pair.lifting = if pair.count > 0 { pair.lifting } else { 0.0 };
             if !is_all {

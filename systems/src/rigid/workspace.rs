@@ -61,7 +61,7 @@ fn is_anything_moving(world: &World) -> bool {
         |(obstacle, surface): (&Kinematic, &Surface)| obstacle.is_moving() || surface.belt() != 0.0;
     let mut grounds = world.ecs().query::<(&Id, &HalfPlane)>();
     world.has_awake::<&Points>()
-        || world.ecs().query::<(&Kinematic, &Surface)>().iter().any(stirs)
+        || world.ecs().query::<(&Kinematic, &Surface)>().without::<&Asleep>().iter().any(stirs)
         || grounds.iter().any(|(id, ground)| ground.motion.moves() || is_carried(world, *id))
 }
 

@@ -9,7 +9,7 @@ pub use own_forces::{OwnMoves, mark_predicted};
 use std::sync::Arc;
 
 use glam::DVec2;
-use pbd2d_core::{Error, Id, Remap, Result, State, Watched, World, check};
+use pbd2d_core::{Error, Id, Remap, Result, Scaling, State, Watched, World, check};
 use serde::{Deserialize, Serialize};
 
 use super::{Firmness, Piece, RestMesh};
@@ -307,6 +307,25 @@ impl State for Points {
             "its mesh must have as many points",
             &count,
         )
+    }
+
+    fn rescale(&mut self, by: Scaling) -> Result<()> {
+        let center = self.center();
+        if by.length != 1.0 {
+            self.positions
+                .iter_mut()
+                .chain(&mut self.previous)
+                .for_each(|place| *place = center + (*place - center) * by.length);
+        }
+        self.masses = self.masses.iter().map(|mass| mass * by.mass).collect();
+        self.inverse_masses = Masses::new(self.masses.clone()).1;
+        self.pinned
+            .iter()
+            .for_each(|point| Arc::make_mut(&mut self.inverse_masses)[*point as usize] = 0.0);
+        check::field("positions", &self.positions, |_| Ok(()))?;
+        check::field("masses", &self.masses.to_vec(), |masses: &Vec<f64>| {
+            check::each(check::positive)(masses)
+        })
     }
 }
 

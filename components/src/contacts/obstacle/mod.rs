@@ -11,11 +11,12 @@ mod shape;
 pub use shape::ObstacleShape;
 
 use glam::DVec2;
-use pbd2d_core::{Build, Component, Error, Phase, Result, Workload, check, params};
+use pbd2d_core::{Build, Component, Error, Id, Phase, Result, Workload, World, check, params};
 
-use super::{Filter, Surface, check_layers};
-use crate::body::{Dynamics, Frame, Key, Kinematic, Motion, Points, is_carried};
+use super::{Bounds, Filter, OneWay, Surface, check_layers};
+use crate::body::{Dynamics, Frame, Key, Kinematic, Motion, Points, is_carried, take_shape};
 use crate::settings::Material;
+use crate::shapes::Skin;
 
 params! {
     /// A solid that stands still, moves at a velocity, follows keys or is moved from code.
@@ -42,6 +43,8 @@ params! {
         hollow: Option<f64> = None => check::optional(check::positive),
         /// Whether it only reports what touches it, and stops nothing.
         sensor: bool = false,
+        /// Whether it is solid only for what comes from its own +y side, as a ledge to jump up through.
+        one_way: bool = false,
         /// The layers, from 0 to 31, that it is on.
         layers: Vec<u32> = [0] => check_layers,
         /// The layers that it collides with. Left out, all of them.
@@ -64,6 +67,10 @@ impl Component for Obstacle {
         if entity.get::<Points>().is_some() {
             return Err(Error::input("an entity cannot be both a Body and an Obstacle"));
         }
+        if self.one_way && (self.sensor || self.hollow.is_some()) {
+            return Err(Error::input("a sensor or a hollow obstacle has no one solid side")
+                .in_field("one_way"));
+        }
         let mesh = entity.shared(|_| self.shape.mesh(self.hollow))?;
         let material = Material::named(self.material.as_deref(), entity)?;
         let Self { at, angle, velocity, spin, looped, .. } = *self;
@@ -80,6 +87,13 @@ impl Component for Obstacle {
         if kinematic.motion.moves() || is_carried(entity.world(), entity.id()) {
             entity.needs("a moving Obstacle");
         }
+        _ = (entity.take::<OneWay>(), entity.take::<Skin>());
+        if self.one_way {
+            let radius = self.shape.radius(None);
+            let tops = entity.shared(|_| Ok(OneWay::tops_of(&mesh, radius)))?;
+            entity.insert(OneWay { obstacle: entity.id(), tops, passing: Vec::new() });
+            entity.needs("a one-way Obstacle");
+        }
         entity.insert(kinematic);
         entity.insert(mesh);
         entity.insert(Workload(count as u32));
@@ -88,5 +102,19 @@ impl Component for Obstacle {
 
     fn point_count(&self) -> u64 {
         self.shape.point_count(self.hollow.is_some())
+    }
+
+    fn unbuild(world: &mut World, id: Id) -> Result<bool> {
+        Ok(world
+            .take::<Kinematic>(id)
+            .map(|_| {
+                (
+                    take_shape(world, id),
+                    world.take::<Surface>(id),
+                    world.take::<Bounds>(id),
+                    world.take::<OneWay>(id),
+                )
+            })
+            .is_some())
     }
 }

@@ -7,7 +7,7 @@ use parry2d::{
     bounding_volume::Aabb,
     partitioning::{Bvh, BvhWorkspace},
 };
-use pbd2d_components::body::{Kinematic, NONE, RestMesh};
+use pbd2d_components::body::{InPlay, Kinematic, NONE, RestMesh};
 use pbd2d_components::contacts::{
     BodyPair, Bounds, Contacts, Manifold, PairCache, Slot, Surface, Tick,
 };
@@ -91,7 +91,7 @@ impl BroadPhase {
         let colliders = world
             .ecs_mut()
             .query_mut::<(&Id, Option<&Slot>, &Surface, Option<&Kinematic>)>()
-            .with::<&Bounds>();
+            .with::<(&Bounds, InPlay)>();
         self.members = colliders.into_iter().map(member).collect();
         self.members.sort_unstable_by_key(|member| member.id);
         graph.filtered().clone_into(&mut self.filtered);
@@ -106,7 +106,7 @@ impl BroadPhase {
                 .binary_search_by_key(&id, |member| member.id)
                 .map_or(NONE, |slot| slot as u32)
         };
-        for (id, slot) in world.ecs_mut().query_mut::<(&Id, &mut Slot)>() {
+        for (id, slot) in world.ecs_mut().query_mut::<(&Id, &mut Slot)>().with::<InPlay>() {
             slot.0 = slot_of(*id);
         }
         contacts.pairs.retain_mut(|pair| {
@@ -116,7 +116,7 @@ impl BroadPhase {
             is_there
         });
         (self.points, contacts.has_bare) = (0, false);
-        for mesh in world.ecs_mut().query_mut::<&RestMesh>().with::<&Bounds>() {
+        for mesh in world.ecs_mut().query_mut::<&RestMesh>().with::<(&Bounds, InPlay)>() {
             self.points += mesh.positions().len();
             contacts.has_bare |=
                 mesh.boundary().segments.len() > mesh.boundary().solid_count as usize;

@@ -6,7 +6,7 @@
 
 use fearless_simd::Level;
 use parry2d::bounding_volume::Aabb;
-use pbd2d_components::body::RestMesh;
+use pbd2d_components::body::{InPlay, RestMesh};
 use pbd2d_components::contacts::{
     BodyPair, Bounds, Branches, Candidates, Contacts, ExternalEdgeLeaves, PointLeaves, Slot, Tree,
     TriangleLeaves,
@@ -113,7 +113,9 @@ fn update(world: &mut World, contacts: &mut Contacts, scratch: &mut Scratch, ste
     }
     unload_all(world, contacts);
     let mut any_changed = broad_phase.refresh(world, contacts);
-    for (slot, bounds, _, points, segments, triangles) in world.ecs_mut().query_mut::<Collider>() {
+    for (slot, bounds, _, points, segments, triangles) in
+        world.ecs_mut().query_mut::<Collider>().with::<InPlay>()
+    {
         let Some(member) = broad_phase.members.get_mut(slot.0 as usize) else { continue };
         let current = [points.current(bounds), segments.current(bounds), triangles.current(bounds)];
         let seen = Some((bounds.fits, current.map(|tree| tree.is_some())));
@@ -134,7 +136,8 @@ fn update(world: &mut World, contacts: &mut Contacts, scratch: &mut Scratch, ste
 
     let mut all: Vec<Option<Trees<'_>>> = recycle(std::mem::take(&mut scratch.trees));
     all.resize(broad_phase.members.len(), None);
-    for (slot, bounds, mesh, points, segments, triangles) in world.ecs_mut().query_mut::<Collider>()
+    for (slot, bounds, mesh, points, segments, triangles) in
+        world.ecs_mut().query_mut::<Collider>().with::<InPlay>()
     {
         let Some(member) = broad_phase.members.get(slot.0 as usize) else { continue };
         all[slot.0 as usize] = member.aabb.map(|whole| Trees {

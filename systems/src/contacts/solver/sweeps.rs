@@ -4,7 +4,7 @@ use std::{cell::RefCell, collections::BTreeMap};
 
 use fearless_simd::Level;
 use hecs::{Or, Satisfies};
-use pbd2d_components::body::{Points, PointsMut};
+use pbd2d_components::body::{InPlay, Points, PointsMut};
 use pbd2d_components::contacts::{BodyPair, Contacts, GroundContacts, Manifold};
 use pbd2d_components::joints::Delegated;
 use pbd2d_core::{Asleep, Id, Step, World};
@@ -168,7 +168,10 @@ impl Sweep<'_> {
                 due.flat_map(|manifold| manifold.bodies).map(|id| (id, (None, false))),
             );
             self.loose(|members, holders| {
-                let query = world.ecs_mut().query_mut::<(&Id, PlacesMut, Satisfies<&Delegated>)>();
+                let query = world
+                    .ecs_mut()
+                    .query_mut::<(&Id, PlacesMut, Satisfies<&Delegated>)>()
+                    .with::<InPlay>();
                 for (id, places, is_delegated) in query {
                     let Some(body) = bodies.get_mut(id) else { continue };
                     // A push on a point of a rigid body is taken up by its solver.

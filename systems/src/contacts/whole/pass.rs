@@ -1,5 +1,6 @@
 //! One pass: makes rows of the contacts, solves them, and hands the outcome back to bodies and contacts.
 
+use pbd2d_components::body::InPlay;
 use pbd2d_components::contacts::{Contacts, GroundContacts, Manifold, Slot};
 use pbd2d_core::{Id, World};
 
@@ -96,8 +97,10 @@ impl Pass<'_> {
         };
         members.resize_with(places.len(), || None);
         let mut is_any_wanted = false;
-        for (slot, parts, grounds) in
-            world.ecs_mut().query_mut::<(&Slot, Parts, Option<&mut GroundContacts>)>()
+        for (slot, parts, grounds) in world
+            .ecs_mut()
+            .query_mut::<(&Slot, Parts, Option<&mut GroundContacts>)>()
+            .with::<InPlay>()
         {
             // Without a broad phase, no collider has a slot.
             let place =

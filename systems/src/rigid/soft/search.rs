@@ -4,7 +4,7 @@ use glam::DVec2;
 use hecs::Satisfies;
 use pbd2d_components::body::{Boundary, Dynamics, Points, RestMesh, RigidBody};
 use pbd2d_components::contacts::Surface;
-use pbd2d_components::geometry::{enclose, extent, pick, segment_distance};
+use pbd2d_components::geometry::{enclose, extent, pick, segment_distance, winding};
 use pbd2d_components::joints::Delegated;
 use pbd2d_components::rigid::RigidPair;
 use pbd2d_core::{Asleep, Id, Without, World, limits};
@@ -101,11 +101,7 @@ fn way_out(boundary: &Boundary, places: &[DVec2], place: DVec2) -> Option<u32> {
             .iter()
             .map(|segment| pick(places, segment.ends))
     };
-    let crosses = |[from, to]: &[DVec2; 2]| {
-        (from.y <= place.y) != (to.y <= place.y)
-            && ((*to - *from).perp_dot(place - *from) > 0.0) == (to.y > from.y)
-    };
-    let is_inside = rim().filter(crosses).count() % 2 == 1;
+    let is_inside = winding(rim(), place) % 2 != 0;
     let gaps = rim().take_while(|_| is_inside).map(|ends| segment_distance(ends, place)).zip(0..);
     gaps.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, segment)| segment)
 }

@@ -1,0 +1,4 @@
+//! Footing, and walkers both soft and rigid.
+
+mod footing;
+mod walker;
