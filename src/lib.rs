@@ -130,7 +130,7 @@ pub mod joints {
 pub mod shapes {
     pub use pbd2d_components::shapes::{
         Capsule, Circle, Elements, Faces, Line, Mesh, Obj, Polygon, Polylines, Rectangle, Ring,
-        Round, Shape, Skin, Solid, Sprite,
+        Round, Shape, Skin, SolidPixels, Sprite,
     };
 }
 
@@ -263,6 +263,6 @@ mod manual {
     }
     pages! {
         bonds contacts cutting direct embedding errors experiments geometry goals joints queries rigid rules shapes
-        snapshots tutorial walking world editing
+        snapshots tutorial walking world editing hosting
     }
 }

@@ -57,6 +57,10 @@ impl Game {
         }
         if place.y < ABYSS {
             world.teleport(self.hero, (0.0, 1.0), 0.0)?;
+            world
+                .get_mut::<Points>(self.hero)
+                .into_iter()
+                .for_each(|hero| hero.arrays_mut().velocities.fill(DVec2::ZERO));
         }
         self.simulation.step()?;
 
@@ -141,8 +145,9 @@ mod tests {
         game.play(still, |game| lift(game) > 3.0);
         game.play(run, |game| game.place().x > 13.8);
         game.play(Input { jump: true, hold: true, ..run }, |game| {
-            game.is_holding && game.place().x > 18.0
+            game.is_holding && game.place().x > 17.2
         });
+        game.play(still, |game| game.stands_on("goal"));
         game.play(run, |game| game.coins == 3);
         // It has dropped from the upper ledge onto the lift, by about 2 m.
         assert!(game.hardest_hit > 5.0, "{}", game.hardest_hit);

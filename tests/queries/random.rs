@@ -228,6 +228,18 @@ fn every_probe_equals_a_search_of_everything_also_after_a_cut_a_teleport_and_a_r
 }
 
 #[test]
+fn so_does_it_among_hundreds_of_bodies() {
+    let mut simulation = weightless(
+        r#""speck": [Body(shape: Rectangle(size: (0.1, 0.05), points: (2, 2)), at: (-6, -6), spin: 90), Rigid(), Copies(count: (24, 24), pitch: (0.5, 0.5))],
+        "bar": [Obstacle(shape: Rectangle(size: (5, 0.1)), angle: 30)]"#,
+    );
+    let mut random = Random(9);
+    assert!(compare(simulation.world(), &mut random) > 5);
+    run(&mut simulation, 20);
+    assert!(compare(simulation.world(), &mut random) > 5);
+}
+
+#[test]
 fn a_mask_picks_by_layer_and_a_bad_value_is_an_error() {
     let simulation = start(
         r#"entities: {"near": [Obstacle(shape: Circle(radius: 1), at: (0, 3), layers: [2])], "far": [Ground(layers: [1, 4])],

@@ -242,8 +242,8 @@ fn the_threshold_moves_the_outline() {
 
 #[test]
 fn a_mask_without_alpha_is_traced_by_its_brightness_or_gets_a_warning() {
-    use pbd2d::shapes::Solid;
-    for (solid, shape) in [(Solid::Bright, 255), (Solid::Dark, 0)] {
+    use pbd2d::shapes::SolidPixels;
+    for (solid, shape) in [(SolidPixels::Bright, 255), (SolidPixels::Dark, 0)] {
         let grey = |pixel: &[u8; 4]| if pixel[3] > 0 { shape } else { 255 - shape };
         let ring = ring();
         let pixels =

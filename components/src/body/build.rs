@@ -131,19 +131,11 @@ impl Component for Body {
     }
 
     fn unbuild(world: &mut World, id: Id) -> Result<bool> {
-        Ok(world.take::<Points>(id).map(|_| take_shape(world, id)).is_some())
+        let Some(_) = world.take::<Points>(id) else { return Ok(false) };
+        _ = (world.take::<RestMesh>(id), world.take::<Dynamics>(id), world.take::<Workload>(id));
+        _ = (world.take::<Skin>(id), world.take::<Faces>(id));
+        Ok(true)
     }
-}
-
-/// Takes off what a body and an obstacle both have.
-pub(crate) fn take_shape(world: &mut World, id: Id) {
-    _ = (
-        world.take::<RestMesh>(id),
-        world.take::<Dynamics>(id),
-        world.take::<Workload>(id),
-        world.take::<Skin>(id),
-        world.take::<Faces>(id),
-    );
 }
 
 /// What a component that belongs on a body can ask while it is built.

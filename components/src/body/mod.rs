@@ -15,7 +15,6 @@ mod rigid;
 mod tri_field;
 
 pub use boundary::{Boundary, NONE, Segment};
-pub(crate) use build::take_shape;
 pub use build::{Body, BuildBody};
 pub use dynamics::{Dynamics, SelfIntegrating};
 pub use firmness::{Firmness, Yielding};

@@ -47,7 +47,7 @@ pub(crate) fn register(registry: &mut Registry) {
     registry.add_component::<Tether>().add_state::<Tethers>();
 }
 
-/// Marks a body whose solver takes on its `Elastic` and `Pressure`, and its areas and bending where those have their
+/// Marks a frozen body, or one whose solver takes on its `Elastic` and `Pressure`, and its areas and bending where those have their
 /// full `stiffness`. The systems of those names then pass over it. No snapshot holds it.
 #[derive(Clone, Copy, Debug)]
 pub struct Implicit;

@@ -27,6 +27,11 @@ impl Filter {
         Ok(Self::new(layers, mask))
     }
 
+    /// Its layers and its mask as one number.
+    pub fn to_bits(self) -> u64 {
+        u64::from(self.layers) << u32::BITS | u64::from(self.mask)
+    }
+
     /// Whether the two are on a common layer.
     #[inline]
     pub fn shares_layer(self, other: Self) -> bool {

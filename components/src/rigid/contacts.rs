@@ -128,6 +128,10 @@ pub struct RigidContacts {
     /// For each body that another solver has pushed, by id: the accelerations of its origin and its angle that this gave it
     /// in the last two substeps.
     pub borne: Vec<(Id, [DVec3; 2])>,
+    /// A hash of who could meet whom when all pairs were last searched for, or 0. While it holds, as after a restore, they need
+    /// not be again.
+    #[serde(default)]
+    pub searched_for: u64,
 }
 
 impl State for RigidContacts {
@@ -152,7 +156,8 @@ impl State for RigidContacts {
 /// The parts of a removed or reshaped thing are gone, and what lay on them may have to fall.
 pub(super) fn forget(world: &mut World, id: Id) {
     let Some(mut contacts) = world.resource_mut::<RigidContacts>() else { return };
-    let RigidContacts { boxes, pairs, soft, left, borne } = &mut *contacts;
+    let RigidContacts { boxes, pairs, soft, left, borne, searched_for } = &mut *contacts;
+    *searched_for = 0;
     left.retain(|((body, _), _)| *body != id);
     borne.retain(|(body, _)| *body != id);
     boxes.retain(|(body, ..)| *body != id);

@@ -18,7 +18,7 @@ pub(crate) use polygon::fill;
 pub use regular::{Capsule, Circle, Rectangle};
 pub use round::Round;
 pub use skin::Skin;
-pub use sprite::{Solid, Sprite};
+pub use sprite::{SolidPixels, Sprite};
 pub use texture::Texture;
 
 use glam::DVec2;

@@ -37,7 +37,7 @@ pub struct World {
     registry: Registry,
     /// Shared with snapshots until either changes.
     pub(crate) roster: Arc<Roster>,
-    entities: HashMap<Id, Entity>,
+    entities: HashMap<Id, Entity, foldhash::fast::FixedState>,
     pub(crate) events: Events,
     pub(crate) edits: edits::Edits,
     deferred: Vec<Edit>,
@@ -57,7 +57,7 @@ impl World {
             resources: Resources::default(),
             registry: registry.clone(),
             roster: Arc::default(),
-            entities: HashMap::new(),
+            entities: HashMap::default(),
             events: Events::default(),
             edits: edits::Edits::default(),
             deferred: Vec::new(),
@@ -188,7 +188,8 @@ impl World {
 
     /// Takes a component off the entity.
     pub fn take<T: Component>(&mut self, id: Id) -> Option<T> {
-        let taken = self.ecs.remove_one(self.entity(id)?).ok()?;
+        let entity = self.entity(id).filter(|entity| self.ecs.satisfies::<&T>(*entity))?;
+        let taken = self.ecs.remove_one(entity).ok()?;
         self.edits.touch(id);
         self.revision += 1;
         Some(taken)

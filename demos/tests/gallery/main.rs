@@ -12,6 +12,7 @@ mod direct;
 mod every_scene;
 mod experiments;
 mod forces;
+mod games;
 mod goals;
 mod import;
 mod joints;

@@ -14,7 +14,7 @@ use pbd2d_components::settings::Physics;
 use pbd2d_core::{Asleep, Id, Mark, Role, Sketch, Stage, Step, System, World, params};
 
 use super::reading::for_each;
-use crate::ink::INKS;
+use crate::ink::GOAL_COLOR;
 use crate::maths::box_tree::{Corners, meet, pad};
 
 /// How far a body that is not rising may be sunk into the top, in metres.
@@ -125,7 +125,7 @@ impl System for OneWayObstacles {
                 {
                     let corners = [(0.0, -0.6), (-1.0, -1.8), (1.0, -1.8)]
                         .map(|corner| pose.apply(tip + DVec2::from(corner) * size));
-                    sketch.add(Mark::Triangle(corners), INKS[4]);
+                    sketch.add(Mark::Triangle(corners), GOAL_COLOR);
                 }
             }
         }

@@ -2,6 +2,7 @@
 //! carries, so that solver is told where the point may be.
 
 use glam::DVec2;
+use pbd2d_components::body::RigidBody;
 use pbd2d_components::constraints::Implicit;
 use pbd2d_components::goals::{Carrier, Term};
 use pbd2d_components::joints::{Attachment, Delegated};
@@ -30,7 +31,8 @@ pub fn hand_over(
     else {
         return false;
     };
-    let mut query = world.ecs().query_one::<&mut Delegated>(entity).with::<&Implicit>();
+    let mut query =
+        world.ecs().query_one::<&mut Delegated>(entity).with::<&Implicit>().without::<&RigidBody>();
     let Ok(delegated) = query.get() else { return false };
     let (along, intervals) = target.as_box(false);
     for (local, interval) in [along, along.perp()].into_iter().zip(intervals) {

@@ -149,8 +149,9 @@ fn rigid(world: &World, least: f64, mut visit: impl FnMut(Id, Symptom, f64)) {
     let mass = |id: &Id| world.get::<Points>(*id).map_or(f64::INFINITY, |points| points.mass());
     // Those are never overloaded. Their overlap was put there.
     let is_direct = |id| {
-        world.get::<Implicit>(id).is_some()
-            || world.get::<RigidBody>(id).is_some_and(|rigid| rigid.is_delegated)
+        world
+            .get::<RigidBody>(id)
+            .map_or_else(|| world.get::<Implicit>(id).is_some(), |rigid| rigid.is_delegated)
     };
     let lighter = |[a, b]: [Id; 2]| {
         Some(if mass(&b) < mass(&a) { b } else { a })

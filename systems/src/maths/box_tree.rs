@@ -33,12 +33,13 @@ pub struct BoxTree<T> {
     boxes: Vec<Option<Aabb>>,
     moved: Vec<u32>,
     free: Vec<u32>,
+    removed: usize,
 }
 
 impl<T> Default for BoxTree<T> {
     fn default() -> Self {
         let (tree, room, leaves, entries, boxes, moved, free) = Default::default();
-        Self { tree, room, leaves, entries, boxes, moved, free }
+        Self { tree, room, leaves, entries, boxes, moved, free, removed: 0 }
     }
 }
 
@@ -77,6 +78,7 @@ impl<T: Default> BoxTree<T> {
             self.tree.remove(leaf);
             self.boxes[leaf as usize] = None;
             self.free.push(leaf);
+            self.removed += 1;
         }
     }
 
@@ -85,8 +87,19 @@ impl<T: Default> BoxTree<T> {
         gone.into_iter().for_each(|id| self.remove(id));
     }
 
-    /// Brings the tree into line with the boxes.
-    pub fn settle(&mut self) {
+    /// The number and the box of each entry.
+    pub fn boxes(&self) -> impl Iterator<Item = (u32, [glam::Vec2; 2])> + Clone {
+        (0..).zip(&self.boxes).filter_map(|(leaf, own)| own.map(|own| (leaf, [own.mins, own.maxs])))
+    }
+
+    #[inline(always)]
+    pub fn entry(&self, number: u32) -> &(Id, T) {
+        &self.entries[number as usize]
+    }
+
+    /// Brings the tree into line with the boxes, and returns how many have changed.
+    pub fn settle(&mut self) -> usize {
+        let count = self.moved.len() + std::mem::take(&mut self.removed);
         let (before, is_few) =
             (self.tree.leaf_count() as usize, self.moved.len() * FEW <= self.len());
         let moved =
@@ -105,6 +118,7 @@ impl<T: Default> BoxTree<T> {
             self.tree.refit(&mut self.room);
             self.tree.optimize_incremental(&mut self.room);
         }
+        count
     }
 
     /// The entries whose boxes are near, by a test that also holds for every box around one that passes it.

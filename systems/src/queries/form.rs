@@ -9,6 +9,8 @@ use pbd2d_components::geometry::{
 };
 use pbd2d_components::shapes::Round;
 
+use smallvec::SmallVec;
+
 use super::Volume;
 use crate::maths::box_tree::{Corners, meet, pad};
 
@@ -24,7 +26,7 @@ pub(super) type Meeting = (f64, DVec2);
 #[derive(Default)]
 pub(super) struct Form {
     /// The solid ones come first, each with the solid on its left.
-    pub segments: Vec<[DVec2; 2]>,
+    pub segments: SmallVec<[[DVec2; 2]; 4]>,
     solid_count: usize,
     pub radius: f64,
     /// Whether its one segment is the axis of a rigid disc or capsule.

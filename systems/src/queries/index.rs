@@ -9,7 +9,8 @@ use pbd2d_components::contacts::HalfPlane;
 use pbd2d_core::{Id, Registry, Value, World};
 
 use super::form::{Form, Parts};
-use crate::maths::box_tree::BoxTree;
+use super::grid::Grid;
+use crate::maths::box_tree::{BoxTree, Corners, meet};
 
 /// Frames without a probe after which it is no longer kept up.
 const PATIENCE: u64 = 300;
@@ -34,7 +35,10 @@ impl Value for Shared {}
 
 #[derive(Default)]
 pub(super) struct Index {
-    pub forms: BoxTree<Form>,
+    forms: BoxTree<Form>,
+    grid: Grid,
+    /// Whether the grid was last filled, or given up, for the boxes that there are.
+    has_grid: bool,
     /// Each with a place on its surface and its normal.
     pub grounds: Vec<(Id, DVec2, DVec2)>,
     /// The world's edits as far as they have been followed.
@@ -87,6 +91,20 @@ impl Index {
         }
     }
 
+    /// Visits the forms that are within `bounds`, and near by a test that also holds for every box around one that passes it.
+    #[inline(always)]
+    pub fn search(
+        &self,
+        bounds: Corners,
+        is_near: impl Fn(Corners) -> bool,
+        mut visit: impl FnMut(Id, &Form),
+    ) {
+        let mut visit = |(id, form): &(Id, Form)| visit(*id, form);
+        if !self.grid.search(bounds, &is_near, |entry| visit(self.forms.entry(entry))) {
+            self.forms.search(|other| meet(bounds, other) && is_near(other)).for_each(visit);
+        }
+    }
+
     fn of(world: &World) -> Self {
         let mut index =
             Self { changed: world.ids().collect(), seen: (world.edits().0, 0), ..Self::default() };
@@ -100,7 +118,8 @@ impl Index {
     }
 
     fn refresh(&mut self, world: &World) {
-        let (Self { forms, grounds, seen, changed }, (round, touched)) = (self, world.edits());
+        let (Self { forms, grid, has_grid, grounds, seen, changed }, (round, touched)) =
+            (self, world.edits());
         let put = |forms: &mut BoxTree<Form>, id: Id, parts: Parts<'_>| {
             forms.put(id, |form| {
                 form.fill(parts);
@@ -131,15 +150,19 @@ impl Index {
                 _ => forms.remove(id),
             }
         }
-        if seen.0 != round {
-            world
-                .ecs()
-                .query::<(&Id, Parts)>()
-                .with::<InPlay>()
-                .iter()
-                .for_each(|(id, parts)| put(forms, *id, parts));
+        let mut bodies = world.ecs().query::<(&Id, Parts)>().with::<InPlay>();
+        let bodies = bodies.iter().take(if seen.0 == round { 0 } else { usize::MAX });
+        let followed = bodies.map(|(id, parts)| put(forms, *id, parts)).count();
+        let is_moved = forms.settle() > 0;
+        if is_moved {
+            grid.clear();
+            *has_grid = false;
         }
-        forms.settle();
+        // Filling it must not cost much more than following the changes has.
+        if !*has_grid && followed > 0 && 2 * followed >= forms.len() {
+            grid.fill(forms.len(), forms.boxes());
+            *has_grid = true;
+        }
         grounds.clear();
         for (id, ground) in &mut world.ecs().query::<(&Id, &HalfPlane)>() {
             let (place, normal) = ground.surface(world, *id);

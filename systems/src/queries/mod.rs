@@ -1,6 +1,7 @@
 //! Asking what is where.
 
 mod form;
+mod grid;
 mod index;
 mod volume;
 
@@ -90,11 +91,17 @@ fn finite(name: &str, place: impl Into<DVec2>) -> Result<DVec2> {
     check::field(name, &place, |_| Ok(())).map(|()| place)
 }
 
+/// The box around one that moves by `path`.
+#[inline(always)]
+fn swept((min, max): Corners, path: DVec2) -> Corners {
+    (min.min(min + path), max.max(max + path))
+}
+
 /// Whether a box that moves by `path` may come to meet another.
 #[inline(always)]
 fn sweeps((min, max): Corners, path: DVec2, other: Corners) -> bool {
     let (offset, size) = ((other.0 + other.1) - (min + max), (other.1 - other.0) + (max - min));
-    meet((min.min(min + path), max.max(max + path)), other)
+    meet(swept((min, max), path), other)
         && path.perp_dot(offset).abs() <= path.perp().abs().dot(size) * (1.0 + 1e-9)
 }
 
@@ -113,9 +120,13 @@ fn cast(world: &World, from: DVec2, path: DVec2, mut offer: impl FnMut(Hit) -> f
                 .into_iter()
                 .for_each(|time| offer(id, (time, normal)));
         }
-        for (id, form) in index.forms.search(|other| sweeps((from, from), left.get(), other)) {
-            form.cast_ray(from, path).into_iter().for_each(|meeting| offer(*id, meeting));
-        }
+        index.search(
+            swept((from, from), path),
+            |other| sweeps((from, from), left.get(), other),
+            |id, form| {
+                form.cast_ray(from, path).into_iter().for_each(|meeting| offer(id, meeting));
+            },
+        );
     });
 }
 
@@ -161,36 +172,48 @@ impl Probe for World {
     ) -> Result<Option<Hit>> {
         let (path, bounds) = (volume.check().and(finite("path", path))?, volume.bounds());
         let at_once = ((0.0, -path.normalize_or(DVec2::NEG_Y)), volume.corners[0]);
-        Ok(Index::read(self, |index| {
-            let grounds = index.grounds.iter().filter_map(|&(id, at, normal)| {
-                let (height, corner) = lowest(volume, at, normal);
-                let meeting =
-                    |time| ((time, normal), corner + path * time - normal * volume.radius);
-                Some((
-                    id,
-                    if height <= 0.0 {
-                        at_once
-                    } else {
-                        meeting(time_to_plane(normal * height, path, normal)?)
-                    },
-                ))
-            });
-            let forms = index.forms.search(|other| sweeps(bounds, path, other));
-            let forms = forms.filter_map(|(id, form)| {
-                Some((
-                    *id,
-                    if form.overlaps(volume) { at_once } else { form.cast_volume(volume, path)? },
-                ))
-            });
-            let hits = grounds.chain(forms).map(|(entity, ((time, normal), place))| Hit {
+        let mut first = None::<Hit>;
+        let mut offer = |entity, meeting: Option<((f64, DVec2), DVec2)>| {
+            let hit = meeting.map(|((time, normal), place)| Hit {
                 entity,
                 place,
                 normal,
                 distance: path.length() * time,
             });
-            hits.filter(|hit| accept(hit.entity))
-                .reduce(|first, hit| if is_before(&hit, &first) { hit } else { first })
-        }))
+            first = hit
+                .filter(|hit| first.is_none_or(|first| is_before(hit, &first)) && accept(entity))
+                .or(first);
+        };
+        Index::read(self, |index| {
+            for &(id, at, normal) in &index.grounds {
+                let (height, corner) = lowest(volume, at, normal);
+                let meeting =
+                    |time| ((time, normal), corner + path * time - normal * volume.radius);
+                offer(
+                    id,
+                    if height <= 0.0 {
+                        Some(at_once)
+                    } else {
+                        time_to_plane(normal * height, path, normal).map(meeting)
+                    },
+                );
+            }
+            index.search(
+                swept(bounds, path),
+                |other| sweeps(bounds, path, other),
+                |id, form| {
+                    offer(
+                        id,
+                        if form.overlaps(volume) {
+                            Some(at_once)
+                        } else {
+                            form.cast_volume(volume, path)
+                        },
+                    );
+                },
+            );
+        });
+        Ok(first)
     }
 
     fn nearest(
@@ -218,10 +241,14 @@ impl Probe for World {
                 offer(id, (height, place - normal * height, normal));
             }
             let reach = || within.get() * (1.0 + 1e-9);
-            for (id, form) in index.forms.search(|other| meet(pad((place, place), reach()), other))
-            {
-                form.nearest(place, reach()).into_iter().for_each(|found| offer(*id, found));
-            }
+            let bounds = || pad((place, place), reach());
+            index.search(
+                bounds(),
+                |other| meet(bounds(), other),
+                |id, form| {
+                    form.nearest(place, reach()).into_iter().for_each(|found| offer(id, found))
+                },
+            );
         });
         Ok(best)
     }
@@ -259,20 +286,22 @@ impl Probe for World {
 }
 
 fn overlapping(world: &World, volume: &Volume, accept: impl Fn(Id) -> bool) -> Vec<Id> {
-    let bounds = volume.bounds();
-    let mut found = Index::read(world, |index| {
-        let grounds = index
-            .grounds
-            .iter()
-            .filter(|(_, at, normal)| lowest(volume, *at, *normal).0 <= 0.0)
-            .map(|ground| ground.0);
-        let forms = index
-            .forms
-            .search(|other| meet(bounds, other))
-            .filter(|(_, form)| form.overlaps(volume))
-            .map(|(id, _)| *id);
-        Vec::from_iter(grounds.chain(forms).filter(|id| accept(*id)))
+    let mut found = Vec::new();
+    Index::read(world, |index| {
+        found.extend(
+            index
+                .grounds
+                .iter()
+                .filter(|(_, at, normal)| lowest(volume, *at, *normal).0 <= 0.0)
+                .map(|ground| ground.0),
+        );
+        index.search(
+            volume.bounds(),
+            |_| true,
+            |id, form| found.extend(form.overlaps(volume).then_some(id)),
+        );
     });
+    found.retain(|id| accept(*id));
     found.sort_unstable();
     found.dedup();
     found

@@ -47,6 +47,8 @@ pub struct BroadPhase {
     pub links: Vec<Link>,
     known: HashSet<[u32; 2]>,
     tree: Bvh,
+    /// The signature of the members that it has.
+    built_for: u64,
     room: BvhWorkspace,
     /// The leaves whose boxes are new, in order.
     refitted: Vec<u32>,
@@ -90,11 +92,15 @@ impl BroadPhase {
         members: &Members,
         RigidContacts { boxes, pairs, .. }: &mut RigidContacts,
     ) {
-        let old = std::mem::take(boxes);
+        let mut old = std::mem::take(boxes).into_iter().peekable();
         boxes.extend((0..members.boxed as u32).map(|leaf| {
             let (id, part) = members.name_of(leaf);
-            let known = old.binary_search_by_key(&(id, part), |own| (own.0, own.1));
-            known.map_or((id, part, [Vec2::INFINITY, Vec2::NEG_INFINITY]), |index| old[index])
+            while old.next_if(|own| (own.0, own.1) < (id, part)).is_some() {}
+            old.next_if(|own| (own.0, own.1) == (id, part)).unwrap_or((
+                id,
+                part,
+                [Vec2::INFINITY, Vec2::NEG_INFINITY],
+            ))
         }));
         self.links.clear();
         self.known.clear();
@@ -174,18 +180,21 @@ impl BroadPhase {
         contacts: &mut RigidContacts,
         h: f64,
     ) {
-        let RigidContacts { boxes, pairs, .. } = contacts;
+        let RigidContacts { boxes, pairs, searched_for, .. } = contacts;
         let aabb = |leaf: u32| Aabb::new(boxes[leaf as usize].2[0], boxes[leaf as usize].2[1]);
         let all = 0..members.boxed as u32;
-        if std::mem::take(&mut self.is_stale) {
-            self.tree =
-                Bvh::from_leaves(BvhBuildStrategy::Binned, &Vec::from_iter(all.clone().map(aabb)));
+        let is_stale = std::mem::take(&mut self.is_stale);
+        let signature = if is_stale { members.signature() } else { *searched_for };
+        if std::mem::replace(searched_for, signature) != signature {
             self.refitted.clear();
             self.refitted.extend(all.clone());
-        } else if self.refitted.len() * FEW > members.boxed {
-            self.refitted
-                .iter()
-                .for_each(|leaf| _ = self.tree.insert_or_update_partially(aabb(*leaf), *leaf, 0.0));
+        }
+        if is_stale && std::mem::replace(&mut self.built_for, signature) != signature {
+            self.tree =
+                Bvh::from_leaves(BvhBuildStrategy::Binned, &Vec::from_iter(all.clone().map(aabb)));
+        } else if is_stale || self.refitted.len() * FEW > members.boxed {
+            let moved = all.clone().take_while(|_| is_stale).chain(self.refitted.iter().copied());
+            moved.for_each(|leaf| _ = self.tree.insert_or_update_partially(aabb(leaf), leaf, 0.0));
             self.tree.refit(&mut self.room);
             self.tree.optimize_incremental(&mut self.room);
         } else {
@@ -231,6 +240,7 @@ impl BroadPhase {
             }
         }
         if self.crowd.is_some() {
+            *searched_for = 0;
             self.found.drain(..).for_each(|leaves| _ = self.known.remove(&leaves));
         }
         self.found.sort_unstable();

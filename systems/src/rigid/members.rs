@@ -19,10 +19,13 @@ use super::nodes::Twist;
 pub struct Seat(pub u32);
 
 pub fn give_seat(world: &mut World, id: Id) {
-    if world.get::<RigidBody>(id).is_some() {
-        world.insert(id, (Seat(NONE),));
-    } else {
-        world.take::<Seat>(id);
+    let Some(Ok(entity)) = world.entity(id).map(|entity| world.ecs().entity(entity)) else {
+        return;
+    };
+    match (entity.has::<RigidBody>(), entity.has::<Seat>()) {
+        (true, false) => _ = world.insert(id, (Seat(NONE),)),
+        (false, true) => _ = world.take::<Seat>(id),
+        _ => {}
     }
 }
 
@@ -98,6 +101,8 @@ pub struct Leaf {
 pub struct Members {
     /// By id.
     pub list: Vec<Member>,
+    /// Their ids, which are quicker to search.
+    ids: Vec<Id>,
     /// By member, but with those of grounds last.
     pub leaves: Vec<Leaf>,
     /// How many of the leaves are not those of grounds.
@@ -234,6 +239,8 @@ impl Members {
         }
         // An entity may be a ground besides.
         list.sort_unstable_by_key(|member| (member.id, member.kind == Kind::Ground));
+        self.ids.clear();
+        self.ids.extend(list.iter().map(|member| member.id));
         for (id, seat) in ecs.query_mut::<(&Id, &mut Seat)>() {
             seat.0 = self.find(*id).unwrap_or(NONE);
         }
@@ -244,8 +251,8 @@ impl Members {
     }
 
     pub fn find(&self, id: Id) -> Option<u32> {
-        let index = self.list.partition_point(|member| member.id < id);
-        self.list.get(index).filter(|member| member.id == id).map(|_| index as u32)
+        let index = self.ids.partition_point(|own| *own < id);
+        (self.ids.get(index) == Some(&id)).then_some(index as u32)
     }
 
     pub fn find_rigid(&self, id: Id) -> Option<u32> {
@@ -324,6 +331,32 @@ impl Members {
             graph.filtered().binary_search(&[a.min(b), a.max(b)]).is_err()
                 && graph.assembly(&a)[0] != graph.assembly(&b)[0]
         })
+    }
+
+    /// A hash of all that [`Members::may_meet`] goes by. It is never 0.
+    pub fn signature(&self) -> u64 {
+        let colliders =
+            self.list.iter().filter_map(|member| Some((member, member.collider.as_ref()?)));
+        let colliders = colliders.flat_map(|(member, own)| {
+            let assembly =
+                self.graph.as_ref().map_or(member.id, |graph| graph.assembly(&member.id)[0]);
+            [
+                member.id.to_bits(),
+                assembly.to_bits(),
+                own.filter.to_bits(),
+                member.kind as u64,
+                own.parts.len() as u64,
+            ]
+        });
+        let filtered = self
+            .graph
+            .iter()
+            .flat_map(|graph| graph.filtered().as_flattened())
+            .map(|id| id.to_bits());
+        let mix = |hash: u64, number: u64| {
+            (hash ^ number).wrapping_mul(0x9e37_79b9_7f4a_7c15).rotate_left(29)
+        };
+        colliders.chain(filtered).fold(1, mix) | 1
     }
 
     /// Whether two leaves may touch at all.

@@ -22,7 +22,7 @@ use movers::Movers;
 pub const PARTITION_POINTS: usize = 2048;
 
 /// The positions, velocities and masses of a body's points, as flat arrays in the order of its shape.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Debug, Serialize, Deserialize)]
 #[serde(try_from = "Saved", into = "Saved")]
 pub struct Points {
     positions: Vec<DVec2>,
@@ -40,6 +40,44 @@ pub struct Points {
     firmness: Firmness,
     /// That of a rigid body's true shape.
     rigid_inertia: Option<f64>,
+}
+
+impl Clone for Points {
+    fn clone(&self) -> Self {
+        let mut own = Self::new(
+            Vec::new(),
+            Vec::new(),
+            Masses(self.masses.clone(), self.inverse_masses.clone()),
+        );
+        own.clone_from(self);
+        own
+    }
+
+    /// A restore reuses the arrays.
+    fn clone_from(&mut self, other: &Self) {
+        let Self {
+            positions,
+            previous,
+            velocities,
+            masses,
+            inverse_masses,
+            pinned,
+            pins_renewed,
+            pushes,
+            movers,
+            firmness,
+            rigid_inertia,
+        } = other;
+        self.positions.clone_from(positions);
+        self.previous.clone_from(previous);
+        self.velocities.clone_from(velocities);
+        self.pinned.clone_from(pinned);
+        self.pushes.clone_from(pushes);
+        self.movers.clone_from(movers);
+        (self.masses, self.inverse_masses) = (masses.clone(), inverse_masses.clone());
+        (self.pins_renewed, self.firmness, self.rigid_inertia) =
+            (*pins_renewed, *firmness, *rigid_inertia);
+    }
 }
 
 /// The arrays of [`Points`], borrowed all at once for a system to work on.

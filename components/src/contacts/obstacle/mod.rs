@@ -14,7 +14,7 @@ use glam::DVec2;
 use pbd2d_core::{Build, Component, Error, Id, Phase, Result, Workload, World, check, params};
 
 use super::{Bounds, Filter, OneWay, Surface, check_layers};
-use crate::body::{Dynamics, Frame, Key, Kinematic, Motion, Points, is_carried, take_shape};
+use crate::body::{Dynamics, Frame, Key, Kinematic, Motion, Points, RestMesh, is_carried};
 use crate::settings::Material;
 use crate::shapes::Skin;
 
@@ -105,16 +105,14 @@ impl Component for Obstacle {
     }
 
     fn unbuild(world: &mut World, id: Id) -> Result<bool> {
-        Ok(world
-            .take::<Kinematic>(id)
-            .map(|_| {
-                (
-                    take_shape(world, id),
-                    world.take::<Surface>(id),
-                    world.take::<Bounds>(id),
-                    world.take::<OneWay>(id),
-                )
-            })
-            .is_some())
+        let Some(_) = world.take::<Kinematic>(id) else { return Ok(false) };
+        _ = (
+            world.take::<Surface>(id),
+            world.take::<Bounds>(id),
+            world.take::<OneWay>(id),
+            world.take::<Skin>(id),
+        );
+        _ = (world.take::<RestMesh>(id), world.take::<Workload>(id), world.take::<Dynamics>(id));
+        Ok(true)
     }
 }

@@ -15,7 +15,7 @@ use pbd2d_core::{Asset, Error, IntoField, Result, check, limits, params};
 use super::polygon::area;
 use super::{Elements, Generator, Polygon, Skin, Texture, fill};
 use crate::geometry::extent;
-pub use solid::Solid;
+pub use solid::SolidPixels;
 use trace::Patch;
 
 /// How far an outline may stray from its contour, in pixels. Any less keeps the steps of hard edges.
@@ -42,7 +42,7 @@ params! {
         /// The alpha, brightness or darkness above which a pixel is solid, from 0 to 1.
         threshold: f64 = 0.5 => check::fraction,
         /// Which of the three is traced.
-        solid: Solid = Solid::Opaque,
+        solid: SolidPixels = SolidPixels::Opaque,
     }
 }
 
@@ -117,7 +117,7 @@ impl Generator for Sprite {
     fn skin(&self) -> Result<Option<Skin>> {
         let texture = Texture::of(&self.path)?;
         let size = size(&texture) / self.pixels_per_unit;
-        Ok((self.solid == Solid::Opaque).then(|| Skin::centred(texture, size)))
+        Ok((self.solid == SolidPixels::Opaque).then(|| Skin::centred(texture, size)))
     }
 }
 
@@ -136,15 +136,15 @@ fn coarseness(contour: &[DVec2]) -> f64 {
 }
 
 impl Figure {
-    fn of(texture: &Texture, solid: Solid, threshold: f64) -> Result<Self> {
+    fn of(texture: &Texture, solid: SolidPixels, threshold: f64) -> Result<Self> {
         let mut patches =
             trace::patches(&solid.levels(texture), size(texture).as_ivec2(), threshold)?;
         let outlines = patches.iter().map(|patch| (area(&patch.outline), &patch.outline));
         let Some((largest, outline)) = outlines.max_by(|a, b| a.0.total_cmp(&b.0)) else {
             let measure = match solid {
-                Solid::Opaque => "an alpha",
-                Solid::Bright => "a brightness",
-                Solid::Dark => "a darkness",
+                SolidPixels::Opaque => "an alpha",
+                SolidPixels::Bright => "a brightness",
+                SolidPixels::Dark => "a darkness",
             };
             let cause = format!("the image is empty: no pixel has {measure} above {threshold}");
             return Err(Error::input(cause));
@@ -160,7 +160,7 @@ impl Figure {
         let pinholes: Vec<_> = patches.iter_mut().flat_map(take_pinholes).collect();
 
         let specks: Vec<_> = specks.into_iter().map(|speck| speck.outline).collect();
-        let mask = (solid == Solid::Opaque).then(|| Solid::of_mask(texture)).flatten();
+        let mask = (solid == SolidPixels::Opaque).then(|| SolidPixels::of_mask(texture)).flatten();
         let mask = mask.map(|solid| format!("the image looks like a mask but is all opaque, so it becomes a rectangle; `solid: {solid:?}` traces its shape"));
         let notes = [mask, note(&specks, "speck", "dropped"), note(&pinholes, "pinhole", "filled")];
         let notes: Vec<_> = notes.into_iter().flatten().collect();

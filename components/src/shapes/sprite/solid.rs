@@ -11,7 +11,7 @@ const PURE: u8 = 24;
 /// What makes a pixel of a [`Sprite`](super::Sprite) solid.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
-pub enum Solid {
+pub enum SolidPixels {
     /// Its alpha. The body wears the image.
     #[default]
     Opaque,
@@ -21,9 +21,9 @@ pub enum Solid {
     Dark,
 }
 
-impl Value for Solid {}
+impl Value for SolidPixels {}
 
-impl Solid {
+impl SolidPixels {
     /// How solid each pixel is, of 255.
     pub(super) fn levels(self, texture: &Texture) -> Vec<u8> {
         let level = |&[red, green, blue, alpha]: &[u8; 4]| {
