@@ -59,6 +59,7 @@ impl<T: ?Sized> Entry<T> {
 
 type Table<T> = BTreeMap<&'static str, Arc<Entry<T>>>;
 type ReadSection = fn(&Node) -> Result<Arc<dyn AnySetting>>;
+type Energy = fn(&World) -> f64;
 type Hook = fn(&mut World, Id);
 /// Moves a component from an entity into a blueprint.
 type Taker = fn(&mut World, Id, Blueprint) -> Blueprint;
@@ -88,7 +89,7 @@ pub(crate) struct Tables {
     standard: Schedule,
     /// The same, placed at the lines that the command line prints.
     printed: OnceLock<Schedule>,
-    energies: Vec<(&'static str, fn(&World) -> f64)>,
+    energies: Vec<(&'static str, Energy)>,
     files: Option<Arc<dyn FileSource>>,
     /// A name that two types of state were registered under.
     clash: Option<&'static str>,

@@ -134,7 +134,9 @@ mod tests {
         let run = Input { pace: 1.0, ..still };
         let lift = |game: &Game| game.simulation.world().time() % 6.0;
         game.play(run, |game| game.place().x > 0.7);
-        game.play(Input { jump: true, ..run }, |game| game.place().x > 6.2);
+        game.play(Input { jump: true, ..run }, |game| game.place().x > 4.0);
+        game.play(still, |game| game.stands_on("meadow"));
+        game.play(Input { pace: 0.5, ..still }, |game| game.place().x > 6.4);
         game.play(still, |game| game.stands_on("meadow") && lift(game) > 3.0);
         game.play(Input { jump: true, ..still }, |game| game.stands_on("ledge#1"));
         game.play(Input { jump: true, ..still }, |game| game.stands_on("ledge#2"));

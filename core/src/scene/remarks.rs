@@ -18,7 +18,7 @@ pub(crate) struct Remarks {
     warnings: Vec<Warning>,
     /// For each feature in use, what to say about its first use if no system serves it.
     needs: BTreeMap<&'static str, Error>,
-    doubts: Arc<Vec<(Id, Listed<dyn AnyComponent>, Doubt)>>,
+    doubts: Arc<Vec<Doubted>>,
 }
 
 impl Remarks {
@@ -77,3 +77,6 @@ impl Remarks {
         warnings
     }
 }
+
+/// An entity, its component, and what that doubts.
+type Doubted = (Id, Listed<dyn AnyComponent>, Doubt);

@@ -15,16 +15,17 @@ fn the_hero_climbs_through_the_ledges_rides_the_ferry_and_reaches_the_cliff() {
         (8.2, "ferry"),
         (11.0, "cliff"),
     ] {
-        demo.run_until(time);
-        let world = demo.simulation.world();
-        let footing = world
-            .footing(world.find("hero").unwrap(), 50.0)
-            .unwrap()
-            .and_then(|footing| world.name(footing.entity));
-        assert!(
-            footing.is_some_and(|name| name.starts_with(under)),
-            "at {time} s it stands on {footing:?}"
-        );
+        // A jelly bounces a little.
+        let mut has_stood = false;
+        demo.run_until(time - 0.2);
+        demo.watch_until(time, |demo| {
+            let world = demo.simulation.world();
+            let footing = world.footing(world.find("hero").unwrap(), 50.0).unwrap();
+            has_stood |= footing
+                .and_then(|footing| world.name(footing.entity))
+                .is_some_and(|name| name.starts_with(under));
+        });
+        assert!(has_stood, "at {time} s it is not on {under}");
     }
 }
 

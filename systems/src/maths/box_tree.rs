@@ -4,7 +4,6 @@ use glam::DVec2;
 use parry2d::bounding_volume::Aabb;
 use parry2d::partitioning::{Bvh, BvhBuildStrategy, BvhWorkspace};
 use parry2d::utils::hashmap::HashMap;
-use pbd2d_components::geometry::enclose;
 use pbd2d_core::Id;
 
 /// With more than one leaf in this many to move, the whole tree is fitted at once.
@@ -21,6 +20,14 @@ pub fn meet((min, max): Corners, (other_min, other_max): Corners) -> bool {
 #[inline(always)]
 pub fn pad((min, max): Corners, by: f64) -> Corners {
     (min - by, max + by)
+}
+
+/// Rounded outwards, and kept where areas stay finite in `f32`.
+fn enclose(min: DVec2, max: DVec2) -> Aabb {
+    let upwards = |corner: DVec2| {
+        corner.as_vec2().map(|x| if x.is_nan() { 0.0 } else { x.next_up().clamp(-1e18, 1e18) })
+    };
+    Aabb::new(-upwards(-min), upwards(max))
 }
 
 /// What it finds is a function of the boxes, but the order is not.

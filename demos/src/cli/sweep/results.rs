@@ -22,8 +22,11 @@ use crate::{
     terminal,
 };
 
+type Figure = fn(&SystemError) -> Option<f64>;
+type Reading = Box<dyn Fn(&Report) -> Option<f64>>;
+
 /// What is given of each system's error, and whether the table has room for it.
-const FIGURES: [(&str, fn(&SystemError) -> Option<f64>, bool); 4] = [
+const FIGURES: [(&str, Figure, bool); 4] = [
     ("error", |own| own.mean.value, true),
     ("max", |own| Some(own.max), false),
     ("last", |own| Some(own.last), false),
@@ -35,7 +38,7 @@ const ALONE: &str = "alone_ms";
 /// One number of each run.
 struct Column {
     name: String,
-    value: Box<dyn Fn(&Report) -> Option<f64>>,
+    value: Reading,
     is_in_table: bool,
 }
 
