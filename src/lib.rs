@@ -81,6 +81,7 @@ pub mod components {
             RegionShape, Rope, Slider, Spring, Tip, Travel, Velocity, Waypoint, Weld, Wheel, Zone,
         },
         joints::{Connector, Lock, LockKind},
+        particles::{Drain, Emitter, Fluid, Grains},
         render::{Label, Style},
         rigid::Rigid,
         walking::Walker,
@@ -97,7 +98,7 @@ pub mod bonds {
 pub mod body {
     pub use pbd2d_components::{
         body::{
-            Boundary, Firmness, InPlay, Motion, NONE, OwnMoves, PARTITION_POINTS, Piece, Places,
+            Boundary, Firmness, InPlay, Loose, LoosePoint, Motion, NONE, OwnMoves, PARTITION_POINTS, Piece, Places,
             Segment, Yielding, find_body, frame_pose, is_carried, lineage, mark_predicted,
             positions, verify_indices,
         },
@@ -108,7 +109,7 @@ pub mod body {
 
 /// Contacts as data: read them, rule on them, add your own, or solve those of your own bodies.
 pub mod contacts {
-    pub use pbd2d_components::contacts::{Filter, LEAST_BOUNCE, SKIN};
+    pub use pbd2d_components::contacts::{Filter, LEAST_BOUNCE, OneWay, SKIN};
     pub use pbd2d_systems::contacts::{
         AddContactRule, Contact, ContactRule, ContactSource, End, FINDER, Margins, Nearness, Rule,
         Ruling, add, add_source, all, crowded, find_approached, for_each, for_each_neighbour,
@@ -124,6 +125,17 @@ pub mod joints {
     };
     pub use pbd2d_components::rigid::{Demand, HandedRow, Handover, Unknown, Whole};
     pub use pbd2d_components::rigid::{Grip, RigidContacts, RigidPair, RigidPoint};
+}
+
+/// Pouring particles from code, and drawing them.
+pub mod particles {
+    pub use pbd2d_systems::particles::{FluidMesh, Pour};
+}
+
+/// For kernels of your own: the instructions to run them on, and sharing their arrays among threads.
+pub mod lanes {
+    pub use fearless_simd;
+    pub use pbd2d_systems::{for_each_chunk, level_of};
 }
 
 /// The shapes that a [`Body`](components::Body) can have.
@@ -177,6 +189,7 @@ pub mod systems {
         input::{KeyControl, MouseInteraction},
         joints::{PointConnector, PositionHard, PositionSoft, RegeneratePositions},
         loads::{Overload, Untangle},
+        particles::{ParticleFlow, ParticleGuard, ParticleSolver},
         render::{EdgeMeshSync, MeshSmoothing, TriMeshSync},
         rigid::{RigidCollision, RigidEnd, RigidSolver, RigidStart},
         sleep::{Sleep, Wake},
@@ -235,6 +248,7 @@ pub mod prelude {
         check,
         components::*,
         params,
+        particles::Pour,
         settings::*,
         shapes::*,
         state::{Constraints, Pointer, Points, RenderMesh, RestMesh, RigidBody},
@@ -263,6 +277,6 @@ mod manual {
     }
     pages! {
         bonds contacts cutting direct embedding errors experiments geometry goals joints queries rigid rules shapes
-        snapshots tutorial walking world editing hosting
+        snapshots tutorial walking world editing hosting particles
     }
 }

@@ -30,6 +30,7 @@ mod goals;
 mod input;
 mod joints;
 mod loads;
+mod particles;
 mod queries;
 mod render;
 mod rigid;

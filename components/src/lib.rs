@@ -31,6 +31,7 @@ pub mod goals;
 pub mod input;
 pub mod joints;
 pub mod loads;
+pub mod particles;
 pub mod render;
 pub mod rigid;
 pub mod settings;
@@ -53,6 +54,7 @@ pub fn register(registry: &mut pbd2d_core::Registry) {
     cutting::register(registry);
     rigid::register(registry);
     walking::register(registry);
+    particles::register(registry);
     loads::register(registry);
     bonds::register(registry);
     goals::register(registry);

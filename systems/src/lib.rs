@@ -25,13 +25,14 @@ pub mod input;
 pub mod joints;
 pub mod loads;
 mod maths;
+pub mod particles;
 pub mod queries;
 pub mod render;
 pub mod rigid;
 pub mod sleep;
 pub mod walking;
 
-pub use maths::simd::SimdLevel;
+pub use maths::{chunks::for_each_chunk, simd::{SimdLevel, level_of}};
 
 use pbd2d_core::{Registry, Schedule};
 
@@ -49,6 +50,7 @@ pub fn register(registry: &mut Registry) {
     editing::register(registry);
     walking::register(registry);
     rigid::register(registry);
+    particles::register(registry);
     loads::register(registry);
     bonds::register(registry);
     goals::register(registry);

@@ -7,8 +7,8 @@ mod dynamics;
 mod firmness;
 mod frame;
 mod kinematic;
+mod loose;
 mod mesh;
-
 mod piece;
 mod points;
 mod rigid;
@@ -20,6 +20,7 @@ pub use dynamics::{Dynamics, SelfIntegrating};
 pub use firmness::{Firmness, Yielding};
 pub use frame::{Frame, Key, Motion, frame_pose, is_carried, lineage};
 pub use kinematic::{InPlay, Kinematic, Places, positions};
+pub use loose::{Loose, LoosePoint};
 pub use mesh::RestMesh;
 pub use piece::Piece;
 pub use points::{
@@ -36,7 +37,7 @@ use crate::shapes::Faces;
 pub(crate) fn register(registry: &mut Registry) {
     registry.add_component::<Body>().watch::<Points>();
     registry.add_state::<Points>().add_state::<RestMesh>().add_state::<Dynamics>();
-    registry.add_state::<SelfIntegrating>().add_state::<Faces>();
+    registry.add_state::<SelfIntegrating>().add_state::<Faces>().add_state::<Loose>();
     registry.add_state::<RigidBody>().on_built(rigid::derive).on_built(Yielding::unmark);
     registry.add_component::<Frame>().add_state::<Motion>().add_state::<Kinematic>();
     registry.on_renewed(|world, id, _| kinematic::place(world, id));

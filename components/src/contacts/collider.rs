@@ -9,7 +9,7 @@ use super::{
     Bounds, ExternalEdgeLeaves, Filter, GroundContacts, PointLeaves, Tree, TriangleLeaves,
     check_layers,
 };
-use crate::body::{BuildBody, Dynamics, Kinematic, NONE, Points, RestMesh, RigidBody};
+use crate::body::{BuildBody, Dynamics, Kinematic, Loose, NONE, Points, RestMesh, RigidBody};
 use crate::settings::Physics;
 
 /// The collision radius of bare edges and lone points, in metres. Without one they would have no
@@ -39,6 +39,7 @@ impl Component for Collider {
             return Err(Error::input("it needs a Body on the same entity"));
         }
         let thin = EDGE_RADIUS * Physics::of(entity.world()).length_scale;
+        let thin = entity.get::<Loose>().map_or(thin, |loose| loose.radius);
         let radius = self.radius.unwrap_or(if is_solid { 0.0 } else { thin });
         let surface =
             Surface::new(radius, Filter::new(&self.layers, self.mask.as_deref()), self.sensor);
@@ -74,12 +75,12 @@ impl Surface {
     /// Adds it to an entity that has its `Dynamics` already.
     pub(crate) fn attach(self, entity: &mut Build<'_>) {
         let material = entity.get::<Dynamics>().map(|dynamics| dynamics.material.clone());
-        // The solver of a rigid body finds its contacts, and makes it bounce.
-        if entity.get::<RigidBody>().is_none() {
+        // The solver of a rigid or a loose body finds its contacts, and makes it bounce.
+        if entity.get::<RigidBody>().is_some() {
+            entity.needs("a rigid Collider");
+        } else if entity.get::<Loose>().is_none() {
             material.unwrap_or_default().ask_for_bounces(entity);
             entity.insert(Bounds::default());
-        } else {
-            entity.needs("a rigid Collider");
         }
         if self.sensor {
             entity.needs("a sensor");
@@ -135,7 +136,8 @@ type CachesMut<'a> = (
 
 /// Leaves a renewed entity with the bounds that it now needs, which are yet to be fitted, and without ground contacts.
 pub(super) fn renew(world: &mut World, id: Id) {
-    if world.get::<Surface>(id).is_some() && world.get::<RigidBody>(id).is_none() {
+    let has_own_solver = world.get::<RigidBody>(id).is_some() || world.get::<Loose>(id).is_some();
+    if world.get::<Surface>(id).is_some() && !has_own_solver {
         world.insert(id, (Bounds::default(), GroundContacts::default()));
     } else {
         _ = (world.take::<Bounds>(id), world.take::<GroundContacts>(id));

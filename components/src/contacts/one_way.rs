@@ -15,6 +15,7 @@ const CHORDS: u32 = 8;
 
 /// What an `Obstacle` with `one_way` has besides.
 #[derive(Clone, Debug, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct OneWay {
     /// The entity that it is on.
     pub obstacle: Id,

@@ -2,13 +2,14 @@
 
 use pbd2d::{
     Id, Simulation, World,
+    body::Loose,
     components::Style,
     glam::Vec2,
     state::{Chambers, Kinematic, Points, RenderMesh, RestMesh, Surface},
 };
 
 use super::{
-    Solid, Studio, chamber,
+    Solid, Studio, chamber, particles,
     rim::Rim,
     round,
     theme::{Coat, fade, mix},
@@ -30,6 +31,10 @@ pub fn paint(studio: &mut Studio<'_>, simulation: &Simulation) {
     let (sensors, others): (Vec<_>, Vec<_>) = world.ids().partition(is_sensor);
     for id in others.into_iter().chain(sensors) {
         let Some(mesh) = world.get::<RenderMesh>(id) else { continue };
+        if world.get::<Loose>(id).is_some() {
+            particles::paint_grains(studio, world, id);
+            continue;
+        }
         vertices.clear();
         let synced = if mesh.triangles().is_empty() { ropes_sync } else { solids_sync };
         if let Some(points) = world.get::<Points>(id).filter(|_| !synced) {

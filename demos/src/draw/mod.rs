@@ -10,6 +10,7 @@ mod grounds;
 mod labels;
 mod marks;
 pub mod mipmaps;
+mod particles;
 mod rim;
 mod round;
 pub mod theme;
@@ -70,6 +71,7 @@ impl Painter {
         let (theme, metre) = (Theme::of(world), view.length(Physics::of(world).length_scale));
         canvas.clear(theme.background);
         let studio = &mut Studio { canvas, view, theme, metre, blend };
+        particles::paint_fluids(studio, world);
         grounds::paint(studio, &self.earlier.grounds, &self.latest.grounds);
         bodies::paint(studio, simulation);
         labels::paint(studio, world);

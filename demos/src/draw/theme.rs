@@ -4,6 +4,8 @@ use pbd2d::{Color, World, components::Style, settings::Camera};
 
 pub const PAPER: Color = Color::hex(0xfaf7f2);
 pub const INK: Color = Color::hex(0x2b2d42);
+/// That of a fluid without a style.
+pub const WATER: Color = Color::hex(0x7cc0f0);
 /// Alike in lightness, with warm and cool in turn. Seven do not line up on the usual grids.
 pub const BODIES: [Color; 7] = [
     Color::hex(0x9f8fe0),

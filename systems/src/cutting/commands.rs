@@ -4,7 +4,7 @@
 //! follows through its `State::remap`, so nothing here knows of constraints, locks or colliders.
 
 use glam::DVec2;
-use pbd2d_components::body::{Points, RestMesh};
+use pbd2d_components::body::{Loose, Points, RestMesh};
 use pbd2d_components::geometry::extent;
 use pbd2d_components::settings::Physics;
 use pbd2d_core::{Error, Id, Reshaped, Result, World, check};
@@ -91,6 +91,13 @@ impl Reshape for World {
     }
 
     fn remove_points(&mut self, body: Id, points: &[u32]) -> Result<Vec<Id>> {
+        if self.get::<Loose>(body).is_some() && !points.is_empty() {
+            let count = self.get::<Points>(body).map_or(0, |own| own.positions().len());
+            check_indices(points, count, "points")?;
+            let mut is_kept = vec![true; count];
+            points.iter().for_each(|point| is_kept[*point as usize] = false);
+            return Loose::keep(self, body, |point| is_kept[point as usize]).map(|()| vec![body]);
+        }
         operate(self, body, |draft| {
             check_indices(points, draft.mesh.positions().len(), "points")?;
             draft.remove_points(points);

@@ -9,7 +9,7 @@
 //! and before `StepStart`.
 
 use glam::DVec2;
-use pbd2d_components::body::{Dynamics, Points, PointsMut, RestMesh};
+use pbd2d_components::body::{Dynamics, Loose, Points, PointsMut, RestMesh};
 use pbd2d_components::forces;
 use pbd2d_components::geometry::extent;
 use pbd2d_components::settings::Physics;
@@ -23,19 +23,19 @@ params! {
 }
 
 impl BodySystem for Wind {
-    type Parts = (&'static mut Points, &'static Dynamics, &'static RestMesh, &'static forces::Wind);
+    type Parts = (&'static mut Points, &'static Dynamics, &'static RestMesh, &'static forces::Wind, Option<&'static Loose>);
 
     const ROLE: Role = Role::force().serves(&["Wind"]).keeps_finite();
 
     fn run(&self, bodies: Bodies<'_, Self::Parts>, step: &Step) {
         let physics = Physics::seen_by(&bodies);
-        for (points, dynamics, mesh, wind) in bodies {
+        for (points, dynamics, mesh, wind, loose) in bodies {
             let air = Air::new(wind, step.start_time());
             let (drag, kept) =
                 (wind.drag * step.dt(), dynamics.kept_by_damping(&physics, step.dt()));
             let PointsMut { positions, velocities, inverse_masses, .. } = points.arrays_mut();
-            let catches =
-                mesh.exposure().iter().zip(inverse_masses).map(|(size, w)| drag * size * w);
+            let cell = loose.map_or(0.0, |loose| 4.0 * loose.radius * loose.radius);
+            let catches = mesh.exposure().iter().zip(inverse_masses).map(|(size, w)| drag * (size + cell) * w);
             for ((velocity, position), catch) in velocities.iter_mut().zip(positions).zip(catches) {
                 *velocity += (air.at(*position) / kept - *velocity) * (catch / (1.0 + catch));
             }

@@ -4,7 +4,7 @@
 //! h²·w/(α + h²·w) of any deformation is the solver's doing.
 
 use hecs::Satisfies;
-use pbd2d_components::body::{Firmness, Points, RestMesh, RigidBody, Yielding};
+use pbd2d_components::body::{Loose, Firmness, Points, RestMesh, RigidBody, Yielding};
 use pbd2d_components::constraints::{
     Constraints, EdgeLength, Elastic, ElasticTriangle, Implicit, TriangleArea,
 };
@@ -55,7 +55,7 @@ pub fn for_each(
     let (h, raised) =
         (1.0 / (timing.rate * substeps), (substeps / f64::from(timing.substeps)).powi(2));
     for ((&id, points, mesh), edges, areas, solid, is_yielding) in
-        &mut world.ecs().query::<Body>().without::<&Asleep>().without::<&Delegated>()
+        &mut world.ecs().query::<Body>().without::<&Asleep>().without::<&Delegated>().without::<&Loose>()
     {
         if !is_chosen(id) {
             continue;

@@ -40,7 +40,7 @@ pub fn level<P: Parts>(bodies: &Bodies<'_, P>) -> Level {
     bodies.resource::<SimdLevel>().map_or_else(Level::new, |chosen| chosen.0)
 }
 
-/// The same, for a system that has the whole world.
+/// The level to run a kernel at, for a system that has the whole world: the best, unless a [`SimdLevel`] says otherwise.
 #[inline]
 pub fn level_of(world: &World) -> Level {
     world.resource::<SimdLevel>().map_or_else(Level::new, |chosen| chosen.0)

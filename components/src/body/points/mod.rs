@@ -12,7 +12,7 @@ use glam::DVec2;
 use pbd2d_core::{Error, Id, Remap, Result, Scaling, State, Watched, World, check};
 use serde::{Deserialize, Serialize};
 
-use super::{Firmness, Piece, RestMesh};
+use super::{Firmness, LoosePoint, Piece, RestMesh};
 use crate::geometry::check_index;
 use crate::sharing::unify;
 use movers::Movers;
@@ -206,6 +206,18 @@ impl Points {
     /// Gives a new body other masses.
     pub(crate) fn set_masses(&mut self, Masses(masses, inverses): Masses) {
         (self.masses, self.inverse_masses) = (masses, inverses);
+    }
+
+    pub(super) fn append(&mut self, more: &[LoosePoint]) {
+        self.positions.extend(more.iter().map(|point| point.place));
+        self.previous.extend(more.iter().map(|point| point.place));
+        self.velocities.extend(more.iter().map(|point| point.velocity));
+        let masses = || more.iter().map(|point| point.mass);
+        self.masses = self.masses.iter().copied().chain(masses()).collect();
+        self.inverse_masses = self.inverse_masses.iter().copied().chain(masses().map(f64::recip)).collect();
+        if !self.pushes.is_empty() {
+            self.pushes.resize(self.positions.len(), DVec2::ZERO);
+        }
     }
 
     /// Whether it has the same masses and locked points. If so the two share them from now on, which

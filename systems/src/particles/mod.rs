@@ -1,0 +1,42 @@
+//! Fluids and grains, as particles that are slightly compressible and take several passes in a substep.
+//!
+//! ```text
+//! substep   Points → pool, colliders → walls
+//!   round     sort into rows → find what each particle touches
+//!     pass      density → pressure → forces → walls → move
+//!   guard
+//! ```
+//!
+//! It uses nothing that a plug-in could not.
+
+mod commands;
+mod flow;
+mod grains;
+mod guard;
+mod kernels;
+mod lanes;
+mod meetings;
+mod order;
+mod pace;
+mod pool;
+mod search;
+mod solver;
+mod surface;
+mod touches;
+mod waking;
+mod walls;
+
+pub use commands::Pour;
+pub use flow::ParticleFlow;
+pub use solver::{ParticleGuard, ParticleSolver};
+pub use surface::FluidMesh;
+
+use pbd2d_core::Registry;
+
+pub(crate) fn register(registry: &mut Registry) {
+    add_systems!(registry: ParticleFlow, ParticleGuard, ParticleSolver);
+    crate::contacts::add_source::<meetings::Source>(registry);
+    registry.on_built(meetings::derive).on_removed(waking::wake_partners);
+    registry.on_renewed(|world, id, _| waking::wake_partners(world, id));
+    registry.on_reshaped(|world, change| waking::wake_partners(world, change.body));
+}

@@ -1,0 +1,184 @@
+//! Finds neighbours without listing them.
+//!
+//! Particles are sorted into rows as high as their reach, and along each row. Rows are about equally dense, so the
+//! neighbours of eight particles in a row are reached by sliding a window of eight along the three rows around them. Each
+//! position of the window is a diagonal: eight pairs, loaded with no gather.
+
+use std::ops::Range;
+
+use fearless_simd::{Level, Simd, dispatch, i32x8, prelude::*};
+use glam::DVec2;
+use pbd2d_components::body::NONE;
+
+use super::pool::Pool;
+
+pub const LANES: usize = 8;
+/// Places are whole numbers with so many bits to the reach. Their differences are exact at any distance from the origin.
+pub const REACH_BITS: u32 = 20;
+/// Two particles are neighbours if their rows are and their columns are no further apart than this. That holds both ways
+/// however they move, and so momentum is kept.
+pub const WINDOW: i32 = 8;
+const COLUMN_BITS: u32 = REACH_BITS - WINDOW.ilog2();
+/// The most bits that one step of the sort looks at.
+const DIGIT: u32 = 11;
+/// Rows and columns beyond this count as this.
+const FURTHEST: i64 = 1 << 28;
+
+#[derive(Clone, Copy, Default)]
+struct Key {
+    cell: [u32; 2],
+    particle: u32,
+}
+
+pub struct Row {
+    number: u32,
+    pub slots: Range<usize>,
+}
+
+/// For eight slots, the first slots of the windows in the row below, their own and the one above.
+pub type Diagonals = [Range<u32>; 3];
+
+#[derive(Default)]
+pub struct Order {
+    /// Whole units in a metre.
+    pub scale: f64,
+    /// The first column and row.
+    origin: [i64; 2],
+    keys: Vec<Key>,
+    spare: Vec<Key>,
+    counts: Vec<u32>,
+    pub rows: Vec<Row>,
+    /// For each slot, its particle or [`NONE`]. A row starts at a multiple of eight, and seven or more empty slots lie around it.
+    pub particles: Vec<u32>,
+    /// For each slot. That of an empty one is near no other.
+    pub columns: Vec<i32>,
+    pub diagonals: Vec<Diagonals>,
+}
+
+impl Order {
+    #[inline(always)]
+    pub fn whole(&self, place: DVec2) -> [i64; 2] {
+        (place * self.scale).to_array().map(|value| value as i64)
+    }
+
+    #[inline(always)]
+    fn cell(&self, place: DVec2) -> [i64; 2] {
+        let [x, y] = self.whole(place);
+        let cell = [x >> COLUMN_BITS, y >> REACH_BITS].map(|own| own.clamp(-FURTHEST, FURTHEST));
+        [cell[0] - self.origin[0], cell[1] - self.origin[1]]
+    }
+
+    pub fn sort(&mut self, pool: &Pool, level: Level) {
+        (self.scale, self.origin) = (f64::from(1 << REACH_BITS) / (2.0 * pool.widest), [0; 2]);
+        self.origin = self.cell(pool.bounds.0);
+        let (mut keys, last) = (std::mem::take(&mut self.keys), self.cell(pool.bounds.1));
+        keys.clear();
+        keys.extend((0..pool.particles.len() as u32).zip(&pool.particles).map(|(particle, own)| {
+            let [column, row] = self.cell(own.place);
+            Key { cell: [column.min(last[0]).max(0) as u32, row.min(last[1]).max(0) as u32], particle }
+        }));
+        self.spare.resize(keys.len(), Key::default());
+        for (axis, last) in last.into_iter().enumerate() {
+            let bits = last.max(1).ilog2() + 1;
+            let digit = bits.div_ceil(bits.div_ceil(DIGIT));
+            for shift in (0..bits).step_by(digit as usize) {
+                let of = |key: &Key| (key.cell[axis] >> shift & ((1 << digit) - 1)) as usize;
+                self.counts.clear();
+                self.counts.resize(1 << digit, 0);
+                keys.iter().for_each(|key| self.counts[of(key)] += 1);
+                self.counts.iter_mut().fold(0, |sum, count| sum + std::mem::replace(count, sum));
+                for key in &keys {
+                    let next = &mut self.counts[of(key)];
+                    self.spare[*next as usize] = *key;
+                    *next += 1;
+                }
+                std::mem::swap(&mut keys, &mut self.spare);
+            }
+        }
+        self.lay_out(&keys);
+        self.keys = keys;
+        dispatch!(level, simd => self.find_diagonals(simd));
+    }
+
+    fn lay_out(&mut self, keys: &[Key]) {
+        let Self { rows, particles, columns, .. } = self;
+        (_, _, _) = (rows.clear(), particles.clear(), columns.clear());
+        let pad = |particles: &mut Vec<u32>, columns: &mut Vec<i32>| {
+            let slots = particles.len()..(particles.len() + LANES - 1).next_multiple_of(LANES);
+            particles.resize(slots.end, NONE);
+            columns.extend(slots.map(|slot| -(1 << 30) + (slot % (1 << 24)) as i32 * 4 * WINDOW));
+        };
+        for row in keys.chunk_by(|a, b| a.cell[1] == b.cell[1]) {
+            pad(particles, columns);
+            rows.push(Row { number: row[0].cell[1], slots: particles.len()..particles.len() + row.len() });
+            particles.extend(row.iter().map(|key| key.particle));
+            columns.extend(row.iter().map(|key| key.cell[0] as i32));
+        }
+        pad(particles, columns);
+    }
+
+    #[inline(always)]
+    fn find_diagonals<S: Simd>(&mut self, simd: S) {
+        let Self { rows, columns, diagonals, .. } = self;
+        diagonals.clear();
+        diagonals.resize(columns.len() / LANES, Diagonals::default());
+        let lanes = i32x8::load_array(simd, [0, 1, 2, 3, 4, 5, 6, 7]);
+        for (index, row) in rows.iter().enumerate() {
+            for side in 0..3 {
+                let other = rows.get((index + side).wrapping_sub(1));
+                let Some(other) = other.filter(|other| other.number.abs_diff(row.number) <= 1) else {
+                    continue;
+                };
+                let (others, mut next) = (&columns[..other.slots.end], [other.slots.start; 2]);
+                for first in row.slots.clone().step_by(LANES) {
+                    let last = columns[(first + LANES).min(row.slots.end) - 1];
+                    let own = i32x8::from_slice(simd, &columns[first..first + LANES]);
+                    let own = own.simd_lt(0).select(i32x8::splat(simd, last), own);
+                    let from = first_at(others, &mut next[0], own - WINDOW, last - WINDOW);
+                    let to = first_at(others, &mut next[1], own + (WINDOW + 1), last + WINDOW + 1);
+                    let is_any = from.simd_lt(to);
+                    let start = is_any.select(from - lanes, i32x8::splat(simd, i32::MAX)).reduce_min();
+                    let end = is_any.select(to - lanes, i32x8::splat(simd, 0)).reduce_max();
+                    diagonals[first / LANES][side] = start.min(end) as u32..end as u32;
+                }
+            }
+        }
+    }
+
+    /// The rows that reach in between two heights.
+    #[inline]
+    pub fn rows_between(&self, low: f64, high: f64) -> Range<usize> {
+        let [low, high] = [low, high].map(|y| self.cell(DVec2::new(0.0, y))[1]);
+        let number = |row: &Row| i64::from(row.number);
+        self.rows.partition_point(|row| number(row) < low)..self.rows.partition_point(|row| number(row) <= high)
+    }
+
+    /// The height of the middle of a row, in metres.
+    #[inline]
+    pub fn middle(&self, row: &Row) -> f64 {
+        ((i64::from(row.number) + self.origin[1]) as f64 + 0.5) * f64::from(1 << REACH_BITS) / self.scale
+    }
+
+    /// The slots of a row from one x to another, and perhaps a column further.
+    #[inline]
+    pub fn slots_between(&self, row: &Row, left: f64, right: f64) -> Range<usize> {
+        let [left, right] = [left, right].map(|x| self.cell(DVec2::new(x, 0.0))[0] as i32);
+        let columns = &self.columns[row.slots.clone()];
+        if right < columns[0] || left > columns[columns.len() - 1] {
+            return 0..0;
+        }
+        let [from, to] = [left, right + 1].map(|bound| columns.partition_point(|column| *column < bound));
+        row.slots.start + from..row.slots.start + to
+    }
+}
+
+/// For each of some rising columns, the first slot that is not left of it. None lies before `next`, which moves on.
+#[inline(always)]
+fn first_at<S: Simd>(columns: &[i32], next: &mut usize, wanted: i32x8<S>, last: i32) -> i32x8<S> {
+    let mut slots = i32x8::splat(wanted.simd, *next as i32);
+    while let Some(column) = columns.get(*next).filter(|column| **column < last) {
+        slots -= wanted.simd_gt(*column).to_vector();
+        *next += 1;
+    }
+    slots
+}

@@ -1,0 +1,120 @@
+//! How stiff particles must be, and so how many passes they take.
+//!
+//! Sound may cross little more than a spacing in a pass. Its speed c is chosen so that the present load compresses them by
+//! under 1%: c² = p/(ρ·0.01). A puddle then takes one pass a substep, and a deep tank several.
+
+use pbd2d_components::particles::Pace;
+
+use super::pool::{Cloud, Pool};
+
+pub fn tune(name: &str, default: f64) -> f64 {
+    static T: std::sync::LazyLock<std::collections::HashMap<String, f64>> = std::sync::LazyLock::new(|| std::env::vars().filter_map(|(k, v)| Some((k, v.parse().ok()?))).collect());
+    T.get(name).copied().unwrap_or(default)
+}
+
+/// The spacings that sound crosses in a pass.
+const COURANT: f64 = 1.2;
+/// The compression that a lasting load may give, and a passing one.
+const LASTING: f64 = 0.009;
+const PASSING: f64 = 0.04;
+/// The seconds over which a load counts as lasting.
+const MEMORY: f64 = 0.4;
+/// The least speed of sound and the most, in spacings a second.
+const SOUND: [f64; 2] = [250.0, 40_000.0];
+/// The rates at which it may rise and fall, in 1/s. It falls only once it is so many times what is needed.
+const RISE: f64 = 50.0;
+const FALL: f64 = 0.5;
+const SPARE: f64 = 1.2;
+/// The viscosity that every fluid has, to calm it, over the speed of sound times the spacing.
+const CALM: f64 = 0.0025;
+/// The most viscosity that a pass can bear, in the same measure.
+const THICKEST: f64 = 0.11;
+/// The speed of sound that a tension σ needs, in √(σ/(ρ·spacing)).
+const TAUT: f64 = 10.0;
+/// The passes from one sort to the next, at most.
+const ROUND: u32 = 4;
+
+/// What one substep is stepped with.
+#[derive(Clone, Copy, Default)]
+pub struct Stiffness {
+    /// In m/s.
+    pub sound: f64,
+    /// The longest pass that this allows, in seconds.
+    pub tick: f64,
+    /// That of every fluid, in m²/s.
+    pub viscosity: f64,
+    most_viscosity: f64,
+    pub rounds: u32, pub t: [f64;2],
+    /// In each round.
+    pub passes: u32,
+    /// The length of a pass, in seconds.
+    pub dt: f64,
+}
+
+impl Stiffness {
+    /// Sets the speed of sound for a substep of `h` seconds. When it rises, the particles keep their pressure.
+    pub fn choose(pace: &mut Pace, pool: &mut Pool, h: f64) -> Self {
+        let asked = |cloud: &Cloud| {
+            let taut = tune("TAUT", TAUT) * (cloud.tension / (pool.lightest * cloud.spacing)).sqrt();
+            taut.max(cloud.viscosity / (THICKEST * pool.finest))
+        };
+        let [least, most] = SOUND.map(|own| own * pool.finest);
+        let least = pool.clouds.iter().map(asked).fold(least, f64::max).min(most);
+        if pace.sound == 0.0 {
+            pace.load = pool.clouds.iter().map(|cloud| weight(pool, cloud)).fold(0.0, f64::max);
+        }
+        let (old, needed) = (pace.sound, (pace.load / tune("LASTING", LASTING)).sqrt().clamp(least, most));
+        if needed > old {
+            let reachable = if old == 0.0 { f64::MAX } else { old * (1.0 + RISE * h) };
+            pace.sound = (1.03 * needed).min(reachable).max(least);
+        } else if old > SPARE * needed {
+            pace.sound = (old / (1.0 + FALL * h)).min(SPARE * most);
+        }
+
+        let (sound, tick) = (pace.sound, tune("COURANT", COURANT) * pool.finest / pace.sound);
+        let passes = (h / tick).ceil().max(1.0) as u32;
+        let rounds = passes.div_ceil(ROUND);
+        let passes = passes.div_ceil(rounds);
+        let [viscosity, most_viscosity] = [tune("CALM", CALM), THICKEST].map(|share| share * sound * pool.finest);
+        let dt = h / (f64::from(rounds) * f64::from(passes));
+        Self { sound, tick, viscosity, most_viscosity, rounds, passes, dt, t: [tune("HEAVY",2.5),tune("DRAG",2.0)] }
+    }
+
+    /// The viscosity that a fluid is stepped with, in m²/s.
+    pub fn viscosity_of(&self, cloud: &Cloud) -> f64 {
+        cloud.viscosity.clamp(self.viscosity, self.most_viscosity)
+    }
+
+    /// Takes note of the compression that a substep of `h` seconds has ended with.
+    pub fn observe(&self, pace: &mut Pace, compression: f64, h: f64) {
+        let load = compression * self.sound * self.sound;
+        if load.is_finite() {
+            pace.load += (load - pace.load) * (h / MEMORY).min(1.0);
+            pace.load = pace.load.max(load * tune("LASTING", LASTING) / tune("PASSING", PASSING));
+        }
+    }
+}
+
+/// The load of a body that stands on its lowest particle.
+fn weight(pool: &Pool, cloud: &Cloud) -> f64 {
+    let depths = pool.particles[cloud.range.clone()].iter().map(|own| own.place.dot(cloud.gravity));
+    let (top, bottom) = depths.fold((f64::MAX, f64::MIN), |(top, bottom), own| (top.min(own), bottom.max(own)));
+    (bottom - top) * 2.0 / 3.0 * cloud.density / pool.lightest
+}
+
+/// The mean of some compressions, each weighted by itself. A few alone count for little.
+#[derive(Default)]
+pub struct Compression {
+    sums: [f32; 3],
+}
+
+impl Compression {
+    #[inline]
+    pub fn add(&mut self, own: f32) {
+        self.sums = [self.sums[0] + 1.0, self.sums[1] + own, self.sums[2] + own * own];
+    }
+
+    pub fn typical(&self) -> f64 {
+        f64::from(self.sums[2] / (self.sums[1] + 5e-4 * (self.sums[0] + 100.0)))
+    }
+}

@@ -1,0 +1,92 @@
+//! Emitters, drains, lifetimes and limits, and what is refused.
+
+use super::*;
+
+fn count(simulation: &Simulation) -> usize {
+    simulation.world().get::<Points>(id(simulation, "water")).map_or(0, |points| points.positions().len())
+}
+
+fn fountain(settings: &str, fluid: &str, others: &str) -> Simulation {
+    let water = block(fluid, [-1.0, 0.0, -0.98, 0.02], "");
+    start(&format!(r#"settings: ({settings}), entities: {{ "water": {water}, {others} }}"#))
+}
+
+#[test]
+fn an_emitter_pours_its_width_times_its_speed_at_any_rate_of_frames() {
+    for (rate, width, speed) in [(24, 0.1, 1.0), (60, 0.07, 0.83), (144, 0.013, 2.0)] {
+        let tap = format!(r#""tap": [Emitter(into: "water", velocity: ({speed}, 0), width: {width})]"#);
+        let mut simulation = fountain(&format!("rate: {rate}, gravity: (0, 0)"), "Fluid()", &tap);
+        run(&mut simulation, 10 * rate);
+        let water = points(&simulation, "water");
+        assert_share("the area poured", water.mass(), width * speed * 10.0, 0.02);
+        assert_share("the speed poured", water.velocity().x, speed, 0.02);
+    }
+}
+
+#[test]
+fn an_emitter_stops_at_the_limit_with_a_warning() {
+    let mut simulation = fountain("", "Fluid(limit: 53)", r#""tap": [Emitter(into: "water")]"#);
+    run(&mut simulation, 60);
+    assert_eq!(count(&simulation), 53);
+    let warnings = Vec::from_iter(simulation.warnings().iter().map(ToString::to_string));
+    assert!(warnings.len() == 1 && warnings[0].contains("limit of 53"), "{warnings:?}");
+}
+
+#[test]
+fn a_thin_drain_catches_a_fast_jet_and_a_lifetime_ends_one() {
+    let tap = r#""tap": [Emitter(into: "water", velocity: (10, 0), width: 0.02)]"#;
+    let drain = format!(r#"{tap}, "drain": [Drain(at: (2, 0), size: (0.01, 1))]"#);
+    for (fluid, others, length) in [("Fluid()", &*drain, 2.0), ("Fluid(lifetime: 0.5)", tap, 5.0)] {
+        let mut simulation = fountain("gravity: (0, 0)", fluid, others);
+        run(&mut simulation, 120);
+        assert_near(count(&simulation) as f64 * SPACING, length, 0.2);
+    }
+}
+
+#[test]
+fn a_body_outlasts_its_last_particle_also_in_a_snapshot() {
+    let mut simulation = fountain("", "Fluid(lifetime: 0.1), Force(points: [0], force: (1, 0))", "");
+    run(&mut simulation, 10);
+    let (water, empty) = (id(&simulation, "water"), simulation.snapshot());
+    assert_eq!(count(&simulation), 0);
+    simulation.world_mut().pour(water, &[(DVec2::ZERO, DVec2::X), (DVec2::X, DVec2::X), (DVec2::Y, DVec2::X)]).unwrap();
+    assert_eq!(simulation.world_mut().remove_points(water, &[1]).unwrap(), [water]);
+    run(&mut simulation, 3);
+    assert_near(center(&simulation, "water").x, 0.05, 1e-4);
+    simulation.restore(&empty).unwrap();
+    run(&mut simulation, 1);
+    assert_eq!(count(&simulation), 0);
+    assert!(simulation.world_mut().pour(water, &[(DVec2::NAN, DVec2::X)]).is_err());
+    assert_eq!(count(&simulation), 0);
+}
+
+#[test]
+fn the_mesh_of_a_fluid_covers_its_area_with_closed_outlines() {
+    let ring = "Polygon(outline: [(0, 0), (2, 0), (2, 2), (0, 2)], holes: [[(0.5, 0.5), (1.5, 0.5), (1.5, 1.5), (0.5, 1.5)]])";
+    let simulation = weightless(&format!(r#""water": [Body(shape: {ring}, at: (-1, -1)), Fluid()]"#));
+    let mesh = simulation.world().fluid_mesh(&simulation.world().fluids(), 0.0).unwrap();
+    let vertices = Vec::from_iter(mesh.vertices.iter().map(|at| at.as_dvec2()));
+    let areas = mesh.triangles.iter().map(|own| pbd2d::geometry::double_area(own.map(|at| vertices[at as usize])) / 2.0);
+    let within = mesh.outlines.iter().map(|own| pbd2d::geometry::double_area_within(&vertices, &own[1..]) / 2.0);
+    assert_eq!(mesh.outlines.len(), 2);
+    assert_near(areas.sum(), within.clone().sum(), 1e-4);
+    assert_share("the area of the mesh", within.sum(), 3.0, 0.03);
+}
+
+#[test]
+fn what_cannot_be_filled_is_refused_with_its_line_and_cause() {
+    let square = "Body(shape: Rectangle(size: (640, 640)))";
+    for (components, cause) in [
+        (format!("{square}, Fluid(spacing: 0)"), "spacing"),
+        ("Body(shape: Line()), Fluid()".to_owned(), "no area"),
+        (format!("{square}, Fluid()"), "about 1024000000 particles"),
+        ("Body(shape: Rectangle(size: (1e-6, 1e9))), Grains()".to_owned(), "particles"),
+        (format!("{square}, Fluid(spacing: 10, limit: 9)"), "room for 9"),
+        (format!("{square}, Fluid(spacing: 100), Rigid()"), "cannot also be Rigid"),
+        ("Grains()".to_owned(), "needs a Body"),
+        (r#"Emitter(into: "a")"#.to_owned(), "no Fluid"),
+    ] {
+        let error = try_start(&format!("Scene(entities: {{\n\"a\": [{components}] }})")).err().unwrap().to_string();
+        assert!(error.contains(cause) && error.contains("test.ron:2"), "{error}");
+    }
+}
