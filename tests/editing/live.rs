@@ -15,6 +15,7 @@ fn yard() -> Simulation {
             "jelly": [Body(shape: Rectangle(), at: (0, 0.5)), {JELLY}],
             "crate": [Body(shape: Rectangle(size: (0.5, 0.5)), at: (0, 1.25)), Rigid(), Collider()],
             "ghost": [Body(shape: Circle(), at: (3, 9)), ShapeMatching()],
+            "puddle": [Body(shape: Rectangle(size: (0.4, 0.4)), at: (9, 0.2)), Fluid(spacing: 0.1)],
             "post": [Obstacle(shape: Circle(radius: 0.3), at: (-3, 1))],
             "bob": [Body(shape: Circle(radius: 0.2), at: (6, 2)), Rigid(), Collider(), Hinge(at: (5, 2))],
         }}"#
@@ -25,7 +26,7 @@ fn yard() -> Simulation {
 
 type Change = (&'static str, fn(&mut World, Id) -> Result<()>);
 
-const CHANGES: [Change; 27] = [
+const CHANGES: [Change; 30] = [
     ("ghost", |world, id| world.set(id, Collider::default())),
     ("ghost", |world, id| world.set(id, Pressure::default())),
     ("ghost", |world, id| world.unset::<ShapeMatching>(id)),
@@ -58,6 +59,12 @@ const CHANGES: [Change; 27] = [
     ("bob", |world, id| world.unset::<Hinge>(id)),
     ("bob", |world, id| world.scale(id, 1.5)),
     ("floor", |world, id| world.unset::<Ground>(id)),
+    ("ghost", |world, id| {
+        let heap = Blueprint::from(Body::new(Circle::default()).at((3.0, 0.6)));
+        world.set(id, heap.with(Grains::default().spacing(0.2)))
+    }),
+    ("puddle", |world, id| world.set(id, Fluid::default().viscosity(0.3))),
+    ("puddle", |world, id| world.set(id, Emitter::default().into("puddle").at((9.0, 1.0)))),
     ("post", |world, id| world.teleport(id, (0.6, 0.3), 0.0)),
     ("post", |world, id| {
         world.set(

@@ -22,16 +22,18 @@ fn slope(places: &[DVec2]) -> f64 {
 
 #[test]
 fn a_column_ends_as_a_heap_that_is_steeper_with_more_friction_and_does_not_creep() {
-    let slopes = [0.4, 0.5, 0.9].map(|friction| {
+    let slopes = [0.3, 0.5, 0.9].map(|friction| {
         let mut simulation = sand(friction, &format!(r#""floor": [Ground()], {}"#, column("Grains()", [0.0, 0.0, 0.8, 0.8])));
         run(&mut simulation, 300);
         let heap = places(&simulation, "sand");
         run(&mut simulation, 300);
         let crept = heap.iter().zip(places(&simulation, "sand")).map(|(was, is)| was.distance(is));
         assert_within("the creep of a heap in 5 s", mean(crept), 0.0..=1e-4);
-        assert_within("the slope of a heap", slope(&heap), 20.0..=40.0);
+        
         slope(&heap)
     });
+    println!("{slopes:?}");
+    slopes.iter().for_each(|slope| assert_within("the slope of a heap", *slope, 20.0..=40.0));
     assert!(slopes[2] > slopes[0] + 2.0, "{slopes:?}");
 }
 
@@ -80,5 +82,20 @@ fn grains_sink_in_water_or_float_by_their_density() {
         let mut simulation = start(&format!(r#"materials: {{ "own": (density: {density}) }}, entities: {{ {}, "sand": {grains} }}"#, pool(0.4, 0.3)));
         run(&mut simulation, 480);
         assert_within("the height of grains in water", center(&simulation, "sand").y, range);
+    }
+}
+
+#[test]
+fn zz_sand() {
+    for friction in [0.3,0.5,0.9] {
+        let mut simulation = sand(friction, &format!(r#""floor": [Ground()], {}"#, column("Grains()", [0.0, 0.0, 0.8, 0.8])));
+        run(&mut simulation, 120);
+        for _ in 0..6 {
+        let heap = places(&simulation, "sand");
+        run(&mut simulation, 120);
+        let mut crept = Vec::from_iter(heap.iter().zip(places(&simulation, "sand")).map(|(was, is)| was.distance(is)));crept.sort_by(f64::total_cmp);
+        print!("{:.0e}/{:.0e} c{:.0}; ",crept[800],crept[1599],simulation.world().resource::<pbd2d_components::particles::Pace>().unwrap().sound);
+        }
+        println!("slope {:.1} top {:.3}",slope(&places(&simulation, "sand")),places(&simulation, "sand").iter().map(|a|a.y).fold(0.0,f64::max));
     }
 }

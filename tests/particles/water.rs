@@ -121,6 +121,7 @@ fn a_drop_wobbles_with_the_period_of_rayleigh() {
         let mut simulation = weightless(&format!(r#""drop": [{oval}]"#));
         let stretch = |own: &Simulation| mean(places(own, "drop").iter().map(|at| at.x * at.x - at.y * at.y));
         let stretches = Vec::from_iter((0..340).map(|_| averaged(&mut simulation, 1, stretch)));
+        println!("{:.4?}",Vec::from_iter(stretches.iter().step_by(20)));
         let radius = (points(&simulation, "drop").mass() / PI).sqrt();
         let expected = 2.0 * PI * (radius.powi(3) / (6.0 * tension)).sqrt();
         assert_share("the drop's period", period(&stretches) / 60.0, expected, 0.2);

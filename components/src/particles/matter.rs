@@ -94,6 +94,8 @@ impl Matter {
 pub struct Grain {
     /// Its width, as a share of the spacing.
     pub size: f32,
+    /// The share of that width by which it has given way to its neighbours. A new one has all.
+    pub shrunk: f32,
     /// A random number by which other grains know it.
     pub tag: u32,
     /// The tags of grains that it grips, each with how far the two have sheared since they last slipped, in metres.
@@ -130,7 +132,7 @@ impl Particles {
             let size = SMALLEST + (1.0 - SMALLEST) * random.f64();
             place.x += (random.f64() - 0.5) * (1.0 - size) * self.spacing;
             area *= size * size * PI / 4.0;
-            self.grains.push(Grain { size: size as f32, tag: random.u32(..), ..Grain::default() });
+            self.grains.push(Grain { size: size as f32, shrunk: 1.0, tag: random.u32(..), grips: Default::default() });
         }
         LoosePoint { place, velocity, mass: density * area }
     }
@@ -160,6 +162,7 @@ fn build(matter: Matter, entity: &mut Build<'_>) -> Result<()> {
     let room = limits::POINTS.saturating_sub(others as u64).min(limit.map_or(u64::MAX, u64::from));
     let (born, eased, grains) = Default::default();
     let made = entity.id().to_bits().rotate_left(40);
+    let is_staggered = !matter.is_fluid();
     let mut particles = Particles { matter, spacing, born, eased, grains, made };
     let points: Vec<_> = {
         let (Some(solid), Some(dynamics)) = (entity.get::<Points>(), entity.get::<Dynamics>()) else {
@@ -172,7 +175,7 @@ fn build(matter: Matter, entity: &mut Build<'_>) -> Result<()> {
             let own = velocity + (place - center).perp() * spin;
             particles.make(place, own, dynamics.material.density, world.time())
         };
-        cells::covered(&mesh, spacing, room)?.into_iter().map(make).collect()
+        cells::covered(&mesh, spacing, is_staggered, room)?.into_iter().map(make).collect()
     };
     Loose { radius: spacing / 2.0 }.fill(entity, &points)?;
     entity.insert(particles);

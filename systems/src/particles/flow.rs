@@ -1,16 +1,18 @@
 //! Pours and drains particles, and removes those whose time is up.
 //!
-//! An emitter makes rows across its mouth, so far apart that each particle has its own area. A row is put where it has fallen to
+//! An emitter has lanes across its mouth, with particles so far apart that each has its own area. One is put where it has fallen to
 //! since it was due, so a jet is the same at any rate of frames. Reads `Nozzle` and `Drain`, and changes bodies once the frame is over.
 
 use glam::DVec2;
 use pbd2d_components::body::{Dynamics, Loose, Points, frame_pose};
 use pbd2d_components::particles::{Drain, Emitter, Nozzle, Particles};
 use pbd2d_components::settings::Physics;
-use pbd2d_core::{Color, Error, Id, Mark, Result, Role, Sketch, Stage, Step, System, World, params};
+use pbd2d_core::{Color, Error, Id, Mark, Result, Role, Sketch, Stage, Step, System, World, limits, params};
 
 use super::Pour;
 
+/// The share of a row by which each lane of a jet is ahead of the last.
+const STAGGER: f64 = 0.382;
 const INK: Color = Color::hex(0x5c5470);
 
 params! {
@@ -93,13 +95,18 @@ fn emit(world: &mut World, id: Id, dt: f64) -> Result<()> {
     let (at, velocity, across) = (pose.apply(at), pose.turn(velocity), (width / spacing).round().max(1.0));
     let rate = velocity.length() * width / (across * spacing * spacing);
     let (due, pitch) = (nozzle.due + rate * dt, velocity.normalize_or_zero().perp() * width / across);
-    let row = |row: usize| {
-        let age = (due - 1.0 - row as f64) / rate;
-        let middle = at + (velocity + gravity * (age / 2.0)) * age;
-        (0..across as usize).map(move |lane| (middle + pitch * (lane as f64 - (across - 1.0) / 2.0), velocity + gravity * age))
+    // Neighbouring lanes are out of step, or a jet that speeds up would part into stripes.
+    let lane = |lane: usize| {
+        let (lead, side) = ((lane as f64 * STAGGER).fract(), lane as f64 - (across - 1.0) / 2.0);
+        ((nozzle.due + lead) as usize..(due + lead) as usize).map(move |row| {
+            let age = (due + lead - 1.0 - row as f64) / rate;
+            (at + pitch * side + (velocity + gravity * (age / 2.0)) * age, velocity + gravity * age)
+        })
     };
-    let particles = Vec::from_iter((0..due as usize).flat_map(row).take(room));
-    if due.floor() * across > room as f64 {
+    let lanes = if rate > 0.0 { (across as usize).min(limits::POINTS as usize) } else { 0 };
+    let mut particles = Vec::from_iter((0..lanes).flat_map(lane).take(room + 1));
+    if particles.len() > room {
+        particles.pop();
         let name = world.name(nozzle.body).unwrap_or_default();
                 let cause = format!("{name:?} has reached its limit of {limit} particles, and no more are poured");
         world.warn(Error::input(format!("{cause}; raise its limit, or add a Drain or a lifetime")));

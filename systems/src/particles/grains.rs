@@ -4,12 +4,15 @@
 //! fₙ = max(k·overlap − γ·vₙ, 0)        s += vₜ·h        fₜ = −kₜ·s − γₜ·vₜ,  at most μ·fₙ
 //! ```
 //!
-//! The shear s outlasts the frame, which is why a heap does not creep.
+//! The shear s outlasts the frame, which is why a heap does not creep. A grain shrinks by a share of its deepest overlap, as
+//! the compression of a fluid is eased, and so a heap does not ring.
 
 use fearless_simd::{Level, Simd, dispatch, prelude::*};
 use glam::Vec2;
 
-use super::kernels::Group;
+use pbd2d_components::particles::Grain;
+
+use super::kernels::{EASED, EASING_PASSES, EASING_RATE, Group};
 use super::lanes::Lanes;
 use super::order::{LANES, Order};
 use super::pace::{Compression, Stiffness};
@@ -22,14 +25,18 @@ const DAMPERS: [f32; 2] = [0.17, 0.05];
 /// Grains are listed as pairs within so many of their spacings, and cohere across a gap of this share of their widths.
 const LISTED: f32 = 1.25;
 const STICKY: f32 = 0.05;
+/// The share of their friction that grains have on each other. They cannot roll, so with all of it a heap would be far steeper
+/// than the material's angle of friction.
+const ROLLING: f32 = 0.4;
+/// The share of its width that a grain regains in a second. More would throw a heap up.
+const REGROWTH: f64 = 0.1;
 /// The compression of a fluid that an overlap counts as, for each share of a width.
 const OVERLAP_AS_COMPRESSION: f32 = 0.4;
 
 struct Pair {
     slots: [u32; 2],
-    /// The grain that remembers the shear, and the tag of the other.
-    keeper: u32,
-    partner: u32,
+    /// The first remembers the shear.
+    grains: [u32; 2],
     shear: f32,
     /// Their distance as they touch, in metres.
     width: f32,
@@ -39,13 +46,37 @@ struct Pair {
 }
 
 #[derive(Default)]
-pub struct GrainPairs(Vec<Pair>);
+pub struct GrainPairs {
+    list: Vec<Pair>,
+    /// For each grain, its deepest overlap as a share of a width.
+    deepest: Vec<f32>,
+}
 
 impl GrainPairs {
-    pub fn find(&mut self, pool: &Pool, order: &Order, lanes: &Lanes, level: Level) {
-        self.0.clear();
+    pub fn find(&mut self, pool: &mut Pool, order: &Order, lanes: &Lanes, stiffness: &Stiffness, level: Level) {
+        self.list.clear();
         if !pool.grains.is_empty() {
             dispatch!(level, simd => self.search(simd, pool, order, lanes));
+            self.shrink(pool, order, lanes, stiffness);
+        }
+    }
+
+    fn shrink(&mut self, pool: &mut Pool, order: &Order, lanes: &Lanes, stiffness: &Stiffness) {
+        self.deepest.clear();
+        self.deepest.resize(pool.grains.len(), 0.0);
+        for Pair { slots: [first, second], grains, width, .. } in &self.list {
+            let overlap = 1.0 - lanes.offset(*first as usize, *second as usize).length() / (width * order.scale as f32);
+            grains.iter().for_each(|grain| self.deepest[*grain as usize] = self.deepest[*grain as usize].max(overlap));
+        }
+        let round = stiffness.dt * f64::from(stiffness.passes);
+        let (creep, most_creep) = ((round / (EASING_PASSES * stiffness.tick)) as f32, (EASING_RATE * round) as f32);
+        for (Grain { shrunk, .. }, deepest) in pool.grains.iter_mut().zip(&self.deepest) {
+            let old = shrunk.min(*deepest);
+            let old = old + (deepest - old) * stiffness.relief;
+            *shrunk = old + ((deepest * super::pace::tune("GE",EASED.into()) as f32 - old) * creep).max(-(super::pace::tune("GROW",REGROWTH) * round) as f32).min(most_creep);
+        }
+        for Pair { grains: [first, second], width, .. } in &mut self.list {
+            *width *= 1.0 - pool.grains[*first as usize].shrunk.midpoint(pool.grains[*second as usize].shrunk);
         }
     }
 
@@ -58,7 +89,7 @@ impl GrainPairs {
                     let mut near = group.pairs(other).q.simd_lt(LISTED / 2.0).to_bitmask();
                     while near != 0 {
                         let lane = near.trailing_zeros() as usize;
-                        self.0.extend(pair(pool, order, lanes, [slot + lane, other + lane]));
+                        self.list.extend(pair(pool, order, lanes, [slot + lane, other + lane]));
                         near &= near - 1;
                     }
                 }
@@ -71,8 +102,8 @@ impl GrainPairs {
         let (unit, dt, rate) = ((1.0 / order.scale) as f32, stiffness.dt as f32, (1.0 / stiffness.tick) as f32);
         let (springs, dampers) = (SPRINGS.map(|own| own * rate * rate), DAMPERS.map(|own| own * rate));
         let mut compression = Compression::default();
-        for pair in &mut self.0 {
-            let [first, second] = pair.slots.map(|slot| slot as usize);
+        for pair in &mut self.list {
+            let (first, second) = (pair.slots[0] as usize, pair.slots[1] as usize);
             let offset = lanes.offset(first, second) * unit;
             let distance = offset.length();
             let overlap = pair.width - distance;
@@ -104,9 +135,10 @@ impl GrainPairs {
     /// Hands the shears back to the grains.
     pub fn remember(&self, pool: &mut Pool) {
         pool.grains.iter_mut().for_each(|grain| grain.grips = Default::default());
-        for pair in self.0.iter().filter(|pair| pair.shear != 0.0) {
-            if let Some(free) = pool.grains[pair.keeper as usize].grips.iter_mut().find(|grip| grip.1 == 0.0) {
-                *free = (pair.partner, pair.shear);
+        for pair in self.list.iter().filter(|pair| pair.shear != 0.0) {
+            let partner = pool.grains[pair.grains[1] as usize].tag;
+            if let Some(free) = pool.grains[pair.grains[0] as usize].grips.iter_mut().find(|grip| grip.1 == 0.0) {
+                *free = (partner, pair.shear);
             }
         }
     }
@@ -114,20 +146,19 @@ impl GrainPairs {
 
 #[inline]
 fn pair(pool: &Pool, order: &Order, lanes: &Lanes, slots: [usize; 2]) -> Option<Pair> {
-    let particles = slots.map(|slot| order.particles[slot]);
+    let particles = [order.particles[slots[0]], order.particles[slots[1]]];
     let grains = [pool.grain_of(particles[0])?, pool.grain_of(particles[1])?];
     let [keeper, partner] = if pool.grains[grains[0]].tag < pool.grains[grains[1]].tag { grains } else { [grains[1], grains[0]] };
-    let partner = pool.grains[partner].tag;
-    let [first, second] = particles.map(|own| pool.cloud_of(own));
+    let tag = pool.grains[partner].tag;
+    let (first, second) = (pool.cloud_of(particles[0]), pool.cloud_of(particles[1]));
     let inverse_mass = lanes.inverse_mass[slots[0]].max(lanes.inverse_mass[slots[1]]);
     (inverse_mass > 0.0).then(|| Pair {
-        slots: slots.map(|slot| slot as u32),
-        keeper: keeper as u32,
-        partner,
-        shear: pool.grains[keeper].grips.iter().find(|grip| grip.0 == partner).map_or(0.0, |grip| grip.1),
+        slots: [slots[0] as u32, slots[1] as u32],
+        grains: [keeper as u32, partner as u32],
+        shear: pool.grains[keeper].grips.iter().find(|grip| grip.0 == tag).map_or(0.0, |grip| grip.1),
         width: (pool.radius_of(particles[0]) + pool.radius_of(particles[1])) as f32,
         mass: 1.0 / inverse_mass,
-        friction: first.material.friction_with(&second.material) as f32,
+        friction: first.material.friction_with(&second.material) as f32 * super::pace::tune("ROLL",ROLLING.into()) as f32,
         cohesion: first.cohesion.min(second.cohesion) as f32,
     })
 }

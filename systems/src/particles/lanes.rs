@@ -1,12 +1,12 @@
 //! The particles in the order of their slots, as arrays for SIMD, for the length of a round.
 
 use fearless_simd::{Simd, f32x8, i32x8, prelude::*};
-use glam::{DVec2, Vec2};
+use glam::{DVec2, IVec2, Vec2};
 use pbd2d_components::body::NONE;
 
 use super::order::{LANES, Order};
 use super::pace::Stiffness;
-use super::pool::Pool;
+use super::pool::{Particle, Pool, empty_for};
 
 /// What sets one body's particles apart from another's.
 #[derive(Default)]
@@ -19,6 +19,8 @@ pub struct Traits {
     pub viscosity: Vec<f32>,
     /// Over the least density and its spacing, in m²/s².
     pub tension: Vec<f32>,
+    /// From 0 for the lightest fluid. A difference of 1 makes two settle as quickly as any do.
+    pub heaviness: Vec<f32>,
     /// A bit for its layers, and one for each that it meets.
     pub kind: Vec<i32>,
     pub meets: Vec<i32>,
@@ -40,15 +42,24 @@ pub struct Lanes {
     pub pull: Vec<f32>,
     /// The velocity that the other particles give it in this pass.
     pub gain: [Vec<f32>; 2],
-    /// Empty if there is nothing but water of one spacing.
+    /// Empty if there is nothing but water of one spacing and density.
     pub traits: Traits,
     kinds: Vec<[i32; 2]>,
 }
 
 fn reset<T: Clone + Default>(values: &mut Vec<T>, count: usize) -> &mut [T] {
-    values.clear();
+    empty_for(values, count);
     values.resize(count, T::default());
     values
+}
+
+/// So many groups of eight, with whatever they held.
+fn groups<T: Clone + Default>(values: &mut Vec<T>, count: usize) -> &mut [[T; LANES]] {
+    if values.capacity() < count * LANES {
+        empty_for(values, count * LANES);
+    }
+    values.resize(count * LANES, T::default());
+    &mut values.as_chunks_mut().0[..count]
 }
 
 impl Lanes {
@@ -57,19 +68,24 @@ impl Lanes {
     }
 
     pub fn read(&mut self, pool: &Pool, order: &Order, stiffness: &Stiffness) {
-        let count = order.particles.len();
-        let [x, y] = [&mut self.x, &mut self.y].map(|values| reset(values, count));
-        let Self { velocity: [vx, vy], gravity: [gx, gy], gain: [ax, ay], inverse_mass, area, eased, .. } = self;
-        let arrays = [vx, vy, gx, gy, inverse_mass, area, eased, ax, ay, &mut self.strain, &mut self.pull];
-        let [vx, vy, gx, gy, inverse_mass, area, eased, ..] = arrays.map(|values| reset(values, count));
-        for slot in order.rows.iter().flat_map(|row| row.slots.clone()) {
-            let own = &pool.particles[order.particles[slot] as usize];
-            [x[slot], y[slot]] = order.whole(own.place).map(|value| value as i32);
-            [vx[slot], vy[slot]] = own.velocity.as_vec2().into();
-            (inverse_mass[slot], area[slot], eased[slot]) = (own.inverse_mass, own.area, own.eased);
-            if own.inverse_mass > 0.0 {
-                [gx[slot], gy[slot]] = pool.clouds[own.cloud as usize].gravity.as_vec2().into();
+        let (slots, count) = (order.particles.as_chunks::<LANES>().0, order.particles.len() / LANES);
+        let Self { x, y, velocity: [vx, vy], gravity: [gx, gy], inverse_mass, area, eased, .. } = self;
+        let (x, y, vx, vy) = (groups(x, count), groups(y, count), groups(vx, count), groups(vy, count));
+        let (gx, gy, inverse_mass) = (groups(gx, count), groups(gy, count), groups(inverse_mass, count));
+        let (area, eased) = (groups(area, count), groups(eased, count));
+        for (at, slots) in slots.iter().enumerate() {
+            for (lane, particle) in slots.iter().enumerate() {
+                let own = pool.particles.get(*particle as usize).unwrap_or(&Particle::NONE);
+                [x[at][lane], y[at][lane]] = order.whole(own.place).as_ivec2().into();
+                [vx[at][lane], vy[at][lane]] = own.velocity.as_vec2().into();
+                (inverse_mass[at][lane], area[at][lane], eased[at][lane]) = (own.inverse_mass, own.area, own.eased);
+                let is_free = own.inverse_mass > 0.0;
+                let gravity = if is_free { pool.clouds[own.cloud as usize].gravity } else { DVec2::ZERO };
+                [gx[at][lane], gy[at][lane]] = gravity.as_vec2().into();
             }
+        }
+        for values in self.gain.iter_mut().chain([&mut self.strain, &mut self.pull]) {
+            reset(values, count * LANES);
         }
         self.read_traits(pool, order, stiffness);
     }
@@ -79,12 +95,11 @@ impl Lanes {
         let is_plain = clouds.iter().all(|cloud| {
             let is_water = cloud.is_fluid && cloud.tension == 0.0 && cloud.viscosity <= stiffness.viscosity;
             let is_alike = cloud.spacing == pool.widest && cloud.filter == clouds[0].filter;
-            is_water && is_alike && (clouds.len() == 1 || cloud.meets(cloud.filter))
+            is_water && is_alike && cloud.density < pool.lightest * 1.001 && (clouds.len() == 1 || cloud.meets(cloud.filter))
         });
         let count = if is_plain { 0 } else { order.particles.len() };
-        let Traits { fineness, fluidity, viscosity, tension, kind, meets } = &mut self.traits;
-        let [fineness, fluidity, viscosity, tension] =
-            [fineness, fluidity, viscosity, tension].map(|values| reset(values, count));
+        let Traits { fineness, fluidity, viscosity, tension, heaviness, kind, meets } = &mut self.traits;
+        let [fineness, fluidity, viscosity, tension, heaviness] = [fineness, fluidity, viscosity, tension, heaviness].map(|values| reset(values, count));
         let [kind, meets] = [kind, meets].map(|values| reset(values, count));
 
         // Bodies with one filter are of one kind. Kinds past the last bit share it.
@@ -107,6 +122,7 @@ impl Lanes {
             (fineness[slot], fluidity[slot]) = ((pool.widest / cloud.spacing) as f32, u8::from(cloud.is_fluid).into());
             let extra = stiffness.viscosity_of(cloud) - stiffness.viscosity;
             viscosity[slot] = (extra * cloud.density / pool.lightest) as f32;
+            heaviness[slot] = (10.0 * (1.0 - pool.lightest / cloud.density)) as f32;
             tension[slot] = (cloud.tension / (pool.lightest * cloud.spacing)) as f32;
         }
     }
@@ -114,13 +130,15 @@ impl Lanes {
     /// Only the changes are taken, so that the pool keeps its digits.
     pub fn write(&self, pool: &mut Pool, order: &Order) {
         let unit = 1.0 / order.scale;
-        for slot in order.rows.iter().flat_map(|row| row.slots.clone()) {
-            let own = &mut pool.particles[order.particles[slot] as usize];
-            let [x, y] = order.whole(own.place).map(|value| value as i32);
-            let moved = [self.x[slot].wrapping_sub(x), self.y[slot].wrapping_sub(y)];
-            own.place += DVec2::from(moved.map(f64::from)) * unit;
-            own.velocity += self.velocity_of(slot).as_dvec2() - own.velocity.as_vec2().as_dvec2();
-            own.eased = self.eased[slot];
+        let count = order.particles.len();
+        let (x, y, eased) = (&self.x[..count], &self.y[..count], &self.eased[..count]);
+        let (vx, vy) = (&self.velocity[0][..count], &self.velocity[1][..count]);
+        for (slot, particle) in order.particles.iter().enumerate() {
+            let Some(own) = pool.particles.get_mut(*particle as usize) else { continue };
+            let moved = IVec2::new(x[slot], y[slot]).wrapping_sub(order.whole(own.place).as_ivec2());
+            own.place += moved.as_dvec2() * unit;
+            own.velocity += Vec2::new(vx[slot], vy[slot]).as_dvec2() - own.velocity.as_vec2().as_dvec2();
+            own.eased = eased[slot];
         }
     }
 
@@ -132,8 +150,8 @@ impl Lanes {
     /// From the second to the first, in whole units.
     #[inline(always)]
     pub fn offset(&self, first: usize, second: usize) -> Vec2 {
-        let [x, y] = [&self.x, &self.y].map(|values| values[first].wrapping_sub(values[second]));
-        Vec2::new(x as f32, y as f32)
+        let place = |slot: usize| IVec2::new(self.x[slot], self.y[slot]);
+        place(first).wrapping_sub(place(second)).as_vec2()
     }
 
     /// Adds what the others and gravity give each in `dt` seconds.

@@ -7,10 +7,10 @@
 use std::ops::Range;
 
 use fearless_simd::{Level, Simd, dispatch, i32x8, prelude::*};
-use glam::DVec2;
+use glam::{DVec2, I64Vec2};
 use pbd2d_components::body::NONE;
 
-use super::pool::Pool;
+use super::pool::{Pool, empty_for};
 
 pub const LANES: usize = 8;
 /// Places are whole numbers with so many bits to the reach. Their differences are exact at any distance from the origin.
@@ -21,8 +21,8 @@ pub const WINDOW: i32 = 8;
 const COLUMN_BITS: u32 = REACH_BITS - WINDOW.ilog2();
 /// The most bits that one step of the sort looks at.
 const DIGIT: u32 = 11;
-/// Rows and columns beyond this count as this.
-const FURTHEST: i64 = 1 << 28;
+/// Places beyond so many whole units count as there. It is 67 million spacings.
+const FURTHEST: f64 = (1_u64 << 45) as f64;
 
 #[derive(Clone, Copy, Default)]
 struct Key {
@@ -43,7 +43,7 @@ pub struct Order {
     /// Whole units in a metre.
     pub scale: f64,
     /// The first column and row.
-    origin: [i64; 2],
+    origin: I64Vec2,
     keys: Vec<Key>,
     spare: Vec<Key>,
     counts: Vec<u32>,
@@ -56,29 +56,31 @@ pub struct Order {
 }
 
 impl Order {
+    /// A place in whole units. Adding a large number rounds it, which is much quicker than a cast.
     #[inline(always)]
-    pub fn whole(&self, place: DVec2) -> [i64; 2] {
-        (place * self.scale).to_array().map(|value| value as i64)
+    pub fn whole(&self, place: DVec2) -> I64Vec2 {
+        const LARGE: f64 = (3_u64 << 51) as f64;
+        let sum = (place * self.scale).max(DVec2::splat(-FURTHEST)).min(DVec2::splat(FURTHEST)) + LARGE;
+        I64Vec2::new(sum.x.to_bits() as i64, sum.y.to_bits() as i64) - LARGE.to_bits() as i64
     }
 
+    /// Its column and row.
     #[inline(always)]
-    fn cell(&self, place: DVec2) -> [i64; 2] {
-        let [x, y] = self.whole(place);
-        let cell = [x >> COLUMN_BITS, y >> REACH_BITS].map(|own| own.clamp(-FURTHEST, FURTHEST));
-        [cell[0] - self.origin[0], cell[1] - self.origin[1]]
+    fn cell(&self, place: DVec2) -> I64Vec2 {
+        let whole = self.whole(place);
+        I64Vec2::new(whole.x >> COLUMN_BITS, whole.y >> REACH_BITS) - self.origin
     }
 
     pub fn sort(&mut self, pool: &Pool, level: Level) {
-        (self.scale, self.origin) = (f64::from(1 << REACH_BITS) / (2.0 * pool.widest), [0; 2]);
+        (self.scale, self.origin) = (f64::from(1 << REACH_BITS) / (2.0 * pool.widest), I64Vec2::ZERO);
         self.origin = self.cell(pool.bounds.0);
         let (mut keys, last) = (std::mem::take(&mut self.keys), self.cell(pool.bounds.1));
         keys.clear();
         keys.extend((0..pool.particles.len() as u32).zip(&pool.particles).map(|(particle, own)| {
-            let [column, row] = self.cell(own.place);
-            Key { cell: [column.min(last[0]).max(0) as u32, row.min(last[1]).max(0) as u32], particle }
+            Key { cell: self.cell(own.place).min(last).max(I64Vec2::ZERO).as_uvec2().into(), particle }
         }));
         self.spare.resize(keys.len(), Key::default());
-        for (axis, last) in last.into_iter().enumerate() {
+        for (axis, last) in last.to_array().into_iter().enumerate() {
             let bits = last.max(1).ilog2() + 1;
             let digit = bits.div_ceil(bits.div_ceil(DIGIT));
             for shift in (0..bits).step_by(digit as usize) {
@@ -102,7 +104,10 @@ impl Order {
 
     fn lay_out(&mut self, keys: &[Key]) {
         let Self { rows, particles, columns, .. } = self;
-        (_, _, _) = (rows.clear(), particles.clear(), columns.clear());
+        rows.clear();
+        let slots = keys.len() + keys.len() / 8;
+        empty_for(particles, slots);
+        empty_for(columns, slots);
         let pad = |particles: &mut Vec<u32>, columns: &mut Vec<i32>| {
             let slots = particles.len()..(particles.len() + LANES - 1).next_multiple_of(LANES);
             particles.resize(slots.end, NONE);
@@ -148,7 +153,7 @@ impl Order {
     /// The rows that reach in between two heights.
     #[inline]
     pub fn rows_between(&self, low: f64, high: f64) -> Range<usize> {
-        let [low, high] = [low, high].map(|y| self.cell(DVec2::new(0.0, y))[1]);
+        let (low, high) = (self.cell(DVec2::splat(low)).y, self.cell(DVec2::splat(high)).y);
         let number = |row: &Row| i64::from(row.number);
         self.rows.partition_point(|row| number(row) < low)..self.rows.partition_point(|row| number(row) <= high)
     }
@@ -162,13 +167,13 @@ impl Order {
     /// The slots of a row from one x to another, and perhaps a column further.
     #[inline]
     pub fn slots_between(&self, row: &Row, left: f64, right: f64) -> Range<usize> {
-        let [left, right] = [left, right].map(|x| self.cell(DVec2::new(x, 0.0))[0] as i32);
+        let (left, right) = (self.cell(DVec2::splat(left)).x as i32, self.cell(DVec2::splat(right)).x as i32);
         let columns = &self.columns[row.slots.clone()];
         if right < columns[0] || left > columns[columns.len() - 1] {
             return 0..0;
         }
-        let [from, to] = [left, right + 1].map(|bound| columns.partition_point(|column| *column < bound));
-        row.slots.start + from..row.slots.start + to
+        let first_from = |bound| row.slots.start + columns.partition_point(|column| *column < bound);
+        first_from(left)..first_from(right + 1)
     }
 }
 

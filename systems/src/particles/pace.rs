@@ -5,6 +5,7 @@
 
 use pbd2d_components::particles::Pace;
 
+use super::order::LANES;
 use super::pool::{Cloud, Pool};
 
 pub fn tune(name: &str, default: f64) -> f64 {
@@ -15,22 +16,24 @@ pub fn tune(name: &str, default: f64) -> f64 {
 /// The spacings that sound crosses in a pass.
 const COURANT: f64 = 1.2;
 /// The compression that a lasting load may give, and a passing one.
-const LASTING: f64 = 0.009;
-const PASSING: f64 = 0.04;
+const LASTING: f64 = 0.015;
+const PASSING: f64 = 0.05;
 /// The seconds over which a load counts as lasting.
 const MEMORY: f64 = 0.4;
 /// The least speed of sound and the most, in spacings a second.
 const SOUND: [f64; 2] = [250.0, 40_000.0];
 /// The rates at which it may rise and fall, in 1/s. It falls only once it is so many times what is needed.
 const RISE: f64 = 50.0;
-const FALL: f64 = 0.5;
-const SPARE: f64 = 1.2;
+const FALL: f64 = 1.5;
+const SPARE: f64 = 1.08;
 /// The viscosity that every fluid has, to calm it, over the speed of sound times the spacing.
 const CALM: f64 = 0.0025;
 /// The most viscosity that a pass can bear, in the same measure.
 const THICKEST: f64 = 0.11;
 /// The speed of sound that a tension σ needs, in √(σ/(ρ·spacing)).
 const TAUT: f64 = 10.0;
+/// The load that grains count as for each unit of depth and gravity. They give far more than a fluid does.
+const GRAINS_YIELD: f64 = 6.0;
 /// The passes from one sort to the next, at most.
 const ROUND: u32 = 4;
 
@@ -44,7 +47,9 @@ pub struct Stiffness {
     /// That of every fluid, in m²/s.
     pub viscosity: f64,
     most_viscosity: f64,
-    pub rounds: u32, pub t: [f64;2],
+    /// The share of their compression that particles are excused as it begins, so that more stiffness adds no energy.
+    pub relief: f32,
+    pub rounds: u32,
     /// In each round.
     pub passes: u32,
     /// The length of a pass, in seconds.
@@ -53,7 +58,7 @@ pub struct Stiffness {
 
 impl Stiffness {
     /// Sets the speed of sound for a substep of `h` seconds. When it rises, the particles keep their pressure.
-    pub fn choose(pace: &mut Pace, pool: &mut Pool, h: f64) -> Self {
+    pub fn choose(pace: &mut Pace, pool: &Pool, h: f64) -> Self {
         let asked = |cloud: &Cloud| {
             let taut = tune("TAUT", TAUT) * (cloud.tension / (pool.lightest * cloud.spacing)).sqrt();
             taut.max(cloud.viscosity / (THICKEST * pool.finest))
@@ -67,8 +72,8 @@ impl Stiffness {
         if needed > old {
             let reachable = if old == 0.0 { f64::MAX } else { old * (1.0 + RISE * h) };
             pace.sound = (1.03 * needed).min(reachable).max(least);
-        } else if old > SPARE * needed {
-            pace.sound = (old / (1.0 + FALL * h)).min(SPARE * most);
+        } else if old > tune("SPARE",SPARE) * needed {
+            pace.sound = (old / (1.0 + tune("FALL",FALL) * h)).min(SPARE * most);
         }
 
         let (sound, tick) = (pace.sound, tune("COURANT", COURANT) * pool.finest / pace.sound);
@@ -77,7 +82,8 @@ impl Stiffness {
         let passes = passes.div_ceil(rounds);
         let [viscosity, most_viscosity] = [tune("CALM", CALM), THICKEST].map(|share| share * sound * pool.finest);
         let dt = h / (f64::from(rounds) * f64::from(passes));
-        Self { sound, tick, viscosity, most_viscosity, rounds, passes, dt, t: [tune("HEAVY",2.5),tune("DRAG",2.0)] }
+        let relief = if old > 0.0 { (1.0 - (old / sound).powi(2)).max(0.0) as f32 } else { 0.0 };
+        Self { sound, tick, viscosity, most_viscosity, relief, rounds, passes, dt }
     }
 
     /// The viscosity that a fluid is stepped with, in m²/s.
@@ -89,7 +95,7 @@ impl Stiffness {
     pub fn observe(&self, pace: &mut Pace, compression: f64, h: f64) {
         let load = compression * self.sound * self.sound;
         if load.is_finite() {
-            pace.load += (load - pace.load) * (h / MEMORY).min(1.0);
+            pace.load += (load - pace.load) * (h / tune("MEMORY",MEMORY)).min(1.0);
             pace.load = pace.load.max(load * tune("LASTING", LASTING) / tune("PASSING", PASSING));
         }
     }
@@ -99,7 +105,7 @@ impl Stiffness {
 fn weight(pool: &Pool, cloud: &Cloud) -> f64 {
     let depths = pool.particles[cloud.range.clone()].iter().map(|own| own.place.dot(cloud.gravity));
     let (top, bottom) = depths.fold((f64::MAX, f64::MIN), |(top, bottom), own| (top.min(own), bottom.max(own)));
-    (bottom - top) * 2.0 / 3.0 * cloud.density / pool.lightest
+    (bottom - top) * cloud.density / pool.lightest * if cloud.is_fluid { 2.0 / 3.0 } else { tune("GW",GRAINS_YIELD) }
 }
 
 /// The mean of some compressions, each weighted by itself. A few alone count for little.
@@ -112,6 +118,18 @@ impl Compression {
     #[inline]
     pub fn add(&mut self, own: f32) {
         self.sums = [self.sums[0] + 1.0, self.sums[1] + own, self.sums[2] + own * own];
+    }
+
+    /// That of a list whose length is a multiple of eight.
+    pub fn of(values: &[f32]) -> Self {
+        let (mut sums, mut squares) = ([0.0; LANES], [0.0; LANES]);
+        for group in values.as_chunks::<LANES>().0 {
+            for lane in 0..LANES {
+                let own = group[lane].max(0.0);
+                (sums[lane], squares[lane]) = (sums[lane] + own, squares[lane] + own * own);
+            }
+        }
+        Self { sums: [values.len() as f32, sums.iter().sum(), squares.iter().sum()] }
     }
 
     pub fn typical(&self) -> f64 {

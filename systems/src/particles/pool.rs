@@ -21,6 +21,20 @@ pub struct Particle {
     pub cloud: u32,
 }
 
+impl Particle {
+    /// What stands in an empty slot.
+    pub const NONE: Self = Self { place: DVec2::ZERO, velocity: DVec2::ZERO, inverse_mass: 0.0, area: 0.0, eased: 0.0, cloud: 0 };
+}
+
+/// Empties a list and makes room in it, with less to spare than its own doubling would leave.
+pub fn empty_for<T>(values: &mut Vec<T>, count: usize) {
+    values.clear();
+    if values.capacity() < count {
+        *values = Vec::new();
+        values.reserve_exact(count + count / 4);
+    }
+}
+
 /// One body's particles.
 pub struct Cloud {
     pub id: Id,
@@ -55,6 +69,8 @@ pub struct Pool {
     pub finest: f64,
     /// The least density. All are as stiff as that one, so that no light particle is overpowered by a heavy one.
     pub lightest: f64,
+    /// The direction of gravity, or zero.
+    pub down: DVec2,
     /// The box around them all, and the most that a velocity has along either axis.
     pub bounds: (DVec2, DVec2),
     pub top_speed: f64,
@@ -67,6 +83,7 @@ impl Pool {
         let gravity = Physics::of(world).effective_gravity();
         type Parts<'a> = (hecs::Entity, &'a Id, &'a Particles, &'a Dynamics, Option<&'a Surface>);
         let bodies = world.ecs_mut().query_mut::<Parts>().with::<&Points>().without::<&Asleep>();
+        self.down = gravity.normalize_or_zero();
         self.clouds.clear();
         self.clouds.extend(bodies.into_iter().map(|(entity, id, own, dynamics, surface)| {
             let (viscosity, tension, cohesion) = match own.matter {

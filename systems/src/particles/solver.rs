@@ -78,7 +78,7 @@ impl System for ParticleSolver {
         let dots = bodies.iter().flat_map(|(points, own)| {
             let is_by_speed = level == Some(1) || !own.matter.is_fluid();
             let each = points.positions().iter().zip(points.velocities()).zip(&own.eased);
-            each.map(move |((at, velocity), eased)| (*at, if is_by_speed { velocity.length() } else { f64::from(*eased) }))
+            each.map(move |((at, velocity), eased)| (*at, if is_by_speed { velocity.length() } else { f64::from(eased.max(0.0)) }))
         });
         let dots = Vec::from_iter(dots);
         let most = 2.5 * dots.iter().map(|(_, value)| value).sum::<f64>() / dots.len() as f64;
@@ -111,10 +111,11 @@ impl Workspace {
         self.walls.read(world, &self.pool, step);
         let pace = world.resource_or_default::<Pace>();
         let (mut own_pace, level) = (*pace, level_of(world));
-        let stiffness = Stiffness::choose(&mut own_pace, &mut self.pool, step.dt());
+        let mut stiffness = Stiffness::choose(&mut own_pace, &self.pool, step.dt());
         let mut compression = 0.0;
         for _ in 0..stiffness.rounds {
             compression = self.round(&stiffness, (level, step));
+            stiffness.relief = 0.0;
             meetings::record(meetings, &self.touches, &self.pool, &self.walls);
             let touched = self.touches.list.iter().map(|touch| &self.walls.list[touch.wall as usize]);
             self.to_wake.extend(touched.filter(|wall| wall.is_asleep).map(|wall| wall.id));
@@ -145,15 +146,16 @@ impl Workspace {
         let Stiffness { dt, passes, .. } = *stiffness;
         order.sort(pool, level);
         lanes.read(pool, order, stiffness);
-        pairs.find(pool, order, lanes, level);
+        dispatch!(level, simd => kernels::make_room(simd, lanes, order));
+        pairs.find(pool, order, lanes, stiffness, level);
         search.run(pool, order, walls, dt * f64::from(passes));
         touches.list(search, (pool, order), walls, lanes, stiffness);
 
         let (has_fluid, mut of_grains) = (pool.grains.len() < pool.particles.len(), Compression::default());
-        for _ in 0..passes {
+        for pass in 0..passes {
             if has_fluid {
                 touches.crowd(lanes);
-                kernels::push(lanes, pool, order, stiffness, (level, step));
+                kernels::push(lanes, pool, order, (stiffness, pass), (level, step));
             }
             of_grains = pairs.push(lanes, order, stiffness);
             dispatch!(level, _ => lanes.accelerate(dt as f32));
@@ -172,9 +174,7 @@ impl Workspace {
         if stiffness.rounds > 1 {
             pool.measure();
         }
-        let mut of_fluid = Compression::default();
-        lanes.strain.iter().for_each(|strain| of_fluid.add(*strain));
-        of_fluid.typical().max(of_grains.typical())
+        Compression::of(&lanes.strain).typical().max(of_grains.typical())
     }
 }
 

@@ -8,7 +8,7 @@ use pbd2d_components::particles::FRESH;
 
 use super::lanes::Lanes;
 use super::order::Order;
-use super::pace::{Stiffness, tune};
+use super::pace::Stiffness;
 use super::pool::Pool;
 use super::search::{Find, Search};
 use super::walls::{Mover, Walls};
@@ -26,6 +26,8 @@ const HEAVY: f64 = 2.5;
 const RECOVERY: (f64, f64) = (0.1, 0.02);
 /// A place within this share of a spacing of a nearer wall's plane is part of that plane.
 const FLUSH: f64 = 0.05;
+/// A particle that is so many spacings within a wall is buried, and has no pressure until it is out.
+const BURIED: f64 = 0.1;
 const SWEEPS: usize = 2;
 
 pub struct Touch {
@@ -34,6 +36,8 @@ pub struct Touch {
     pub wall: u32,
     movers: [usize; 2],
     shares: [f64; 2],
+    /// 0 for a particle that is buried in a solid, which it leaves without pushing back, and otherwise 1.
+    reaction: f64,
     /// From the centre of a rigid body.
     arm: DVec2,
     normal: DVec2,
@@ -99,7 +103,7 @@ impl Touches {
                 };
                 if (find.sign > 0.0 || cloud.is_fluid) && own.inverse_mass > 0.0 && !self.list[first..].iter().any(hides) {
                     let touch = Touch::new(&find, particle, pool, walls, stiffness);
-                    if gap < 0.0 {
+                    if gap < -BURIED * cloud.spacing {
                         lanes.eased[touch.slot] = FRESH;
                     }
                     self.list.push(touch);
@@ -125,7 +129,7 @@ impl Touches {
         for touch in &mut self.list {
             touch.held = DVec2::ZERO;
             if touch.drag != 0.0 {
-                let pressed = modulus * f64::from(lanes.area[touch.slot] * lanes.strain[touch.slot]) * touch.slope;
+                let pressed = modulus * f64::from(lanes.area[touch.slot] * lanes.strain[touch.slot].max(0.0)) * touch.slope;
                 let near = (1.5 - touch.gap * touch.fineness).clamp(0.0, 1.0);
                 let dragged = -touch.slip(lanes, movers).y * touch.masses.y * touch.drag * near * near * near;
                 touch.give(lanes, movers, DVec2::new(pressed, dragged));
@@ -157,32 +161,34 @@ impl Touch {
             true => ([wall.first_mover; 2], [1.0, 0.0], place - walls.movers[wall.first_mover].center),
             false => (find.ends.map(|end| wall.first_mover + end as usize), [1.0 - find.along, find.along], DVec2::ZERO),
         };
-        let [first, second] = movers.map(|mover| &walls.movers[mover]);
-        let linear = f64::from(own.inverse_mass) + shares[0] * shares[0] * first.inverse_mass + shares[1] * shares[1] * second.inverse_mass;
+        let (first, second) = (&walls.movers[movers[0]], &walls.movers[movers[1]]);
+        let linear = shares[0] * shares[0] * first.inverse_mass + shares[1] * shares[1] * second.inverse_mass;
+        let reaction = f64::from(find.distance >= -BURIED * cloud.spacing);
         let levers = DVec2::new(arm.perp_dot(normal), arm.dot(normal));
         let cell = cloud.spacing * cloud.spacing;
-        let firmness = (1.0 / (stiffness.t[0] * wall.lightness * pool.lightest * cell)).min(1.0).sqrt();
+        let firmness = (1.0 / (HEAVY * wall.lightness * pool.lightest * cell)).min(1.0).sqrt();
         let stop = match cloud.is_fluid {
             true => (0.5 - (0.5 - BACKSTOP) * firmness) * cloud.spacing,
             false => pool.radius_of(particle),
         };
         // The fluid next to a wall is half a spacing from where it must stand still.
-        let (is_wet, drag) = (cloud.is_fluid && gap > 0.0, stiffness.t[1] * stiffness.viscosity_of(cloud) * stiffness.dt / cell);
+        let (is_wet, drag) = (cloud.is_fluid && gap > -BURIED * cloud.spacing, 2.0 * stiffness.viscosity_of(cloud) * stiffness.dt / cell);
         Self {
             slot: find.slot as usize,
             cloud: own.cloud,
             wall: find.wall,
             movers,
             shares,
+            reaction,
             arm,
             normal,
             belt: wall.belt,
             gap,
             stop: stop * find.sign,
-            weight: if is_wet { firmness * find.sign } else { 0.0 },
+            weight: if cloud.is_fluid { firmness * find.sign } else { 0.0 },
             fineness: 1.0 / cloud.spacing,
             slope: 0.0,
-            masses: (levers * levers * first.inverse_inertia + linear).recip(),
+            masses: ((levers * levers * first.inverse_inertia + linear) * reaction + f64::from(own.inverse_mass)).recip(),
             friction: if cloud.is_fluid { 0.0 } else { cloud.material.friction_with(&wall.material) },
             drag: if is_wet { drag * find.sign } else { 0.0 },
             held: DVec2::ZERO,
@@ -199,7 +205,7 @@ impl Touch {
     /// The particle's velocity against the wall's, along the normal and the tangent.
     #[inline(always)]
     fn slip(&self, lanes: &Lanes, movers: &[Mover]) -> DVec2 {
-        let [first, second] = self.movers.map(|mover| &movers[mover]);
+        let (first, second) = (&movers[self.movers[0]], &movers[self.movers[1]]);
         let wall = first.velocity * self.shares[0] + second.velocity * self.shares[1] + self.arm.perp() * first.spin;
         let slip = lanes.velocity_of(self.slot).as_dvec2() - wall;
         DVec2::new(slip.dot(self.normal), self.normal.perp_dot(slip) + self.belt)
@@ -212,7 +218,7 @@ impl Touch {
         lanes.velocity[0][self.slot] += gain.x;
         lanes.velocity[1][self.slot] += gain.y;
         for (mover, share) in self.movers.into_iter().zip(self.shares) {
-            let mover = &mut movers[mover];
+            let (mover, share) = (&mut movers[mover], share * self.reaction);
             mover.velocity -= impulse * (share * mover.inverse_mass);
             mover.spin -= self.arm.perp_dot(impulse) * share * mover.inverse_inertia;
         }
