@@ -98,9 +98,9 @@ pub mod bonds {
 pub mod body {
     pub use pbd2d_components::{
         body::{
-            Boundary, Firmness, InPlay, Loose, LoosePoint, Motion, NONE, OwnMoves, PARTITION_POINTS, Piece, Places,
-            Segment, Yielding, find_body, frame_pose, is_carried, lineage, mark_predicted,
-            positions, verify_indices,
+            Boundary, Firmness, InPlay, Loose, LoosePoint, Motion, NONE, OwnMoves,
+            PARTITION_POINTS, Piece, Places, Segment, Yielding, find_body, frame_pose, is_carried,
+            lineage, mark_predicted, positions, verify_indices,
         },
         sleep::{keep_awake, wake_islands},
     };

@@ -32,7 +32,10 @@ pub mod rigid;
 pub mod sleep;
 pub mod walking;
 
-pub use maths::{chunks::for_each_chunk, simd::{SimdLevel, level_of}};
+pub use maths::{
+    chunks::for_each_chunk,
+    simd::{SimdLevel, level_of},
+};
 
 use pbd2d_core::{Registry, Schedule};
 

@@ -3,7 +3,10 @@
 use super::*;
 
 fn count(simulation: &Simulation) -> usize {
-    simulation.world().get::<Points>(id(simulation, "water")).map_or(0, |points| points.positions().len())
+    simulation
+        .world()
+        .get::<Points>(id(simulation, "water"))
+        .map_or(0, |points| points.positions().len())
 }
 
 fn fountain(settings: &str, fluid: &str, others: &str) -> Simulation {
@@ -14,7 +17,8 @@ fn fountain(settings: &str, fluid: &str, others: &str) -> Simulation {
 #[test]
 fn an_emitter_pours_its_width_times_its_speed_at_any_rate_of_frames() {
     for (rate, width, speed) in [(24, 0.1, 1.0), (60, 0.07, 0.83), (144, 0.013, 2.0)] {
-        let tap = format!(r#""tap": [Emitter(into: "water", velocity: ({speed}, 0), width: {width})]"#);
+        let tap =
+            format!(r#""tap": [Emitter(into: "water", velocity: ({speed}, 0), width: {width})]"#);
         let mut simulation = fountain(&format!("rate: {rate}, gravity: (0, 0)"), "Fluid()", &tap);
         run(&mut simulation, 10 * rate);
         let water = points(&simulation, "water");
@@ -45,11 +49,15 @@ fn a_thin_drain_catches_a_fast_jet_and_a_lifetime_ends_one() {
 
 #[test]
 fn a_body_outlasts_its_last_particle_also_in_a_snapshot() {
-    let mut simulation = fountain("", "Fluid(lifetime: 0.1), Force(points: [0], force: (1, 0))", "");
+    let mut simulation =
+        fountain("", "Fluid(lifetime: 0.1), Force(points: [0], force: (1, 0))", "");
     run(&mut simulation, 10);
     let (water, empty) = (id(&simulation, "water"), simulation.snapshot());
     assert_eq!(count(&simulation), 0);
-    simulation.world_mut().pour(water, &[(DVec2::ZERO, DVec2::X), (DVec2::X, DVec2::X), (DVec2::Y, DVec2::X)]).unwrap();
+    simulation
+        .world_mut()
+        .pour(water, &[(DVec2::ZERO, DVec2::X), (DVec2::X, DVec2::X), (DVec2::Y, DVec2::X)])
+        .unwrap();
     assert_eq!(simulation.world_mut().remove_points(water, &[1]).unwrap(), [water]);
     run(&mut simulation, 3);
     assert_near(center(&simulation, "water").x, 0.05, 1e-4);
@@ -63,11 +71,18 @@ fn a_body_outlasts_its_last_particle_also_in_a_snapshot() {
 #[test]
 fn the_mesh_of_a_fluid_covers_its_area_with_closed_outlines() {
     let ring = "Polygon(outline: [(0, 0), (2, 0), (2, 2), (0, 2)], holes: [[(0.5, 0.5), (1.5, 0.5), (1.5, 1.5), (0.5, 1.5)]])";
-    let simulation = weightless(&format!(r#""water": [Body(shape: {ring}, at: (-1, -1)), Fluid()]"#));
+    let simulation =
+        weightless(&format!(r#""water": [Body(shape: {ring}, at: (-1, -1)), Fluid()]"#));
     let mesh = simulation.world().fluid_mesh(&simulation.world().fluids(), 0.0).unwrap();
     let vertices = Vec::from_iter(mesh.vertices.iter().map(|at| at.as_dvec2()));
-    let areas = mesh.triangles.iter().map(|own| pbd2d::geometry::double_area(own.map(|at| vertices[at as usize])) / 2.0);
-    let within = mesh.outlines.iter().map(|own| pbd2d::geometry::double_area_within(&vertices, &own[1..]) / 2.0);
+    let areas = mesh
+        .triangles
+        .iter()
+        .map(|own| pbd2d::geometry::double_area(own.map(|at| vertices[at as usize])) / 2.0);
+    let within = mesh
+        .outlines
+        .iter()
+        .map(|own| pbd2d::geometry::double_area_within(&vertices, &own[1..]) / 2.0);
     assert_eq!(mesh.outlines.len(), 2);
     assert_near(areas.sum(), within.clone().sum(), 1e-4);
     assert_share("the area of the mesh", within.sum(), 3.0, 0.03);
@@ -86,7 +101,25 @@ fn what_cannot_be_filled_is_refused_with_its_line_and_cause() {
         ("Grains()".to_owned(), "needs a Body"),
         (r#"Emitter(into: "a")"#.to_owned(), "no Fluid"),
     ] {
-        let error = try_start(&format!("Scene(entities: {{\n\"a\": [{components}] }})")).err().unwrap().to_string();
+        let error = try_start(&format!("Scene(entities: {{\n\"a\": [{components}] }})"))
+            .err()
+            .unwrap()
+            .to_string();
         assert!(error.contains(cause) && error.contains("test.ron:2"), "{error}");
     }
+}
+
+#[test]
+fn a_tap_under_water_fills_its_pool_without_throwing_it_about() {
+    let tap = r#""tap": [Emitter(into: "water", at: (0.3, 0.1), velocity: (0.5, 0))]"#;
+    let mut simulation = start(&format!("entities: {{ {}, {tap} }}", pool(1.0, 0.3)));
+    let speeds =
+        (0..120).map(|_| averaged(&mut simulation, 1, |own| top_speed(&points(own, "water"))));
+    // That of a fall from the surface to the floor.
+    assert_within(
+        "the fastest particle by a tap",
+        speeds.fold(0.0, f64::max),
+        0.0..=(2.0 * GRAVITY * 0.4).sqrt(),
+    );
+    assert_share("the level by a tap", level(&simulation, 0.0, 1.0), 0.4, 0.05);
 }

@@ -15,12 +15,16 @@ const SPACING: f64 = 0.02;
 /// A box of `what`, such as `Fluid()`, between two corners. `fields` go to its body.
 fn block(what: &str, [left, low, right, high]: [f64; 4], fields: &str) -> String {
     let (size, at) = ((right - left, high - low), ((left + right) / 2.0, (low + high) / 2.0));
-    format!("[Body(shape: Rectangle(size: {size:?}, points: (2, 2)), at: {at:?}, {fields}), {what}]")
+    format!(
+        "[Body(shape: Rectangle(size: {size:?}, points: (2, 2)), at: {at:?}, {fields}), {what}]"
+    )
 }
 
 /// A floor, and walls at 0 and at `width`.
 fn tank(width: f64) -> String {
-    format!(r#""floor": [Ground()], "left": [Ground(normal: (1, 0))], "right": [Ground(at: ({width}, 0), normal: (-1, 0))]"#)
+    format!(
+        r#""floor": [Ground()], "left": [Ground(normal: (1, 0))], "right": [Ground(at: ({width}, 0), normal: (-1, 0))]"#
+    )
 }
 
 fn pool(width: f64, depth: f64) -> String {
@@ -32,7 +36,8 @@ fn places(simulation: &Simulation, name: &str) -> Vec<DVec2> {
 }
 
 fn mean(values: impl IntoIterator<Item = f64>) -> f64 {
-    let (sum, count) = values.into_iter().fold((0.0, 0.0), |(sum, count), own| (sum + own, count + 1.0));
+    let (sum, count) =
+        values.into_iter().fold((0.0, 0.0), |(sum, count), own| (sum + own, count + 1.0));
     sum / count
 }
 
@@ -42,7 +47,12 @@ fn mean_speed(simulation: &Simulation, name: &str) -> f64 {
 
 /// The height of the water from one x to another, if it stands on the floor: twice that of its centre.
 fn level(simulation: &Simulation, left: f64, right: f64) -> f64 {
-    2.0 * mean(places(simulation, "water").iter().filter(|at| (left..right).contains(&at.x)).map(|at| at.y))
+    2.0 * mean(
+        places(simulation, "water")
+            .iter()
+            .filter(|at| (left..right).contains(&at.x))
+            .map(|at| at.y),
+    )
 }
 
 /// The mean of something over the next frames.

@@ -6,11 +6,18 @@ use super::*;
 
 fn mixed() -> Simulation {
     let others = [
-        ("honey", block("Fluid(viscosity: 0.02, tension: 0.01, spacing: 0.03)", [0.1, 0.9, 0.4, 1.2], "")),
+        (
+            "honey",
+            block("Fluid(viscosity: 0.02, tension: 0.01, spacing: 0.03)", [0.1, 0.9, 0.4, 1.2], ""),
+        ),
         ("sand", block("Grains(cohesion: 0.01)", [1.5, 0.85, 1.9, 1.2], "")),
         ("crate", block("Rigid(), Collider()", [0.5, 0.85, 0.7, 1.0], "")),
         ("jelly", block("EdgeLength(), TriangleArea(), Collider()", [0.8, 0.85, 1.0, 1.0], "")),
-        ("tap", r#"[Emitter(into: "water", at: (1.2, 1)), Drain(at: (1, 0), size: (0.1, 0.1))]"#.to_owned()),
+        (
+            "tap",
+            r#"[Emitter(into: "water", at: (1.2, 1)), Drain(at: (1, 0), size: (0.1, 0.1))]"#
+                .to_owned(),
+        ),
     ];
     let others = others.map(|(name, own)| format!("{name:?}: {own}")).join(", ");
     start(&format!("entities: {{ {}, {others} }}", pool(2.0, 0.8)))
@@ -43,22 +50,39 @@ fn threads_instructions_and_restores_change_no_bit() {
 #[test]
 fn water_takes_under_400_bytes_a_particle_and_no_allocation_in_a_steady_frame() {
     let mut simulation = None;
-    let taken = allocation_counter::measure(|| {
-        let own = simulation.insert(start(&format!("settings: (sleep: false), entities: {{ {} }}", pool(8.0, 0.5))));
-        own.set_threads(1).unwrap();
-        run(own, 60);
+    let [few, many] = [0.02, 0.5].map(|depth| {
+        simulation = None;
+        let taken = allocation_counter::measure(|| {
+            let own = simulation.insert(start(&format!(
+                "settings: (sleep: false), entities: {{ {} }}",
+                pool(8.0, depth)
+            )));
+            own.set_threads(1).unwrap();
+            run(own, 60);
+        });
+        taken.bytes_max as f64
     });
-    assert_within("the bytes of a particle", taken.bytes_max as f64 / 10_000.0, 0.0..=400.0);
-    assert_eq!(allocation_counter::measure(|| run(simulation.as_mut().unwrap(), 30)).count_total, 0);
+    assert_within("the bytes of a particle", (many - few) / 9_600.0, 0.0..=400.0);
+    assert_eq!(
+        allocation_counter::measure(|| run(simulation.as_mut().unwrap(), 30)).count_total,
+        0
+    );
 }
 
 #[test]
 fn water_far_from_the_origin_and_a_stray_drop_change_nothing() {
     let height = |x: f64, stray: Option<DVec2>| {
-        let walls = format!(r#""floor": [Ground()], "left": [Ground(at: ({x}, 0), normal: (1, 0))]"#);
-        let mut simulation = start(&format!(r#"entities: {{ {walls}, "water": {} }}"#, block("Fluid()", [x, 0.0, x + 0.4, 0.4], "")));
+        let walls =
+            format!(r#""floor": [Ground()], "left": [Ground(at: ({x}, 0), normal: (1, 0))]"#);
+        let mut simulation = start(&format!(
+            r#"entities: {{ {walls}, "water": {} }}"#,
+            block("Fluid()", [x, 0.0, x + 0.4, 0.4], "")
+        ));
         let water = id(&simulation, "water");
-        simulation.world_mut().pour(water, &Vec::from_iter(stray.map(|at| (at, DVec2::ZERO)))).unwrap();
+        simulation
+            .world_mut()
+            .pour(water, &Vec::from_iter(stray.map(|at| (at, DVec2::ZERO))))
+            .unwrap();
         run(&mut simulation, 20);
         mean(places(&simulation, "water")[..400].iter().map(|at| at.y))
     };

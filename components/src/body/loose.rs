@@ -90,7 +90,11 @@ impl Loose {
             let places = kept.iter().map(|point| whole.positions()[*point as usize]);
             let piece = Piece {
                 whole: RestMesh::clone(&whole),
-                mesh: if kept.is_empty() { RestMesh::clone(&whole) } else { mesh_of(places.collect())? },
+                mesh: if kept.is_empty() {
+                    RestMesh::clone(&whole)
+                } else {
+                    mesh_of(places.collect())?
+                },
                 masses: kept.iter().map(|point| points.masses()[*point as usize]).collect(),
                 edge_sources: Vec::new(),
                 triangle_sources: Vec::new(),

@@ -11,7 +11,12 @@ const STAGGERED: DVec2 = DVec2::new(0.92, 0.8);
 
 /// Those centres, row by row from the lowest corner of the mesh's box. A solid that covers none gets the middle of that box.
 /// More than `most` are refused before they take memory.
-pub(super) fn covered(mesh: &RestMesh, spacing: f64, is_staggered: bool, most: u64) -> Result<Vec<DVec2>> {
+pub(super) fn covered(
+    mesh: &RestMesh,
+    spacing: f64,
+    is_staggered: bool,
+    most: u64,
+) -> Result<Vec<DVec2>> {
     let pitch = spacing * if is_staggered { STAGGERED } else { DVec2::ONE };
     let shift = |row: i64| if is_staggered && row % 2 == 1 { 0.5 } else { 0.0 };
     let (min, max) = extent(mesh.positions().iter().copied());
@@ -41,7 +46,9 @@ pub(super) fn covered(mesh: &RestMesh, spacing: f64, is_staggered: bool, most: u
     if count.max(1) > most {
         return refusal(count as f64);
     }
-    let center = |column: i64, row: i64| min + (DVec2::new(column as f64 + shift(row), row as f64) + 0.5) * pitch;
+    let center = |column: i64, row: i64| {
+        min + (DVec2::new(column as f64 + shift(row), row as f64) + 0.5) * pitch
+    };
     let centers = runs().flat_map(|(row, run)| run.map(move |column| center(column, row)));
     Ok(centers.chain((count == 0).then(|| min.midpoint(max))).collect())
 }

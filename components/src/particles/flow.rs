@@ -1,7 +1,9 @@
 //! Where particles come from, and where they go.
 
 use glam::DVec2;
-use pbd2d_core::{Build, Component, Error, Id, Phase, Pieces, Result, State, Value, World, check, params};
+use pbd2d_core::{
+    Build, Component, Error, Id, Phase, Pieces, Result, State, Value, World, check, params,
+};
 use serde::{Deserialize, Serialize};
 
 use super::Particles;

@@ -132,7 +132,12 @@ impl Particles {
             let size = SMALLEST + (1.0 - SMALLEST) * random.f64();
             place.x += (random.f64() - 0.5) * (1.0 - size) * self.spacing;
             area *= size * size * PI / 4.0;
-            self.grains.push(Grain { size: size as f32, shrunk: 1.0, tag: random.u32(..), grips: Default::default() });
+            self.grains.push(Grain {
+                size: size as f32,
+                shrunk: 1.0,
+                tag: random.u32(..),
+                grips: Default::default(),
+            });
         }
         LoosePoint { place, velocity, mass: density * area }
     }
@@ -165,7 +170,8 @@ fn build(matter: Matter, entity: &mut Build<'_>) -> Result<()> {
     let is_staggered = !matter.is_fluid();
     let mut particles = Particles { matter, spacing, born, eased, grains, made };
     let points: Vec<_> = {
-        let (Some(solid), Some(dynamics)) = (entity.get::<Points>(), entity.get::<Dynamics>()) else {
+        let (Some(solid), Some(dynamics)) = (entity.get::<Points>(), entity.get::<Dynamics>())
+        else {
             return Err(Error::input("it needs a Body on the same entity"));
         };
         let (pose, center) = (solid.fit(mesh.positions()).pose(), solid.center());

@@ -1,7 +1,7 @@
 //! Fluids and grains.
 
 use pbd2d::{
-    Id, World,
+    Color, Id, World,
     components::Style,
     particles::{FluidMesh, Pour},
     state::Points,
@@ -12,6 +12,7 @@ use super::{
     theme::{Coat, WATER, fade, mix},
 };
 
+const SAND: Color = Color::hex(0xe8b95c);
 /// How much a fluid hides of another. Where two are stirred together, both colours show.
 const OPACITY: f32 = 0.85;
 /// How far the shade of a grain strays towards its outline's.
@@ -19,19 +20,15 @@ const MOTTLE: f32 = 0.4;
 
 /// They go behind all else, so that a wall hides the rim of what leans on it.
 pub fn paint_fluids(studio: &mut Studio<'_>, world: &World) {
-    let (fluids, ago, theme) = (world.fluids(), ago(studio, world), studio.theme);
-    let coat = |id: &Id| {
-        let style = Style::of(world, *id);
-        let color = style.color.unwrap_or(WATER);
-        theme.body(&style.color(color), 0)
-    };
-    let (Some(first), Ok(whole)) = (fluids.first().map(coat), world.fluid_mesh(&fluids, ago)) else {
+    let (fluids, ago) = (world.fluids(), ago(studio, world));
+    let coats = Vec::from_iter(fluids.iter().map(|id| coat(studio, world, *id, WATER)));
+    let (Some(first), Ok(whole)) = (coats.first(), world.fluid_mesh(&fluids, ago)) else {
         return;
     };
     fill(studio, &whole, first.fill);
-    for id in &fluids[1..] {
+    for (id, coat) in fluids.iter().zip(&coats).skip(1) {
         if let Ok(own) = world.fluid_mesh(&[*id], ago) {
-            fill(studio, &own, fade(coat(id).fill, OPACITY));
+            fill(studio, &own, fade(coat.fill, OPACITY));
         }
     }
     for outline in &whole.outlines {
@@ -42,11 +39,16 @@ pub fn paint_fluids(studio: &mut Studio<'_>, world: &World) {
 }
 
 pub fn paint_grains(studio: &mut Studio<'_>, world: &World, id: Id) {
-    let (Ok(radii), Some(points)) = (world.grain_radii(id), world.get::<Points>(id)) else { return };
-    let Coat { fill, outline } = studio.theme.body(&Style::of(world, id), id.to_bits());
-    let (view, ago, widest) = (studio.view, ago(studio, world), radii.iter().copied().fold(0.0, f64::max));
-    for ((place, velocity), radius) in points.positions().iter().zip(points.velocities()).zip(radii) {
-        let (center, size) = (view.pixel(*place - *velocity * ago), view.length(1.1 * radius).max(0.8));
+    let (Ok(radii), Some(points)) = (world.grain_radii(id), world.get::<Points>(id)) else {
+        return;
+    };
+    let Coat { fill, outline } = coat(studio, world, id, SAND);
+    let (view, ago, widest) =
+        (studio.view, ago(studio, world), radii.iter().copied().fold(0.0, f64::max));
+    for ((place, velocity), radius) in points.positions().iter().zip(points.velocities()).zip(radii)
+    {
+        let (center, size) =
+            (view.pixel(*place - *velocity * ago), view.length(1.1 * radius).max(0.8));
         if view.shows(center - size, center + size) {
             // Its size is random and stays with it, and so serves to pick its shade.
             let shade = MOTTLE * (1000.0 * radius / widest).fract() as f32;
@@ -55,14 +57,23 @@ pub fn paint_grains(studio: &mut Studio<'_>, world: &World, id: Id) {
     }
 }
 
+fn coat(studio: &Studio<'_>, world: &World, id: Id, natural: Color) -> Coat {
+    let style = Style::of(world, id);
+    let color = style.color.unwrap_or(natural);
+    studio.theme.body(&style.color(color), 0)
+}
+
 fn ago(studio: &Studio<'_>, world: &World) -> f64 {
     (1.0 - studio.blend).max(0.0) / world.timing().rate
 }
 
-fn fill(studio: &mut Studio<'_>, mesh: &FluidMesh, color: pbd2d::Color) {
+fn fill(studio: &mut Studio<'_>, mesh: &FluidMesh, color: Color) {
     let vertices = Vec::from_iter(mesh.vertices.iter().map(|at| studio.view.pixel(at.as_dvec2())));
     let outlines = Vec::from_iter(mesh.outlines.iter().map(Vec::as_slice));
     if !outlines.is_empty() {
-        studio.canvas.solid(&Solid { vertices: &vertices, triangles: &mesh.triangles, outlines: &outlines }, color);
+        studio.canvas.solid(
+            &Solid { vertices: &vertices, triangles: &mesh.triangles, outlines: &outlines },
+            color,
+        );
     }
 }

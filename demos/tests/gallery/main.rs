@@ -19,5 +19,6 @@ mod joints;
 mod laws;
 mod loads;
 mod materials;
+mod particles;
 mod released;
 mod rigid;

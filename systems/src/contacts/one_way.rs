@@ -7,7 +7,7 @@
 //! broad phase.
 
 use glam::DVec2;
-use pbd2d_components::body::{Loose, Dynamics, Kinematic, Points, RestMesh};
+use pbd2d_components::body::{Dynamics, Kinematic, Loose, Points, RestMesh};
 use pbd2d_components::contacts::{OneWay, Surface};
 use pbd2d_components::geometry::{Pose, extent};
 use pbd2d_components::settings::Physics;
@@ -77,7 +77,9 @@ impl System for OneWayObstacles {
         };
         world.with_resource(|world, Scratch { bodies, passing, freed }| {
             bodies.clear();
-            for (id, points, surface) in world.ecs_mut().query_mut::<(&Id, &Points, &Surface)>().without::<&Loose>() {
+            for (id, points, surface) in
+                world.ecs_mut().query_mut::<(&Id, &Points, &Surface)>().without::<&Loose>()
+            {
                 bodies
                     .push((*id, swept(points.positions(), points.velocities(), surface.radius())));
             }

@@ -23,7 +23,13 @@ params! {
 }
 
 impl BodySystem for Wind {
-    type Parts = (&'static mut Points, &'static Dynamics, &'static RestMesh, &'static forces::Wind, Option<&'static Loose>);
+    type Parts = (
+        &'static mut Points,
+        &'static Dynamics,
+        &'static RestMesh,
+        &'static forces::Wind,
+        Option<&'static Loose>,
+    );
 
     const ROLE: Role = Role::force().serves(&["Wind"]).keeps_finite();
 
@@ -35,7 +41,11 @@ impl BodySystem for Wind {
                 (wind.drag * step.dt(), dynamics.kept_by_damping(&physics, step.dt()));
             let PointsMut { positions, velocities, inverse_masses, .. } = points.arrays_mut();
             let cell = loose.map_or(0.0, |loose| 4.0 * loose.radius * loose.radius);
-            let catches = mesh.exposure().iter().zip(inverse_masses).map(|(size, w)| drag * (size + cell) * w);
+            let catches = mesh
+                .exposure()
+                .iter()
+                .zip(inverse_masses)
+                .map(|(size, w)| drag * (size + cell) * w);
             for ((velocity, position), catch) in velocities.iter_mut().zip(positions).zip(catches) {
                 *velocity += (air.at(*position) / kept - *velocity) * (catch / (1.0 + catch));
             }

@@ -4,7 +4,7 @@
 //! h²·w/(α + h²·w) of any deformation is the solver's doing.
 
 use hecs::Satisfies;
-use pbd2d_components::body::{Loose, Firmness, Points, RestMesh, RigidBody, Yielding};
+use pbd2d_components::body::{Firmness, Loose, Points, RestMesh, RigidBody, Yielding};
 use pbd2d_components::constraints::{
     Constraints, EdgeLength, Elastic, ElasticTriangle, Implicit, TriangleArea,
 };
@@ -54,8 +54,12 @@ pub fn for_each(
     let (substeps, timing) = (f64::from(world.substeps()), world.timing());
     let (h, raised) =
         (1.0 / (timing.rate * substeps), (substeps / f64::from(timing.substeps)).powi(2));
-    for ((&id, points, mesh), edges, areas, solid, is_yielding) in
-        &mut world.ecs().query::<Body>().without::<&Asleep>().without::<&Delegated>().without::<&Loose>()
+    for ((&id, points, mesh), edges, areas, solid, is_yielding) in &mut world
+        .ecs()
+        .query::<Body>()
+        .without::<&Asleep>()
+        .without::<&Delegated>()
+        .without::<&Loose>()
     {
         if !is_chosen(id) {
             continue;

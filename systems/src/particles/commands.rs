@@ -26,15 +26,20 @@ pub trait Pour: pbd2d_core::Sealed {
 
 impl Pour for World {
     fn pour(&mut self, into: Id, particles: &[(DVec2, DVec2)]) -> Result<()> {
-        let (Some(own), Some(dynamics)) = (self.get::<Particles>(into), self.get::<Dynamics>(into)) else {
+        let (Some(own), Some(dynamics)) = (self.get::<Particles>(into), self.get::<Dynamics>(into))
+        else {
             return Err(self.lacks(into, "Fluid or Grains"));
         };
         let (count, limit) = (own.born.len() + particles.len(), own.matter.limit());
         if count > limit && !particles.is_empty() {
-            return Err(Error::input(format!("this makes {count} particles, more than its limit of {limit}")));
+            return Err(Error::input(format!(
+                "this makes {count} particles, more than its limit of {limit}"
+            )));
         }
         let (mut grown, density) = (Particles::clone(&own), dynamics.material.density);
-        let made = particles.iter().map(|(place, velocity)| grown.make(*place, *velocity, density, self.time()));
+        let made = particles
+            .iter()
+            .map(|(place, velocity)| grown.make(*place, *velocity, density, self.time()));
         let points = Vec::from_iter(made);
         drop((own, dynamics));
         Loose::add(self, into, &points).map_err(|error| error.in_field("particles"))?;
@@ -44,7 +49,9 @@ impl Pour for World {
 
     fn fluids(&self) -> Vec<Id> {
         let mut bodies = self.ecs().query::<(&Id, &Particles)>();
-        let mut fluids = Vec::from_iter(bodies.iter().filter(|(_, own)| own.matter.is_fluid()).map(|(id, _)| *id));
+        let mut fluids = Vec::from_iter(
+            bodies.iter().filter(|(_, own)| own.matter.is_fluid()).map(|(id, _)| *id),
+        );
         fluids.sort_unstable();
         fluids
     }
@@ -57,7 +64,9 @@ impl Pour for World {
             let spacing = own.ok_or_else(|| self.lacks(id, "Fluid"))?.spacing;
             if let Some(points) = self.get::<Points>(id) {
                 let each = points.positions().iter().zip(points.velocities());
-                drops.extend(each.map(|(place, velocity)| Drop { place: *place - *velocity * ago, spacing }));
+                drops.extend(
+                    each.map(|(place, velocity)| Drop { place: *place - *velocity * ago, spacing }),
+                );
             }
         }
         Ok(FluidMesh::around(&drops))

@@ -7,7 +7,9 @@ use glam::DVec2;
 use pbd2d_components::body::{Dynamics, Loose, Points, frame_pose};
 use pbd2d_components::particles::{Drain, Emitter, Nozzle, Particles};
 use pbd2d_components::settings::Physics;
-use pbd2d_core::{Color, Error, Id, Mark, Result, Role, Sketch, Stage, Step, System, World, limits, params};
+use pbd2d_core::{
+    Color, Error, Id, Mark, Result, Role, Sketch, Stage, Step, System, World, limits, params,
+};
 
 use super::Pour;
 
@@ -21,19 +23,26 @@ params! {
 }
 
 impl System for ParticleFlow {
-    const ROLE: Role = Role::new().stages(&[Stage::FrameEnd]).serves(&["Emitter", "Drain"]).keeps_finite();
+    const ROLE: Role =
+        Role::new().stages(&[Stage::FrameEnd]).serves(&["Emitter", "Drain"]).keeps_finite();
 
     fn is_idle(&self, world: &World) -> bool {
         let is_mortal = |own: &Particles| own.matter.lifetime().is_some();
-        !world.has::<&Nozzle>() && !world.has::<&Drain>() && !world.ecs().query::<&Particles>().iter().any(is_mortal)
+        !world.has::<&Nozzle>()
+            && !world.has::<&Drain>()
+            && !world.ecs().query::<&Particles>().iter().any(is_mortal)
     }
 
     fn run(&self, world: &mut World, step: &Step) {
         if step.pass() == 0 {
             let dt = step.frame_dt();
             world.try_defer(move |world| {
-                ids_with::<Particles>(world).into_iter().try_for_each(|body| drain(world, body, dt))?;
-                ids_with::<Nozzle>(world).into_iter().try_for_each(|emitter| emit(world, emitter, dt))
+                ids_with::<Particles>(world)
+                    .into_iter()
+                    .try_for_each(|body| drain(world, body, dt))?;
+                ids_with::<Nozzle>(world)
+                    .into_iter()
+                    .try_for_each(|emitter| emit(world, emitter, dt))
             });
         }
     }
@@ -42,11 +51,23 @@ impl System for ParticleFlow {
     fn draw(&self, world: &World, sketch: &mut Sketch) {
         let mut trace = |id: Id, corners: &[DVec2]| {
             let pose = frame_pose(world, id, world.time());
-            corners.array_windows().for_each(|[from, to]| sketch.add(Mark::Line(pose.apply(*from), pose.apply(*to)), INK));
+            corners.array_windows().for_each(|[from, to]| {
+                sketch.add(Mark::Line(pose.apply(*from), pose.apply(*to)), INK)
+            });
         };
-        for (id, Nozzle { emitter: Emitter { at, velocity, width, .. }, .. }) in &mut world.ecs().query::<(&Id, &Nozzle)>() {
+        for (id, Nozzle { emitter: Emitter { at, velocity, width, .. }, .. }) in
+            &mut world.ecs().query::<(&Id, &Nozzle)>()
+        {
             let ahead = velocity.normalize_or(DVec2::NEG_Y) * *width * 0.7;
-            trace(*id, &[*at + ahead.perp(), *at + ahead.perp() - ahead, *at - ahead.perp() - ahead, *at - ahead.perp()]);
+            trace(
+                *id,
+                &[
+                    *at + ahead.perp(),
+                    *at + ahead.perp() - ahead,
+                    *at - ahead.perp() - ahead,
+                    *at - ahead.perp(),
+                ],
+            );
         }
         for (id, Drain { at, size, .. }) in &mut world.ecs().query::<(&Id, &Drain)>() {
             let (min, max) = (*at - *size / 2.0, *at + *size / 2.0);
@@ -64,17 +85,26 @@ fn ids_with<T: hecs::Component>(world: &World) -> Vec<Id> {
 /// Whether a way meets the box that reaches `half` from the origin.
 fn passes([from, to]: [DVec2; 2], half: DVec2) -> bool {
     let (middle, way) = (from.midpoint(to), (to - from) / 2.0);
-    middle.abs().cmple(half + way.abs()).all() && way.perp_dot(middle).abs() <= way.perp().abs().dot(half)
+    middle.abs().cmple(half + way.abs()).all()
+        && way.perp_dot(middle).abs() <= way.perp().abs().dot(half)
 }
 
 fn drain(world: &mut World, body: Id, dt: f64) -> Result<()> {
-    let (Some(points), Some(own)) = (world.get::<Points>(body), world.get::<Particles>(body)) else { return Ok(()) };
+    let (Some(points), Some(own)) = (world.get::<Points>(body), world.get::<Particles>(body))
+    else {
+        return Ok(());
+    };
     let oldest = own.matter.lifetime().map_or(f64::MIN, |lifetime| world.time() - lifetime);
     let mut is_kept = Vec::from_iter(own.born.iter().map(|born| *born > oldest));
     for (id, drain) in &mut world.ecs().query::<(&Id, &Drain)>() {
         let pose = frame_pose(world, *id, world.time());
-        for ((place, velocity), is_kept) in points.positions().iter().zip(points.velocities()).zip(&mut is_kept) {
-            *is_kept &= !passes([*place - *velocity * dt, *place].map(|end| pose.undo(end) - drain.at), drain.size / 2.0);
+        for ((place, velocity), is_kept) in
+            points.positions().iter().zip(points.velocities()).zip(&mut is_kept)
+        {
+            *is_kept &= !passes(
+                [*place - *velocity * dt, *place].map(|end| pose.undo(end) - drain.at),
+                drain.size / 2.0,
+            );
         }
     }
     drop((points, own));
@@ -82,8 +112,12 @@ fn drain(world: &mut World, body: Id, dt: f64) -> Result<()> {
 }
 
 fn emit(world: &mut World, id: Id, dt: f64) -> Result<()> {
-    let Some(mut nozzle) = world.get::<Nozzle>(id).map(|own| Nozzle::clone(&own)) else { return Ok(()) };
-    let (Some(own), Some(dynamics)) = (world.get::<Particles>(nozzle.body), world.get::<Dynamics>(nozzle.body)) else {
+    let Some(mut nozzle) = world.get::<Nozzle>(id).map(|own| Nozzle::clone(&own)) else {
+        return Ok(());
+    };
+    let (Some(own), Some(dynamics)) =
+        (world.get::<Particles>(nozzle.body), world.get::<Dynamics>(nozzle.body))
+    else {
         return Ok(());
     };
     let (spacing, limit) = (own.spacing, own.matter.limit());
@@ -91,10 +125,13 @@ fn emit(world: &mut World, id: Id, dt: f64) -> Result<()> {
     let gravity = Physics::of(world).effective_gravity() + dynamics.acceleration;
     drop((own, dynamics));
 
-    let (Emitter { at, velocity, width, .. }, pose) = (nozzle.emitter.clone(), frame_pose(world, id, world.time()));
-    let (at, velocity, across) = (pose.apply(at), pose.turn(velocity), (width / spacing).round().max(1.0));
+    let (Emitter { at, velocity, width, .. }, pose) =
+        (nozzle.emitter.clone(), frame_pose(world, id, world.time()));
+    let (at, velocity, across) =
+        (pose.apply(at), pose.turn(velocity), (width / spacing).round().max(1.0));
     let rate = velocity.length() * width / (across * spacing * spacing);
-    let (due, pitch) = (nozzle.due + rate * dt, velocity.normalize_or_zero().perp() * width / across);
+    let (due, pitch) =
+        (nozzle.due + rate * dt, velocity.normalize_or_zero().perp() * width / across);
     // Neighbouring lanes are out of step, or a jet that speeds up would part into stripes.
     let lane = |lane: usize| {
         let (lead, side) = ((lane as f64 * STAGGER).fract(), lane as f64 - (across - 1.0) / 2.0);
@@ -108,12 +145,15 @@ fn emit(world: &mut World, id: Id, dt: f64) -> Result<()> {
     if particles.len() > room {
         particles.pop();
         let name = world.name(nozzle.body).unwrap_or_default();
-                let cause = format!("{name:?} has reached its limit of {limit} particles, and no more are poured");
+        let cause =
+            format!("{name:?} has reached its limit of {limit} particles, and no more are poured");
         world.warn(Error::input(format!("{cause}; raise its limit, or add a Drain or a lifetime")));
-}
+    }
     nozzle.due = due.fract();
     let body = nozzle.body;
-    if let Some(Ok(own)) = world.entity(id).map(|entity| world.ecs_mut().query_one_mut::<&mut Nozzle>(entity)) {
+    if let Some(Ok(own)) =
+        world.entity(id).map(|entity| world.ecs_mut().query_one_mut::<&mut Nozzle>(entity))
+    {
         *own = nozzle;
     }
     if particles.is_empty() { Ok(()) } else { world.pour(body, &particles) }

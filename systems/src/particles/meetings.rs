@@ -14,7 +14,11 @@ use crate::contacts::{Contact, ContactSource, End, Nearness};
 pub struct Source(Vec<Meeting>);
 
 pub fn derive(world: &mut World, id: Id) {
-    let is_stale = || world.resource::<Source>().is_some_and(|source| source.0.iter().any(|own| own.entities[0] == id));
+    let is_stale = || {
+        world
+            .resource::<Source>()
+            .is_some_and(|source| source.0.iter().any(|own| own.entities[0] == id))
+    };
     if world.get::<Particles>(id).is_some() || is_stale() {
         publish(world);
     }
@@ -29,7 +33,10 @@ pub fn publish(world: &mut World) {
 
 pub fn entry(Meetings(list): &mut Meetings, entities: [Id; 2], is_sensor: bool) -> &mut Meeting {
     let index = list.binary_search_by_key(&entities, |own| own.entities).unwrap_or_else(|index| {
-        list.insert(index, Meeting { entities, impulse: DVec2::ZERO, pressed: 0.0, place: DVec2::ZERO, is_sensor });
+        list.insert(
+            index,
+            Meeting { entities, impulse: DVec2::ZERO, pressed: 0.0, place: DVec2::ZERO, is_sensor },
+        );
         index
     });
     &mut list[index]
@@ -37,9 +44,11 @@ pub fn entry(Meetings(list): &mut Meetings, entities: [Id; 2], is_sensor: bool) 
 
 /// Adds what has passed in a round.
 pub fn record(meetings: &mut Meetings, touches: &Touches, pool: &Pool, walls: &Walls) {
-    let ids = |cloud: u32, wall: u32| [pool.clouds[cloud as usize].id, walls.list[wall as usize].id];
+    let ids =
+        |cloud: u32, wall: u32| [pool.clouds[cloud as usize].id, walls.list[wall as usize].id];
     for touch in &touches.list {
-        let (own, size) = (entry(meetings, ids(touch.cloud, touch.wall), false), touch.impulse().length());
+        let (own, size) =
+            (entry(meetings, ids(touch.cloud, touch.wall), false), touch.impulse().length());
         if size > 0.0 {
             (own.impulse, own.pressed) = (own.impulse + touch.impulse(), own.pressed + size);
             own.place = own.place.lerp(touch.place, size / own.pressed);
@@ -57,11 +66,20 @@ impl ContactSource for Source {
         }
     }
 
-    fn contacts(&self, world: &World, is_wanted: &dyn Fn([Id; 2]) -> bool, visit: &mut dyn FnMut(Contact)) {
+    fn contacts(
+        &self,
+        world: &World,
+        is_wanted: &dyn Fn([Id; 2]) -> bool,
+        visit: &mut dyn FnMut(Contact),
+    ) {
         let touched = self.0.iter().filter(|own| own.is_sensor || own.pressed > 0.0);
-        for own in touched.filter(|own| is_wanted(own.entities) && own.entities.iter().all(|id| world.name(*id).is_some())) {
-            let mut contact = Contact::new(own.entities.map(End::Whole), own.impulse.normalize_or(DVec2::Y), 0.0);
-            (contact.place, contact.normal_impulse, contact.friction) = (own.place, own.impulse.length(), 0.0);
+        for own in touched.filter(|own| {
+            is_wanted(own.entities) && own.entities.iter().all(|id| world.name(*id).is_some())
+        }) {
+            let mut contact =
+                Contact::new(own.entities.map(End::Whole), own.impulse.normalize_or(DVec2::Y), 0.0);
+            (contact.place, contact.normal_impulse, contact.friction) =
+                (own.place, own.impulse.length(), 0.0);
             visit(contact);
         }
     }

@@ -10,18 +10,20 @@
 //! It uses nothing that a plug-in could not.
 
 mod commands;
+mod density;
 mod flow;
 mod grains;
 mod guard;
-mod kernels;
 mod lanes;
 mod meetings;
 mod order;
 mod pace;
 mod pool;
+mod pressure;
 mod search;
 mod solver;
 mod surface;
+mod sweep;
 mod touches;
 mod waking;
 mod walls;

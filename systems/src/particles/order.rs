@@ -1,7 +1,7 @@
 //! Finds neighbours without listing them.
 //!
 //! Particles are sorted into rows as high as their reach, and along each row. Rows are about equally dense, so the
-//! neighbours of eight particles in a row are reached by sliding a window of eight along the three rows around them. Each
+//! neighbours of eight particles in a row are reached by sliding a window of eight along their own row and the next. Each
 //! position of the window is a diagonal: eight pairs, loaded with no gather.
 
 use std::ops::Range;
@@ -15,8 +15,7 @@ use super::pool::{Pool, empty_for};
 pub const LANES: usize = 8;
 /// Places are whole numbers with so many bits to the reach. Their differences are exact at any distance from the origin.
 pub const REACH_BITS: u32 = 20;
-/// Two particles are neighbours if their rows are and their columns are no further apart than this. That holds both ways
-/// however they move, and so momentum is kept.
+/// The columns in a reach.
 pub const WINDOW: i32 = 8;
 const COLUMN_BITS: u32 = REACH_BITS - WINDOW.ilog2();
 /// The most bits that one step of the sort looks at.
@@ -35,8 +34,8 @@ pub struct Row {
     pub slots: Range<usize>,
 }
 
-/// For eight slots, the first slots of the windows in the row below, their own and the one above.
-pub type Diagonals = [Range<u32>; 3];
+/// For eight slots, the first slots of the windows further along their own row, and in the one above.
+pub type Diagonals = [Range<u32>; 2];
 
 #[derive(Default)]
 pub struct Order {
@@ -48,9 +47,9 @@ pub struct Order {
     spare: Vec<Key>,
     counts: Vec<u32>,
     pub rows: Vec<Row>,
-    /// For each slot, its particle or [`NONE`]. A row starts at a multiple of eight, and seven or more empty slots lie around it.
+    /// For each slot, its particle or [`NONE`]. A row starts at a multiple of eight, and has eight or more empty slots of its own on each side.
     pub particles: Vec<u32>,
-    /// For each slot. That of an empty one is near no other.
+    /// For each slot. That of an empty one is negative.
     pub columns: Vec<i32>,
     pub diagonals: Vec<Diagonals>,
 }
@@ -60,7 +59,8 @@ impl Order {
     #[inline(always)]
     pub fn whole(&self, place: DVec2) -> I64Vec2 {
         const LARGE: f64 = (3_u64 << 51) as f64;
-        let sum = (place * self.scale).max(DVec2::splat(-FURTHEST)).min(DVec2::splat(FURTHEST)) + LARGE;
+        let sum =
+            (place * self.scale).max(DVec2::splat(-FURTHEST)).min(DVec2::splat(FURTHEST)) + LARGE;
         I64Vec2::new(sum.x.to_bits() as i64, sum.y.to_bits() as i64) - LARGE.to_bits() as i64
     }
 
@@ -72,13 +72,17 @@ impl Order {
     }
 
     pub fn sort(&mut self, pool: &Pool, level: Level) {
-        (self.scale, self.origin) = (f64::from(1 << REACH_BITS) / (2.0 * pool.widest), I64Vec2::ZERO);
+        (self.scale, self.origin) =
+            (f64::from(1 << REACH_BITS) / (2.0 * pool.widest), I64Vec2::ZERO);
         self.origin = self.cell(pool.bounds.0);
         let (mut keys, last) = (std::mem::take(&mut self.keys), self.cell(pool.bounds.1));
         keys.clear();
-        keys.extend((0..pool.particles.len() as u32).zip(&pool.particles).map(|(particle, own)| {
-            Key { cell: self.cell(own.place).min(last).max(I64Vec2::ZERO).as_uvec2().into(), particle }
-        }));
+        keys.extend((0..pool.particles.len() as u32).zip(&pool.particles).map(
+            |(particle, own)| Key {
+                cell: self.cell(own.place).min(last).max(I64Vec2::ZERO).as_uvec2().into(),
+                particle,
+            },
+        ));
         self.spare.resize(keys.len(), Key::default());
         for (axis, last) in last.to_array().into_iter().enumerate() {
             let bits = last.max(1).ilog2() + 1;
@@ -105,21 +109,28 @@ impl Order {
     fn lay_out(&mut self, keys: &[Key]) {
         let Self { rows, particles, columns, .. } = self;
         rows.clear();
-        let slots = keys.len() + keys.len() / 8;
+        let slots = keys.len() + keys.len() / 4;
         empty_for(particles, slots);
         empty_for(columns, slots);
         let pad = |particles: &mut Vec<u32>, columns: &mut Vec<i32>| {
-            let slots = particles.len()..(particles.len() + LANES - 1).next_multiple_of(LANES);
-            particles.resize(slots.end, NONE);
-            columns.extend(slots.map(|slot| -(1 << 30) + (slot % (1 << 24)) as i32 * 4 * WINDOW));
+            particles.resize((particles.len() + LANES).next_multiple_of(LANES), NONE);
+            columns.resize(particles.len(), -(1 << 30));
         };
         for row in keys.chunk_by(|a, b| a.cell[1] == b.cell[1]) {
             pad(particles, columns);
-            rows.push(Row { number: row[0].cell[1], slots: particles.len()..particles.len() + row.len() });
+            rows.push(Row {
+                number: row[0].cell[1],
+                slots: particles.len()..particles.len() + row.len(),
+            });
             particles.extend(row.iter().map(|key| key.particle));
             columns.extend(row.iter().map(|key| key.cell[0] as i32));
+            pad(particles, columns);
         }
-        pad(particles, columns);
+    }
+
+    /// The first of the empty slots before a row, or after the last row the number of slots.
+    pub fn start_of(&self, row: usize) -> usize {
+        self.rows.get(row).map_or(self.particles.len(), |row| row.slots.start - LANES)
     }
 
     #[inline(always)]
@@ -129,22 +140,32 @@ impl Order {
         diagonals.resize(columns.len() / LANES, Diagonals::default());
         let lanes = i32x8::load_array(simd, [0, 1, 2, 3, 4, 5, 6, 7]);
         for (index, row) in rows.iter().enumerate() {
-            for side in 0..3 {
-                let other = rows.get((index + side).wrapping_sub(1));
-                let Some(other) = other.filter(|other| other.number.abs_diff(row.number) <= 1) else {
-                    continue;
-                };
-                let (others, mut next) = (&columns[..other.slots.end], [other.slots.start; 2]);
-                for first in row.slots.clone().step_by(LANES) {
-                    let last = columns[(first + LANES).min(row.slots.end) - 1];
-                    let own = i32x8::from_slice(simd, &columns[first..first + LANES]);
-                    let own = own.simd_lt(0).select(i32x8::splat(simd, last), own);
-                    let from = first_at(others, &mut next[0], own - WINDOW, last - WINDOW);
-                    let to = first_at(others, &mut next[1], own + (WINDOW + 1), last + WINDOW + 1);
-                    let is_any = from.simd_lt(to);
-                    let start = is_any.select(from - lanes, i32x8::splat(simd, i32::MAX)).reduce_min();
-                    let end = is_any.select(to - lanes, i32x8::splat(simd, 0)).reduce_max();
-                    diagonals[first / LANES][side] = start.min(end) as u32..end as u32;
+            let above = rows.get(index + 1).filter(|above| above.number == row.number + 1);
+            let mut next = [
+                row.slots.start,
+                above.map_or(0, |above| above.slots.start),
+                above.map_or(0, |above| above.slots.start),
+            ];
+            for first in row.slots.clone().step_by(LANES) {
+                let last = columns[(first + LANES).min(row.slots.end) - 1];
+                let own = i32x8::from_slice(simd, &columns[first..first + LANES]);
+                let (is_real, zero) = (own.simd_ge(0), i32x8::splat(simd, 0));
+                let to = first_at(
+                    &columns[..row.slots.end],
+                    &mut next[0],
+                    own + (WINDOW + 1),
+                    last + WINDOW + 1,
+                );
+                let end = is_real.select(to - lanes, zero).reduce_max();
+                diagonals[first / LANES][0] = first as u32 + 1..end as u32;
+                if let Some(others) = above.map(|above| &columns[..above.slots.end]) {
+                    let from = first_at(others, &mut next[1], own - WINDOW, last - WINDOW);
+                    let to = first_at(others, &mut next[2], own + (WINDOW + 1), last + WINDOW + 1);
+                    let is_any = is_real & from.simd_lt(to);
+                    let start =
+                        is_any.select(from - lanes, i32x8::splat(simd, i32::MAX)).reduce_min();
+                    let end = is_any.select(to - lanes, zero).reduce_max();
+                    diagonals[first / LANES][1] = start.min(end) as u32..end as u32;
                 }
             }
         }
@@ -155,24 +176,28 @@ impl Order {
     pub fn rows_between(&self, low: f64, high: f64) -> Range<usize> {
         let (low, high) = (self.cell(DVec2::splat(low)).y, self.cell(DVec2::splat(high)).y);
         let number = |row: &Row| i64::from(row.number);
-        self.rows.partition_point(|row| number(row) < low)..self.rows.partition_point(|row| number(row) <= high)
+        self.rows.partition_point(|row| number(row) < low)
+            ..self.rows.partition_point(|row| number(row) <= high)
     }
 
     /// The height of the middle of a row, in metres.
     #[inline]
     pub fn middle(&self, row: &Row) -> f64 {
-        ((i64::from(row.number) + self.origin[1]) as f64 + 0.5) * f64::from(1 << REACH_BITS) / self.scale
+        ((i64::from(row.number) + self.origin[1]) as f64 + 0.5) * f64::from(1 << REACH_BITS)
+            / self.scale
     }
 
     /// The slots of a row from one x to another, and perhaps a column further.
     #[inline]
     pub fn slots_between(&self, row: &Row, left: f64, right: f64) -> Range<usize> {
-        let (left, right) = (self.cell(DVec2::splat(left)).x as i32, self.cell(DVec2::splat(right)).x as i32);
+        let (left, right) =
+            (self.cell(DVec2::splat(left)).x as i32, self.cell(DVec2::splat(right)).x as i32);
         let columns = &self.columns[row.slots.clone()];
         if right < columns[0] || left > columns[columns.len() - 1] {
             return 0..0;
         }
-        let first_from = |bound| row.slots.start + columns.partition_point(|column| *column < bound);
+        let first_from =
+            |bound| row.slots.start + columns.partition_point(|column| *column < bound);
         first_from(left)..first_from(right + 1)
     }
 }

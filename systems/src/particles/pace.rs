@@ -1,17 +1,12 @@
 //! How stiff particles must be, and so how many passes they take.
 //!
 //! Sound may cross little more than a spacing in a pass. Its speed c is chosen so that the present load compresses them by
-//! under 1%: c² = p/(ρ·0.01). A puddle then takes one pass a substep, and a deep tank several.
+//! about 1.5%: c² = p/(ρ·0.015). A puddle then takes one pass a substep, and a deep tank several.
 
 use pbd2d_components::particles::Pace;
 
 use super::order::LANES;
 use super::pool::{Cloud, Pool};
-
-pub fn tune(name: &str, default: f64) -> f64 {
-    static T: std::sync::LazyLock<std::collections::HashMap<String, f64>> = std::sync::LazyLock::new(|| std::env::vars().filter_map(|(k, v)| Some((k, v.parse().ok()?))).collect());
-    T.get(name).copied().unwrap_or(default)
-}
 
 /// The spacings that sound crosses in a pass.
 const COURANT: f64 = 1.2;
@@ -34,8 +29,12 @@ const THICKEST: f64 = 0.11;
 const TAUT: f64 = 10.0;
 /// The load that grains count as for each unit of depth and gravity. They give far more than a fluid does.
 const GRAINS_YIELD: f64 = 6.0;
+/// The share of a lasting compression that is eased, the passes which that takes, and its greatest rate in 1/s.
+pub const EASED: f32 = 0.2;
+const EASING_PASSES: f64 = 25.0;
+const EASING_RATE: f64 = 1.5;
 /// The passes from one sort to the next, at most.
-const ROUND: u32 = 4;
+const ROUND: u32 = 5;
 
 /// What one substep is stepped with.
 #[derive(Clone, Copy, Default)]
@@ -60,7 +59,7 @@ impl Stiffness {
     /// Sets the speed of sound for a substep of `h` seconds. When it rises, the particles keep their pressure.
     pub fn choose(pace: &mut Pace, pool: &Pool, h: f64) -> Self {
         let asked = |cloud: &Cloud| {
-            let taut = tune("TAUT", TAUT) * (cloud.tension / (pool.lightest * cloud.spacing)).sqrt();
+            let taut = TAUT * (cloud.tension / (pool.lightest * cloud.spacing)).sqrt();
             taut.max(cloud.viscosity / (THICKEST * pool.finest))
         };
         let [least, most] = SOUND.map(|own| own * pool.finest);
@@ -68,19 +67,19 @@ impl Stiffness {
         if pace.sound == 0.0 {
             pace.load = pool.clouds.iter().map(|cloud| weight(pool, cloud)).fold(0.0, f64::max);
         }
-        let (old, needed) = (pace.sound, (pace.load / tune("LASTING", LASTING)).sqrt().clamp(least, most));
+        let (old, needed) = (pace.sound, (pace.load / LASTING).sqrt().clamp(least, most));
         if needed > old {
             let reachable = if old == 0.0 { f64::MAX } else { old * (1.0 + RISE * h) };
             pace.sound = (1.03 * needed).min(reachable).max(least);
-        } else if old > tune("SPARE",SPARE) * needed {
-            pace.sound = (old / (1.0 + tune("FALL",FALL) * h)).min(SPARE * most);
+        } else if old > SPARE * needed {
+            pace.sound = (old / (1.0 + FALL * h)).min(SPARE * most);
         }
 
-        let (sound, tick) = (pace.sound, tune("COURANT", COURANT) * pool.finest / pace.sound);
+        let (sound, tick) = (pace.sound, COURANT * pool.finest / pace.sound);
         let passes = (h / tick).ceil().max(1.0) as u32;
         let rounds = passes.div_ceil(ROUND);
         let passes = passes.div_ceil(rounds);
-        let [viscosity, most_viscosity] = [tune("CALM", CALM), THICKEST].map(|share| share * sound * pool.finest);
+        let [viscosity, most_viscosity] = [CALM, THICKEST].map(|share| share * sound * pool.finest);
         let dt = h / (f64::from(rounds) * f64::from(passes));
         let relief = if old > 0.0 { (1.0 - (old / sound).powi(2)).max(0.0) as f32 } else { 0.0 };
         Self { sound, tick, viscosity, most_viscosity, relief, rounds, passes, dt }
@@ -91,12 +90,17 @@ impl Stiffness {
         cloud.viscosity.clamp(self.viscosity, self.most_viscosity)
     }
 
+    /// The share of the way that an eased compression creeps in `dt` seconds, and the most that it may.
+    pub fn creep(&self, dt: f64) -> [f32; 2] {
+        [(dt / (EASING_PASSES * self.tick)) as f32, (EASING_RATE * dt) as f32]
+    }
+
     /// Takes note of the compression that a substep of `h` seconds has ended with.
     pub fn observe(&self, pace: &mut Pace, compression: f64, h: f64) {
         let load = compression * self.sound * self.sound;
         if load.is_finite() {
-            pace.load += (load - pace.load) * (h / tune("MEMORY",MEMORY)).min(1.0);
-            pace.load = pace.load.max(load * tune("LASTING", LASTING) / tune("PASSING", PASSING));
+            pace.load += (load - pace.load) * (h / MEMORY).min(1.0);
+            pace.load = pace.load.max(load * LASTING / PASSING);
         }
     }
 }
@@ -104,8 +108,10 @@ impl Stiffness {
 /// The load of a body that stands on its lowest particle.
 fn weight(pool: &Pool, cloud: &Cloud) -> f64 {
     let depths = pool.particles[cloud.range.clone()].iter().map(|own| own.place.dot(cloud.gravity));
-    let (top, bottom) = depths.fold((f64::MAX, f64::MIN), |(top, bottom), own| (top.min(own), bottom.max(own)));
-    (bottom - top) * cloud.density / pool.lightest * if cloud.is_fluid { 2.0 / 3.0 } else { tune("GW",GRAINS_YIELD) }
+    let (top, bottom) =
+        depths.fold((f64::MAX, f64::MIN), |(top, bottom), own| (top.min(own), bottom.max(own)));
+    (bottom - top) * cloud.density / pool.lightest
+        * if cloud.is_fluid { 2.0 / 3.0 } else { GRAINS_YIELD }
 }
 
 /// The mean of some compressions, each weighted by itself. A few alone count for little.

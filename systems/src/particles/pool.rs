@@ -23,7 +23,14 @@ pub struct Particle {
 
 impl Particle {
     /// What stands in an empty slot.
-    pub const NONE: Self = Self { place: DVec2::ZERO, velocity: DVec2::ZERO, inverse_mass: 0.0, area: 0.0, eased: 0.0, cloud: 0 };
+    pub const NONE: Self = Self {
+        place: DVec2::ZERO,
+        velocity: DVec2::ZERO,
+        inverse_mass: 0.0,
+        area: 0.0,
+        eased: 0.0,
+        cloud: 0,
+    };
 }
 
 /// Empties a list and makes room in it, with less to spare than its own doubling would leave.
@@ -108,20 +115,26 @@ impl Pool {
         }));
         self.clouds.sort_unstable_by_key(|cloud| cloud.id);
         let spacings = || self.clouds.iter().map(|cloud| cloud.spacing);
-        (self.widest, self.finest) = (spacings().fold(0.0, f64::max), spacings().fold(f64::MAX, f64::min));
+        (self.widest, self.finest) =
+            (spacings().fold(0.0, f64::max), spacings().fold(f64::MAX, f64::min));
 
         self.particles.clear();
         self.grains.clear();
         for (index, cloud) in (0..).zip(&mut self.clouds) {
             let parts = world.ecs_mut().query_one_mut::<(&Points, &Particles)>(cloud.entity);
             let Ok((points, own)) = parts else { continue };
-            let (first, cell) = (self.particles.len(), (cloud.spacing / self.widest).powi(2) as f32);
+            let (first, cell) =
+                (self.particles.len(), (cloud.spacing / self.widest).powi(2) as f32);
             let (fall, rate) = (cloud.gravity * h, 1.0 / h);
             let moves = points.previous().iter().zip(points.positions());
             let each = moves.zip(points.inverse_masses()).zip(&own.eased);
             self.particles.extend(each.map(|(((from, to), inverse_mass), eased)| Particle {
                 place: *from,
-                velocity: if *inverse_mass > 0.0 { (*to - *from) * rate - fall } else { DVec2::ZERO },
+                velocity: if *inverse_mass > 0.0 {
+                    (*to - *from) * rate - fall
+                } else {
+                    DVec2::ZERO
+                },
                 inverse_mass: *inverse_mass as f32,
                 area: cell,
                 eased: *eased,
@@ -132,7 +145,9 @@ impl Pool {
             }
             (cloud.range, cloud.first_grain) = (first..self.particles.len(), self.grains.len());
             self.grains.extend(&own.grains);
-            if let (Some(particle), Some(mass)) = (self.particles.get(first), points.masses().first()) {
+            if let (Some(particle), Some(mass)) =
+                (self.particles.get(first), points.masses().first())
+            {
                 cloud.density = mass / (f64::from(particle.area) * self.widest * self.widest);
             }
         }
@@ -151,7 +166,8 @@ impl Pool {
     /// Leaves each point with the move from which `StepEnd` derives its velocity.
     pub fn write(&self, world: &mut World, h: f64) {
         for cloud in &self.clouds {
-            let parts = world.ecs_mut().query_one_mut::<(&mut Points, &mut Particles)>(cloud.entity);
+            let parts =
+                world.ecs_mut().query_one_mut::<(&mut Points, &mut Particles)>(cloud.entity);
             let Ok((points, own)) = parts else { continue };
             let PointsMut { positions, previous, .. } = points.arrays_mut();
             let each = positions.iter_mut().zip(previous).zip(&mut own.eased);

@@ -19,7 +19,7 @@ use super::pool::Pool;
 use super::search::Search;
 use super::touches::Touches;
 use super::walls::{Walls, overlap};
-use super::{kernels, meetings, waking};
+use super::{density, meetings, pressure, waking};
 use crate::maths::simd::level_of;
 
 /// An overlay runs from the first to the second.
@@ -51,10 +51,16 @@ struct Workspace {
 }
 
 impl System for ParticleSolver {
-    const ROLE: Role = Role::solver().serves(&["Fluid", "Grains"]).needs(&["ParticleGuard"]).before(&["RigidSolver", "Direct"]).implied();
+    const ROLE: Role = Role::solver()
+        .serves(&["Fluid", "Grains"])
+        .needs(&["ParticleGuard"])
+        .before(&["RigidSolver", "Direct"])
+        .implied()
+        .keeps_finite();
 
     fn is_idle(&self, world: &World) -> bool {
-        !world.has::<&Particles>() && world.resource::<Meetings>().is_none_or(|own| own.0.is_empty())
+        !world.has::<&Particles>()
+            && world.resource::<Meetings>().is_none_or(|own| own.0.is_empty())
     }
 
     fn run(&self, world: &mut World, step: &Step) {
@@ -62,7 +68,9 @@ impl System for ParticleSolver {
             return;
         }
         world.with_resource(|world, workspace: &mut Workspace| {
-            world.with_resource(|world, meetings: &mut Meetings| workspace.run(world, meetings, step));
+            world.with_resource(|world, meetings: &mut Meetings| {
+                workspace.run(world, meetings, step)
+            });
             if !workspace.to_wake.is_empty() {
                 wake_islands(world, &workspace.to_wake);
             }
@@ -78,13 +86,18 @@ impl System for ParticleSolver {
         let dots = bodies.iter().flat_map(|(points, own)| {
             let is_by_speed = level == Some(1) || !own.matter.is_fluid();
             let each = points.positions().iter().zip(points.velocities()).zip(&own.eased);
-            each.map(move |((at, velocity), eased)| (*at, if is_by_speed { velocity.length() } else { f64::from(eased.max(0.0)) }))
+            each.map(move |((at, velocity), eased)| {
+                (*at, if is_by_speed { velocity.length() } else { f64::from(eased.max(0.0)) })
+            })
         });
         let dots = Vec::from_iter(dots);
         let most = 2.5 * dots.iter().map(|(_, value)| value).sum::<f64>() / dots.len() as f64;
         for (place, value) in dots {
-            let ([cold, hot], share) = (COLD_TO_HOT.map(Color::rgba), (value / most.max(f64::MIN_POSITIVE)).min(1.0));
-            let mixed = |at: usize| (f64::from(cold[at]) * (1.0 - share) + f64::from(hot[at]) * share) as u8;
+            let ([cold, hot], share) =
+                (COLD_TO_HOT.map(Color::rgba), (value / most.max(f64::MIN_POSITIVE)).min(1.0));
+            let mixed = |at: usize| {
+                (f64::from(cold[at]) * (1.0 - share) + f64::from(hot[at]) * share) as u8
+            };
             sketch.add(Mark::Dot(place), Color::from_rgba(std::array::from_fn(mixed)));
         }
     }
@@ -102,7 +115,10 @@ impl Workspace {
         self.pool.read(world, step.dt());
         if step.substep() == 0 {
             waking::find_approached(world, step.frame_dt(), &mut self.to_wake);
-            meetings.0.retain(|own| world.get::<Asleep>(own.entities[0]).is_some() && world.name(own.entities[1]).is_some());
+            meetings.0.retain(|own| {
+                world.get::<Asleep>(own.entities[0]).is_some()
+                    && world.name(own.entities[1]).is_some()
+            });
             self.join_clouds(meetings);
         }
         if self.pool.particles.is_empty() {
@@ -117,7 +133,8 @@ impl Workspace {
             compression = self.round(&stiffness, (level, step));
             stiffness.relief = 0.0;
             meetings::record(meetings, &self.touches, &self.pool, &self.walls);
-            let touched = self.touches.list.iter().map(|touch| &self.walls.list[touch.wall as usize]);
+            let touched =
+                self.touches.list.iter().map(|touch| &self.walls.list[touch.wall as usize]);
             self.to_wake.extend(touched.filter(|wall| wall.is_asleep).map(|wall| wall.id));
         }
         stiffness.observe(&mut own_pace, compression, step.dt());
@@ -133,7 +150,11 @@ impl Workspace {
         boxes.clear();
         for cloud in clouds.iter().filter(|_| clouds.len() > 1) {
             let own = extent(particles[cloud.range.clone()].iter().map(|own| own.place));
-            for (other, _) in clouds.iter().zip(&*boxes).filter(|(_, other)| overlap(own, **other, waking::NEAR * widest)) {
+            for (other, _) in clouds
+                .iter()
+                .zip(&*boxes)
+                .filter(|(_, other)| overlap(own, **other, waking::NEAR * widest))
+            {
                 meetings::entry(meetings, [cloud.id, other.id], false);
             }
             boxes.push(own);
@@ -141,24 +162,36 @@ impl Workspace {
     }
 
     /// Returns the typical compression that it ends with.
-    fn round(&mut self, stiffness: &Stiffness, (level, step): (fearless_simd::Level, &Step)) -> f64 {
+    fn round(
+        &mut self,
+        stiffness: &Stiffness,
+        (level, step): (fearless_simd::Level, &Step),
+    ) -> f64 {
         let Self { pool, order, lanes, walls, search, touches, pairs, .. } = self;
         let Stiffness { dt, passes, .. } = *stiffness;
         order.sort(pool, level);
         lanes.read(pool, order, stiffness);
-        dispatch!(level, simd => kernels::make_room(simd, lanes, order));
+        density::make_room(lanes, order, (level, step));
         pairs.find(pool, order, lanes, stiffness, level);
         search.run(pool, order, walls, dt * f64::from(passes));
         touches.list(search, (pool, order), walls, lanes, stiffness);
 
-        let (has_fluid, mut of_grains) = (pool.grains.len() < pool.particles.len(), Compression::default());
+        let (has_fluid, mut of_grains) =
+            (pool.grains.len() < pool.particles.len(), Compression::default());
         for pass in 0..passes {
             if has_fluid {
                 touches.crowd(lanes);
-                kernels::push(lanes, pool, order, (stiffness, pass), (level, step));
+                density::weigh(
+                    lanes,
+                    order,
+                    stiffness,
+                    if pass == 0 { stiffness.relief } else { 0.0 },
+                    (level, step),
+                );
+                pressure::push(lanes, pool, order, (stiffness, pass), (level, step));
             }
             of_grains = pairs.push(lanes, order, stiffness);
-            dispatch!(level, _ => lanes.accelerate(dt as f32));
+            dispatch!(level, _ => lanes.fall(dt as f32));
             touches.push(lanes, &mut walls.movers, pool, stiffness);
             dispatch!(level, simd => lanes.advance(simd, (dt * order.scale) as f32));
             walls.advance(dt);
@@ -174,12 +207,17 @@ impl Workspace {
         if stiffness.rounds > 1 {
             pool.measure();
         }
-        Compression::of(&lanes.strain).typical().max(of_grains.typical())
+        let of_fluid = if has_fluid { Compression::of(&lanes.strain).typical() } else { 0.0 };
+        of_fluid.max(of_grains.typical())
     }
 }
 
 impl System for ParticleGuard {
-    const ROLE: Role = Role::solver().needs(&["ParticleSolver"]).after(&["ParticleSolver", "RigidEnd"]).implied().keeps_finite();
+    const ROLE: Role = Role::solver()
+        .needs(&["ParticleSolver"])
+        .after(&["ParticleSolver", "RigidEnd"])
+        .implied()
+        .keeps_finite();
 
     fn is_idle(&self, world: &World) -> bool {
         !world.has::<&Particles>()
@@ -193,7 +231,9 @@ impl System for ParticleGuard {
             // In a corner, one edge may put a particle back through the other.
             for fence in search.fences.iter().chain(&search.fences) {
                 let own = &mut pool.particles[fence.particle as usize];
-                if let Some(shift) = fence.hold(&walls.corners, own.place).filter(|_| own.inverse_mass > 0.0) {
+                if let Some(shift) =
+                    fence.hold(&walls.corners, own.place).filter(|_| own.inverse_mass > 0.0)
+                {
                     own.place += shift;
                     pool.shift_written(world, fence.particle, shift);
                 }

@@ -37,17 +37,28 @@ type Tile = [[f32; NODES]; NODES];
 /// The density at the nodes of each tile that has any. Neighbouring tiles both hold the nodes between them.
 fn splat(drops: &[Drop], cell: f64) -> BTreeMap<[i64; 2], Box<Tile>> {
     let mut tiles = BTreeMap::<_, Box<Tile>>::new();
-    for Drop { place, spacing } in drops.iter().filter(|drop| drop.place.abs().max_element() < FURTHEST * cell) {
+    for Drop { place, spacing } in
+        drops.iter().filter(|drop| drop.place.abs().max_element() < FURTHEST * cell)
+    {
         let (center, reach) = (*place / cell, SMOOTHING * spacing / cell);
-        let ([left, low], [right, high]) = ((center - reach).ceil().as_i64vec2().into(), (center + reach).floor().as_i64vec2().into());
-        let (peak, inverse) = (4.0 / (std::f64::consts::PI * SMOOTHING * SMOOTHING), 1.0 / (reach * reach));
+        let ([left, low], [right, high]) = (
+            (center - reach).ceil().as_i64vec2().into(),
+            (center + reach).floor().as_i64vec2().into(),
+        );
+        let (peak, inverse) =
+            (4.0 / (std::f64::consts::PI * SMOOTHING * SMOOTHING), 1.0 / (reach * reach));
         let tiles_of = |first: i64, last: i64| (first - 1).div_euclid(TILE)..=last.div_euclid(TILE);
-        for (across, up) in tiles_of(left, right).flat_map(|across| tiles_of(low, high).map(move |up| (across, up))) {
+        for (across, up) in
+            tiles_of(left, right).flat_map(|across| tiles_of(low, high).map(move |up| (across, up)))
+        {
             let (tile, x0, y0) = (tiles.entry([across, up]).or_default(), across * TILE, up * TILE);
             for y in low.max(y0)..=high.min(y0 + TILE) {
                 for x in left.max(x0)..=right.min(x0 + TILE) {
-                    let flat = (1.0 - center.distance_squared(DVec2::new(x as f64, y as f64)) * inverse).max(0.0);
-                    tile[(y - y0) as usize][(x - x0) as usize] += (peak * flat * flat * flat) as f32;
+                    let flat = (1.0
+                        - center.distance_squared(DVec2::new(x as f64, y as f64)) * inverse)
+                        .max(0.0);
+                    tile[(y - y0) as usize][(x - x0) as usize] +=
+                        (peak * flat * flat * flat) as f32;
                 }
             }
         }
@@ -83,13 +94,18 @@ impl March {
             }
             if (values[from] > LEVEL) != (values[to] > LEVEL) {
                 let share = (LEVEL - values[from]) / (values[to] - values[from]);
-                polygon.push((self.vertex(corners[from], corners[to], share), values[from] > LEVEL));
+                polygon
+                    .push((self.vertex(corners[from], corners[to], share), values[from] > LEVEL));
             }
         }
         for (index, (vertex, leaves)) in polygon.iter().enumerate() {
             let next = polygon[(index + 1) % polygon.len()].0;
             self.onward.extend(leaves.then_some((*vertex, next)));
-            self.mesh.triangles.extend((index > 0 && index + 1 < polygon.len()).then_some([polygon[0].0, *vertex, next]));
+            self.mesh.triangles.extend((index > 0 && index + 1 < polygon.len()).then_some([
+                polygon[0].0,
+                *vertex,
+                next,
+            ]));
         }
     }
 }
@@ -100,14 +116,20 @@ impl FluidMesh {
         let mut march = March { cell, ..March::default() };
         for ([across, up], tile) in splat(drops, cell) {
             for (y, [below, above]) in (up * TILE..).zip(tile.array_windows()) {
-                let values = |from: usize, to: usize| [below[from], below[to], above[to], above[from]];
-                let is_full = |at: usize| at + 1 < NODES && values(at, at + 1).iter().all(|value| *value > LEVEL);
+                let values =
+                    |from: usize, to: usize| [below[from], below[to], above[to], above[from]];
+                let is_full = |at: usize| {
+                    at + 1 < NODES && values(at, at + 1).iter().all(|value| *value > LEVEL)
+                };
                 let mut from = 0;
                 while from + 1 < NODES {
                     // A run of full cells is one rectangle.
                     let to = (from..NODES).find(|at| !is_full(*at)).unwrap_or(from).max(from + 1);
                     let [left, right] = [from, to].map(|at| across * TILE + at as i64);
-                    march.cover([[left, y], [right, y], [right, y + 1], [left, y + 1]], values(from, to));
+                    march.cover(
+                        [[left, y], [right, y], [right, y + 1], [left, y + 1]],
+                        values(from, to),
+                    );
                     from = to;
                 }
             }

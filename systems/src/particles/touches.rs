@@ -70,14 +70,22 @@ pub struct Touches {
 /// What a wall adds to a density at so many spacings, and how quickly that falls.
 #[inline]
 fn mirrored(gap: f64) -> (f64, f64) {
-    const SCALE: f64 = MIRRORED / ((MIRROR_REACH - 0.5) * (MIRROR_REACH - 0.5) * (MIRROR_REACH - 0.5));
+    const SCALE: f64 =
+        MIRRORED / ((MIRROR_REACH - 0.5) * (MIRROR_REACH - 0.5) * (MIRROR_REACH - 0.5));
     let depth = (MIRROR_REACH - gap.max(MIRROR_STEEPEST)).max(0.0);
     let slope = 3.0 * SCALE * depth * depth;
     (slope * (depth / 3.0 + (MIRROR_STEEPEST - gap).max(0.0)), slope)
 }
 
 impl Touches {
-    pub fn list(&mut self, search: &Search, (pool, order): (&Pool, &Order), walls: &Walls, lanes: &mut Lanes, stiffness: &Stiffness) {
+    pub fn list(
+        &mut self,
+        search: &Search,
+        (pool, order): (&Pool, &Order),
+        walls: &Walls,
+        lanes: &mut Lanes,
+        stiffness: &Stiffness,
+    ) {
         self.list.clear();
         self.sensed.clear();
         for finds in search.finds.chunk_by(|a, b| a.slot == b.slot) {
@@ -85,7 +93,8 @@ impl Touches {
             let (own, cloud) = (&pool.particles[particle as usize], pool.cloud_of(particle));
             for (index, find) in finds.iter().enumerate() {
                 let wall = &walls.list[find.wall as usize];
-                let nearest = finds[..index].iter().find(|other| other.wall == find.wall && other.sign > 0.0);
+                let nearest =
+                    finds[..index].iter().find(|other| other.wall == find.wall && other.sign > 0.0);
                 if nearest.is_some_and(|nearest| nearest.distance < 0.0 || find.distance < 0.0) {
                     continue;
                 }
@@ -94,14 +103,24 @@ impl Touches {
                     self.sensed.extend(is_in.then_some((own.cloud, find.wall, own.place)));
                     continue;
                 }
-                let find = if find.distance.is_finite() { *find } else { find.measured(wall, &walls.corners, own.place) };
+                let find = if find.distance.is_finite() {
+                    *find
+                } else {
+                    find.measured(wall, &walls.corners, own.place)
+                };
                 let gap = find.distance - wall.radius;
                 let hides = |other: &Touch| {
-                    other.wall != find.wall && other.stop > 0.0 && other.gap > 0.0 && gap > 0.0
+                    other.wall != find.wall
+                        && other.stop > 0.0
+                        && other.gap > 0.0
+                        && gap > 0.0
                         && gap * find.normal.dot(other.normal) > other.gap - FLUSH * cloud.spacing
                         && walls.list[other.wall as usize].lightness <= wall.lightness
                 };
-                if (find.sign > 0.0 || cloud.is_fluid) && own.inverse_mass > 0.0 && !self.list[first..].iter().any(hides) {
+                if (find.sign > 0.0 || cloud.is_fluid)
+                    && own.inverse_mass > 0.0
+                    && !self.list[first..].iter().any(hides)
+                {
                     let touch = Touch::new(&find, particle, pool, walls, stiffness);
                     if gap < -BURIED * cloud.spacing {
                         lanes.eased[touch.slot] = FRESH;
@@ -123,26 +142,42 @@ impl Touches {
     }
 
     /// One pass, on the velocities that all else has left.
-    pub fn push(&mut self, lanes: &mut Lanes, movers: &mut [Mover], pool: &Pool, stiffness: &Stiffness) {
+    pub fn push(
+        &mut self,
+        lanes: &mut Lanes,
+        movers: &mut [Mover],
+        pool: &Pool,
+        stiffness: &Stiffness,
+    ) {
         let Stiffness { sound, dt, .. } = *stiffness;
         let modulus = pool.lightest * sound * sound * pool.widest * pool.widest * dt;
         for touch in &mut self.list {
             touch.held = DVec2::ZERO;
             if touch.drag != 0.0 {
-                let pressed = modulus * f64::from(lanes.area[touch.slot] * lanes.strain[touch.slot].max(0.0)) * touch.slope;
+                let pressed = modulus
+                    * f64::from(lanes.area[touch.slot] * lanes.strain[touch.slot].max(0.0))
+                    * touch.slope;
                 let near = (1.5 - touch.gap * touch.fineness).clamp(0.0, 1.0);
-                let dragged = -touch.slip(lanes, movers).y * touch.masses.y * touch.drag * near * near * near;
+                let dragged =
+                    -touch.slip(lanes, movers).y * touch.masses.y * touch.drag * near * near * near;
                 touch.give(lanes, movers, DVec2::new(pressed, dragged));
             }
         }
         for _ in 0..SWEEPS {
             for touch in self.list.iter_mut().filter(|touch| touch.stop > 0.0) {
                 let (depth, slip) = (touch.stop - touch.gap, touch.slip(lanes, movers));
-                let least = if depth > 0.0 { (RECOVERY.0 * depth / dt).min(RECOVERY.1 * sound) } else { depth / dt };
+                let least = if depth > 0.0 {
+                    (RECOVERY.0 * depth / dt).min(RECOVERY.1 * sound)
+                } else {
+                    depth / dt
+                };
                 let pressed = (touch.held.x + (least - slip.x) * touch.masses.x).max(0.0);
                 if pressed > 0.0 || touch.held.x > 0.0 {
                     let most = if touch.gap > 0.0 { touch.friction * pressed } else { 0.0 };
-                    let held = DVec2::new(pressed, (touch.held.y - slip.y * touch.masses.y).max(-most).min(most));
+                    let held = DVec2::new(
+                        pressed,
+                        (touch.held.y - slip.y * touch.masses.y).max(-most).min(most),
+                    );
                     touch.give(lanes, movers, held - touch.held);
                     touch.held = held;
                 }
@@ -156,13 +191,21 @@ impl Touch {
     fn new(find: &Find, particle: u32, pool: &Pool, walls: &Walls, stiffness: &Stiffness) -> Self {
         let (own, cloud) = (&pool.particles[particle as usize], pool.cloud_of(particle));
         let (wall, normal) = (&walls.list[find.wall as usize], find.normal);
-        let (gap, place) = (find.distance - wall.radius, own.place - normal * (find.distance - wall.radius));
+        let (gap, place) =
+            (find.distance - wall.radius, own.place - normal * (find.distance - wall.radius));
         let (movers, shares, arm) = match wall.is_rigid {
-            true => ([wall.first_mover; 2], [1.0, 0.0], place - walls.movers[wall.first_mover].center),
-            false => (find.ends.map(|end| wall.first_mover + end as usize), [1.0 - find.along, find.along], DVec2::ZERO),
+            true => {
+                ([wall.first_mover; 2], [1.0, 0.0], place - walls.movers[wall.first_mover].center)
+            }
+            false => (
+                find.ends.map(|end| wall.first_mover + end as usize),
+                [1.0 - find.along, find.along],
+                DVec2::ZERO,
+            ),
         };
         let (first, second) = (&walls.movers[movers[0]], &walls.movers[movers[1]]);
-        let linear = shares[0] * shares[0] * first.inverse_mass + shares[1] * shares[1] * second.inverse_mass;
+        let linear = shares[0] * shares[0] * first.inverse_mass
+            + shares[1] * shares[1] * second.inverse_mass;
         let reaction = f64::from(find.distance >= -BURIED * cloud.spacing);
         let levers = DVec2::new(arm.perp_dot(normal), arm.dot(normal));
         let cell = cloud.spacing * cloud.spacing;
@@ -172,7 +215,10 @@ impl Touch {
             false => pool.radius_of(particle),
         };
         // The fluid next to a wall is half a spacing from where it must stand still.
-        let (is_wet, drag) = (cloud.is_fluid && gap > -BURIED * cloud.spacing, 2.0 * stiffness.viscosity_of(cloud) * stiffness.dt / cell);
+        let (is_wet, drag) = (
+            cloud.is_fluid && gap > -BURIED * cloud.spacing,
+            2.0 * stiffness.viscosity_of(cloud) * stiffness.dt / cell,
+        );
         Self {
             slot: find.slot as usize,
             cloud: own.cloud,
@@ -188,8 +234,14 @@ impl Touch {
             weight: if cloud.is_fluid { firmness * find.sign } else { 0.0 },
             fineness: 1.0 / cloud.spacing,
             slope: 0.0,
-            masses: ((levers * levers * first.inverse_inertia + linear) * reaction + f64::from(own.inverse_mass)).recip(),
-            friction: if cloud.is_fluid { 0.0 } else { cloud.material.friction_with(&wall.material) },
+            masses: ((levers * levers * first.inverse_inertia + linear) * reaction
+                + f64::from(own.inverse_mass))
+            .recip(),
+            friction: if cloud.is_fluid {
+                0.0
+            } else {
+                cloud.material.friction_with(&wall.material)
+            },
             drag: if is_wet { drag * find.sign } else { 0.0 },
             held: DVec2::ZERO,
             given: DVec2::ZERO,
@@ -206,7 +258,9 @@ impl Touch {
     #[inline(always)]
     fn slip(&self, lanes: &Lanes, movers: &[Mover]) -> DVec2 {
         let (first, second) = (&movers[self.movers[0]], &movers[self.movers[1]]);
-        let wall = first.velocity * self.shares[0] + second.velocity * self.shares[1] + self.arm.perp() * first.spin;
+        let wall = first.velocity * self.shares[0]
+            + second.velocity * self.shares[1]
+            + self.arm.perp() * first.spin;
         let slip = lanes.velocity_of(self.slot).as_dvec2() - wall;
         DVec2::new(slip.dot(self.normal), self.normal.perp_dot(slip) + self.belt)
     }

@@ -8,7 +8,9 @@ use std::sync::LazyLock;
 
 use glam::DVec2;
 use hecs::{Or, Satisfies};
-use pbd2d_components::body::{Dynamics, InPlay, Kinematic, Loose, Places, Points, RestMesh, RigidBody, positions};
+use pbd2d_components::body::{
+    Dynamics, InPlay, Kinematic, Loose, Places, Points, RestMesh, RigidBody, positions,
+};
 use pbd2d_components::contacts::{Filter, HalfPlane, OneWay, Surface};
 use pbd2d_components::geometry::extent;
 use pbd2d_components::settings::Material;
@@ -20,7 +22,8 @@ use super::pool::Pool;
 /// A ground stands as a square that is far larger than the pool.
 static SQUARE: LazyLock<RestMesh> = LazyLock::new(|| {
     let points = vec![DVec2::NEG_Y, DVec2::Y, DVec2::new(-2.0, 1.0), DVec2::new(-2.0, -1.0)];
-    let elements = Elements { points, triangles: vec![[0, 1, 2], [0, 2, 3]], ..Elements::default() };
+    let elements =
+        Elements { points, triangles: vec![[0, 1, 2], [0, 2, 3]], ..Elements::default() };
     elements.try_into().expect("it is a sound mesh")
 });
 
@@ -117,7 +120,8 @@ impl Walls {
     /// The points of a rigid body follow it within a frame only if they are asked for as that begins.
     fn find_rigid(&mut self, world: &mut World, pool: &Pool, step: &Step) {
         self.rigid.clear();
-        let bodies = world.ecs_mut().query_mut::<(&Id, &mut Points, &Surface, Satisfies<&Asleep>)>();
+        let bodies =
+            world.ecs_mut().query_mut::<(&Id, &mut Points, &Surface, Satisfies<&Asleep>)>();
         for (id, points, surface, is_asleep) in bodies.with::<&RigidBody>() {
             let travel = 2.0 * step.frame_dt() * (pool.top_speed + top_speed(points.velocities()));
             let margin = surface.radius() + 4.0 * pool.widest + travel;
@@ -130,10 +134,17 @@ impl Walls {
         self.rigid.sort_unstable();
     }
 
-    fn add_collider(&mut self, world: &World, collider: <Collider<'_> as hecs::Query>::Item<'_>, pool: &Pool, step: &Step) {
+    fn add_collider(
+        &mut self,
+        world: &World,
+        collider: <Collider<'_> as hecs::Query>::Item<'_>,
+        pool: &Pool,
+        step: &Step,
+    ) {
         let ((&id, places, mesh), (surface, dynamics), (is_asleep, is_one_way, rigid)) = collider;
         let known = || self.rigid.binary_search_by_key(&id, |(id, _)| *id).ok();
-        let Some(is_free) = rigid.map_or(Some(!is_asleep), |_| known().map(|at| self.rigid[at].1)) else {
+        let Some(is_free) = rigid.map_or(Some(!is_asleep), |_| known().map(|at| self.rigid[at].1))
+        else {
             return;
         };
         let (to, h) = (positions(places), step.dt());
@@ -144,7 +155,9 @@ impl Walls {
         let is_stale = rigid.is_some_and(|rigid| rigid.is_left_alone && step.substep() == 0);
         let (from, speed) = (if is_free && !is_stale { from } else { to }, top_speed(velocities));
         let margin = surface.radius() + 2.0 * pool.widest + 2.0 * h * (pool.top_speed + speed);
-        if !overlap(extent(to.iter().copied()), pool.bounds, margin) || surface.is_sensor() && step.substeps_left() > 1 {
+        if !overlap(extent(to.iter().copied()), pool.bounds, margin)
+            || surface.is_sensor() && step.substeps_left() > 1
+        {
             return;
         }
 
@@ -153,21 +166,31 @@ impl Walls {
         let lightness = match points.filter(|_| rigid.is_some()) {
             Some(points) => {
                 let free = f64::from(u8::from(points.pinned().len() < 2));
-                let center = from.iter().zip(points.masses()).map(|(at, mass)| *at * *mass).sum::<DVec2>();
-                let mut mover = Mover::new(center / points.mass(), points.velocity(), free / points.mass());
-                (mover.spin, mover.inverse_inertia) = (points.spin().to_radians(), free / points.inertia());
+                let center =
+                    from.iter().zip(points.masses()).map(|(at, mass)| *at * *mass).sum::<DVec2>();
+                let mut mover =
+                    Mover::new(center / points.mass(), points.velocity(), free / points.mass());
+                (mover.spin, mover.inverse_inertia) =
+                    (points.spin().to_radians(), free / points.inertia());
                 mover.given.1 = mover.spin;
                 self.movers.push(mover);
                 let outline = mesh.boundary().mean_length * mesh.boundary().segments.len() as f64;
                 mover.inverse_mass * (outline / pool.widest).max(3.0)
             }
             None => {
-                let inverse = |point: usize| points.map_or(0.0, |points| points.inverse_masses()[point]);
-                let mover = |point| Mover::new(from[point], (to[point] - from[point]) / h, inverse(point));
+                let inverse =
+                    |point: usize| points.map_or(0.0, |points| points.inverse_masses()[point]);
+                let mover =
+                    |point| Mover::new(from[point], (to[point] - from[point]) / h, inverse(point));
                 self.movers.extend((0..to.len()).map(mover));
                 let boundary = mesh.boundary();
-                let sum = boundary.segments.iter().map(|segment| inverse(segment.ends[0] as usize)).sum::<f64>();
-                sum / boundary.segments.len().max(1) as f64 * (boundary.mean_length / pool.widest).max(1.0)
+                let sum = boundary
+                    .segments
+                    .iter()
+                    .map(|segment| inverse(segment.ends[0] as usize))
+                    .sum::<f64>();
+                sum / boundary.segments.len().max(1) as f64
+                    * (boundary.mean_length / pool.widest).max(1.0)
             }
         };
         self.corners.extend(from);
@@ -192,15 +215,21 @@ impl Walls {
     }
 
     fn add_ground(&mut self, world: &World, id: Id, ground: &HalfPlane, pool: &Pool, step: &Step) {
-        let [from, to] = [step.start_time(), step.end_time()].map(|time| ground.pose(world, id, time));
+        let [from, to] =
+            [step.start_time(), step.end_time()].map(|time| ground.pose(world, id, time));
         let ((min, max), h) = (pool.bounds, step.dt());
         let middle = from.undo(min.midpoint(max));
         let slide = (to.apply(middle) - from.apply(middle)).length();
-        let size = 2.0 * (min.distance(max) + middle.x.abs() + 4.0 * pool.widest + pool.top_speed * h + slide);
+        let size = 2.0
+            * (min.distance(max) + middle.x.abs() + 4.0 * pool.widest + pool.top_speed * h + slide);
         let (first_corner, first_mover) = (self.corners.len(), self.movers.len());
         for corner in SQUARE.positions().iter().map(|corner| *corner * size + middle.with_x(0.0)) {
             self.corners.push(from.apply(corner));
-            self.movers.push(Mover::new(from.apply(corner), (to.apply(corner) - from.apply(corner)) / h, 0.0));
+            self.movers.push(Mover::new(
+                from.apply(corner),
+                (to.apply(corner) - from.apply(corner)) / h,
+                0.0,
+            ));
         }
         self.list.push(Wall {
             id,
@@ -217,24 +246,31 @@ impl Walls {
             filter: ground.filter,
             material: ground.material.clone(),
             lightness: 0.0,
-            top_speed: self.movers[first_mover..].iter().map(|own| own.velocity.length()).fold(0.0, f64::max),
+            top_speed: self.movers[first_mover..]
+                .iter()
+                .map(|own| own.velocity.length())
+                .fold(0.0, f64::max),
         });
     }
 
     pub fn advance(&mut self, dt: f64) {
         for mover in &mut self.movers {
-            (mover.shift, mover.turn) = (mover.shift + mover.velocity * dt, mover.turn + mover.spin * dt);
+            (mover.shift, mover.turn) =
+                (mover.shift + mover.velocity * dt, mover.turn + mover.spin * dt);
         }
     }
 
     /// Puts the corners where the movers have taken them.
     pub fn end_round(&mut self) {
         for wall in &self.list {
-            let (corners, movers) = (&mut self.corners[wall.corners.clone()], &self.movers[wall.first_mover..]);
+            let (corners, movers) =
+                (&mut self.corners[wall.corners.clone()], &self.movers[wall.first_mover..]);
             if wall.is_rigid {
                 let Mover { center, shift, turn, .. } = movers[0];
                 let heading = DVec2::new(1.0, turn).normalize();
-                corners.iter_mut().for_each(|at| *at = center + shift + heading.rotate(*at - center));
+                corners
+                    .iter_mut()
+                    .for_each(|at| *at = center + shift + heading.rotate(*at - center));
             } else {
                 corners.iter_mut().zip(movers).for_each(|(at, mover)| *at += mover.shift);
             }
@@ -247,14 +283,18 @@ impl Walls {
     /// Moves the points of bodies by what their movers have gained, as if that had been there for the whole substep.
     pub fn write(&self, world: &mut World, h: f64) {
         for wall in self.list.iter().filter(|wall| wall.yields) {
-            let movers = &self.movers[wall.first_mover..][..if wall.is_rigid { 1 } else { wall.corners.len() }];
+            let movers = &self.movers[wall.first_mover..]
+                [..if wall.is_rigid { 1 } else { wall.corners.len() }];
             let is_pushed = movers.iter().any(|mover| (mover.velocity, mover.spin) != mover.given);
             let Some(points) = points_of(world, wall.id).filter(|_| is_pushed) else { continue };
             let center = if wall.is_rigid { points.center() } else { DVec2::ZERO };
             let points = points.arrays_mut();
-            let each = points.positions.iter_mut().zip(points.inverse_masses).zip(movers.iter().cycle());
+            let each =
+                points.positions.iter_mut().zip(points.inverse_masses).zip(movers.iter().cycle());
             for ((at, _), mover) in each.filter(|((_, inverse_mass), _)| **inverse_mass > 0.0) {
-                *at += (mover.velocity - mover.given.0 + (*at - center).perp() * (mover.spin - mover.given.1)) * h;
+                *at += (mover.velocity - mover.given.0
+                    + (*at - center).perp() * (mover.spin - mover.given.1))
+                    * h;
             }
         }
     }

@@ -214,7 +214,8 @@ impl Points {
         self.velocities.extend(more.iter().map(|point| point.velocity));
         let masses = || more.iter().map(|point| point.mass);
         self.masses = self.masses.iter().copied().chain(masses()).collect();
-        self.inverse_masses = self.inverse_masses.iter().copied().chain(masses().map(f64::recip)).collect();
+        self.inverse_masses =
+            self.inverse_masses.iter().copied().chain(masses().map(f64::recip)).collect();
         if !self.pushes.is_empty() {
             self.pushes.resize(self.positions.len(), DVec2::ZERO);
         }

@@ -2,7 +2,7 @@
 
 use glam::DVec2;
 use hecs::Satisfies;
-use pbd2d_components::body::{Loose, Boundary, Dynamics, Points, RestMesh, RigidBody};
+use pbd2d_components::body::{Boundary, Dynamics, Loose, Points, RestMesh, RigidBody};
 use pbd2d_components::contacts::Surface;
 use pbd2d_components::geometry::{enclose, extent, pick, segment_distance, winding};
 use pbd2d_components::joints::Delegated;
@@ -116,7 +116,9 @@ impl Search {
         round: Round<'_>,
         ruling: Option<&mut Ruling>,
     ) {
-        if world.has::<(&Points, &Surface, Without<RigidBody>, Without<Loose>)>() || !pairs.is_empty() {
+        if world.has::<(&Points, &Surface, Without<RigidBody>, Without<Loose>)>()
+            || !pairs.is_empty()
+        {
             self.list(world, setting, broad_phase, pairs, round);
             self.collide(world, setting, (pairs, rows), round, ruling);
         }
@@ -235,7 +237,11 @@ impl Search {
             let (soft, (member, collider, _)) =
                 (same[0].soft, members.of_leaf(&members.leaves[same[0].leaf as usize]));
             let Some(entity) = world.entity(soft) else { continue };
-            let mut query = world.ecs().query_one::<Collider>(entity).without::<&RigidBody>().without::<&Loose>();
+            let mut query = world
+                .ecs()
+                .query_one::<Collider>(entity)
+                .without::<&RigidBody>()
+                .without::<&Loose>();
             let Ok((points, mesh, surface, dynamics, is_asleep, is_delegated)) = query.get() else {
                 continue;
             };

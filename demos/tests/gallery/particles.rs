@@ -1,0 +1,91 @@
+//! The demos of water and sand.
+
+use pbd2d::prelude::*;
+
+use crate::demo::{Demo, assert_figure};
+
+fn places(demo: &Demo, name: &str) -> Vec<DVec2> {
+    let world = demo.simulation.world();
+    world.get::<Points>(world.find(name).unwrap()).unwrap().positions().to_vec()
+}
+
+fn share(demo: &Demo, name: &str, is_counted: impl Fn(&DVec2) -> bool) -> f64 {
+    let places = places(demo, name);
+    places.iter().filter(|at| is_counted(at)).count() as f64 / places.len() as f64
+}
+
+fn height(demo: &Demo, name: &str) -> f64 {
+    demo.body(name).points.center().y
+}
+
+#[test]
+fn the_flood_lifts_what_floats_and_leaves_the_stone() {
+    let mut demo = Demo::start("flood");
+    demo.run_until(1.8);
+    let [boat, crate_, ball, stone] = demo
+        .peaks(5.0, |demo| ["low boat", "crate", "ball", "stone"].map(|name| height(demo, name)));
+    assert_figure("the lowest crest that something rides", boat.min(crate_).min(ball), 0.8..);
+    assert_figure("the stone's height", stone, ..0.5);
+}
+
+#[test]
+fn the_water_wheel_turns_and_works_its_stamp() {
+    let mut demo = Demo::start("water-wheel");
+    let (mut strokes, mut was_down) = (0, false);
+    demo.watch_until(8.0, |demo| {
+        let is_down = height(demo, "stamp") < if was_down { 0.9 } else { 0.6 };
+        (strokes, was_down) = (strokes + u32::from(is_down && !was_down), is_down);
+    });
+    assert_figure("the strokes of the stamp", strokes.into(), 2.0..);
+}
+
+#[test]
+fn only_the_tough_balloon_keeps_its_water() {
+    let mut demo = Demo::start("water-balloons");
+    demo.run_until(2.9);
+    assert_figure("the hanging water's height", height(&demo, "hanging/water"), 1.8..);
+    demo.run_until(4.5);
+    let middle = demo.body("tough/skin").points.center();
+    assert_figure(
+        "the share in the tough one",
+        share(&demo, "tough/water", |at| at.distance(middle) < 0.6),
+        1.0..,
+    );
+    for name in ["hanging/water", "weak/water"] {
+        assert_figure("the height of spilt water", height(&demo, name), ..0.25);
+    }
+}
+
+#[test]
+fn the_hourglass_runs_out_before_it_is_turned_and_loses_no_grain() {
+    let mut demo = Demo::start("hourglass");
+    demo.run_until(3.0);
+    assert_figure("the share that has run", share(&demo, "sand", |at| at.y < 0.0), 0.2..0.6);
+    demo.run_until(11.0);
+    assert_figure("the share that has run", share(&demo, "sand", |at| at.y < 0.0), 1.0..);
+    demo.run_until(13.0);
+    assert_figure(
+        "the share in the glass",
+        share(&demo, "sand", |at| at.x.abs() < 0.66 && at.y.abs() < 1.41),
+        1.0..,
+    );
+}
+
+#[test]
+fn more_honey_than_water_is_held_up_on_its_ball() {
+    let mut demo = Demo::start("honey");
+    demo.run_until(1.5);
+    let held = |name, x| share(&demo, name, |at| at.distance(DVec2::new(x, 0.85)) < 0.3);
+    assert_figure("honey over water", held("honey", 1.3) / held("water", -1.3), 2.0..);
+}
+
+#[test]
+fn the_heavy_cart_falls_into_the_river_and_raises_a_wave() {
+    let mut demo = Demo::start("river-bridge");
+    let crest =
+        |demo: &Demo| [places(demo, "river").iter().map(|at| at.y).fold(f64::MIN, f64::max)];
+    assert_figure("the calm river", demo.peaks(4.0, crest)[0], ..-2.6);
+    assert_figure("the crest", demo.peaks(demo.end(), crest)[0], -1.5..);
+    assert_figure("the heavy cart's height", height(&demo, "heavy cart"), ..-3.5);
+    assert_figure("the light cart's height", height(&demo, "light cart"), 0.0..);
+}
