@@ -8,7 +8,7 @@ use pbd2d::{Result, Simulation, state::Points};
 use pbd2d_benches::{
     engine::Engine,
     ours::{Ours, start, start_edited},
-    peer::{Peer, Settings},
+    peer::{Rapier, Settings},
     scenes::{Scene, SceneName},
 };
 
@@ -77,6 +77,10 @@ fn growth() -> Result<()> {
         (SceneName::Ropes, &[("(40, 25)", "(400, 25)")]),
         (SceneName::Pile, &[("(20, 20)", "(200, 20)"), ("at: (6.5, 0)", "at: (114.5, 0)")]),
         (SceneName::Crates, &[("(100, 40)", "(1000, 40)"), ("at: (30.5, 0)", "at: (570.5, 0)")]),
+        (
+            SceneName::Dam,
+            &[("(2, 2)), at: (-2, 1)", "(20, 2)), at: (7, 1)"), ("at: (3, 0)", "at: (57, 0)")],
+        ),
     ] {
         let frames = Scene::new(name).frames;
         let (small, large) = (Cost::of(name, &[], frames)?, Cost::of(name, edits, frames)?);
@@ -107,8 +111,11 @@ fn memory() -> Result<()> {
     for &name in SceneName::value_variants() {
         let scene = Scene::new(name);
         let peer = measure(|| {
-            let mut peer = Peer::new(&scene, Settings::cheapest(name));
-            (0..scene.frames).for_each(|_| peer.step());
+            if let Some(mut peer) =
+                Settings::cheapest(name).map(|settings| Rapier::new(&scene, settings))
+            {
+                (0..scene.frames).for_each(|_| peer.step());
+            }
         });
         let ours = Cost::of(name, &[], scene.frames)?.megabytes;
 
@@ -138,6 +145,8 @@ fn unused() -> Result<()> {
         let (common, own): (_, &[&str]) = match name {
             SceneName::Swarm | SceneName::Ropes => (LOCKED, &["KeepSpin"]),
             SceneName::Sheet => (LOCKED, &["Tether"]),
+            SceneName::Block => (LOCKED, &[]),
+            SceneName::Dam => (&["ParticleSolver", "ParticleGuard"][..], &[]),
             SceneName::Chain => (LOCKED, &["DirectStart", "Direct", "DirectEnd"]),
             SceneName::Pile => {
                 (COLLIDING, &["ShapeMatching", "TriangleTree", "PointTriFieldCollision"])

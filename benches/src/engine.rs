@@ -14,10 +14,15 @@ pub trait Engine {
     fn settings(&self) -> String;
 
     /// The collision radius of its points, in metres: the one limit that motion does not reveal.
-    fn collision_radius(&self) -> f64;
+    fn collision_radius(&self) -> f64 {
+        0.0
+    }
 
     /// Advances one frame of [`FRAME_TIME`](crate::scenes::FRAME_TIME). Nothing else is timed.
     fn step(&mut self);
+
+    /// Multiplies the velocities of water, so that it settles once the timed frames are over.
+    fn slow_down(&mut self, _kept: f64) {}
 
     /// Every point's position, in metres.
     fn positions(&self) -> Vec<DVec2>;

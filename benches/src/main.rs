@@ -10,7 +10,7 @@ use pbd2d_benches::peer::{self, Peer};
 use pbd2d_benches::scenes::{Scene, SceneName};
 use pbd2d_benches::{race, report};
 
-/// Races pbd2d against rapier2d at equal quality. Exits with 1 if an engine misses a quality limit.
+/// Races pbd2d against other engines at equal quality. Exits with 1 if an engine misses a quality limit.
 #[derive(Parser)]
 struct Arguments {
     /// Scenes to run [default: all]
@@ -25,20 +25,30 @@ struct Arguments {
     /// Substeps for pbd2d [default: the scene's own]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=1000))]
     substeps: Option<u32>,
-    /// Leaves the peer out, to tune or profile pbd2d
+    /// Replaces a text in pbd2d's scene file, to try other settings
+    #[arg(long, num_args = 2, value_names = ["OLD", "NEW"])]
+    replace: Vec<String>,
+    /// The engines to race against [default: all that can run the scene]
+    #[arg(long, value_name = "PEER")]
+    against: Vec<Peer>,
+    /// Leaves the peers out, to tune or profile pbd2d
     #[arg(long)]
     alone: bool,
     #[command(flatten)]
     peer: peer::Overrides,
 }
 
-/// The engines in the race, each freshly loaded with `scene`. The peer comes first, and every
-/// engine listed after it is compared with it.
+/// The engines in the race, each freshly loaded with `scene`. pbd2d comes last.
 fn engines(scene: &Scene, arguments: &Arguments) -> Vec<Box<dyn Engine>> {
-    let peer_settings = arguments.peer.apply(peer::Settings::cheapest(scene.name));
-    let peer = (!arguments.alone).then(|| Box::new(Peer::new(scene, peer_settings)) as _);
-    let ours = Box::new(Ours::new(scene.name, arguments.substeps)) as _;
-    peer.into_iter().chain([ours]).collect()
+    let chosen =
+        if arguments.against.is_empty() { Peer::value_variants() } else { &arguments.against };
+    let peers = chosen
+        .iter()
+        .filter(|_| !arguments.alone)
+        .filter_map(|peer| peer.load(scene, &arguments.peer));
+    let edits =
+        Vec::from_iter(arguments.replace.as_chunks().0.iter().map(|[old, new]| (&**old, &**new)));
+    peers.chain([Box::new(Ours::edited(scene.name, arguments.substeps, &edits)) as _]).collect()
 }
 
 /// Races and prints each scene, and returns whether every engine met every quality limit.

@@ -18,6 +18,8 @@ pub fn start_edited(scene: SceneName, edits: &[(&str, &str)]) -> pbd2d::Result<S
     let mut text = String::from(match scene {
         SceneName::Swarm => include_str!("../../demos/scenes/swarm.ron"),
         SceneName::Sheet => include_str!("../../demos/scenes/sheet.ron"),
+        SceneName::Block => include_str!("../../demos/scenes/block.ron"),
+        SceneName::Dam => include_str!("../../demos/scenes/dam.ron"),
         SceneName::Ropes => include_str!("../../demos/scenes/ropes.ron"),
         SceneName::Pile => include_str!("../../demos/scenes/pile.ron"),
         SceneName::Blobs => include_str!("../../demos/scenes/blobs.ron"),
@@ -36,8 +38,13 @@ pub fn start_edited(scene: SceneName, edits: &[(&str, &str)]) -> pbd2d::Result<S
 impl Ours {
     /// Loads the scene. Panics if its file is broken.
     pub fn new(scene: SceneName, substeps: Option<u32>) -> Self {
+        Self::edited(scene, substeps, &[])
+    }
+
+    /// The same, with these texts in its file replaced.
+    pub fn edited(scene: SceneName, substeps: Option<u32>, edits: &[(&str, &str)]) -> Self {
         let load = || {
-            let mut simulation = start(scene)?;
+            let mut simulation = start_edited(scene, edits)?;
             substeps.map_or(Ok(()), |substeps| simulation.set_substeps(substeps))?;
             Ok::<_, pbd2d::Error>(Self(simulation))
         };
@@ -71,6 +78,12 @@ impl Engine for Ours {
         self.0.step().unwrap_or_else(|error| panic!("{error}"));
     }
 
+    fn slow_down(&mut self, kept: f64) {
+        for points in self.0.world_mut().ecs_mut().query_mut::<&mut Points>() {
+            points.arrays_mut().velocities.iter_mut().for_each(|velocity| *velocity *= kept);
+        }
+    }
+
     fn positions(&self) -> Vec<DVec2> {
         self.gather(Points::positions)
     }
@@ -100,8 +113,8 @@ mod tests {
     }
 
     #[test]
-    fn the_rigid_scenes_meet_their_limits() {
-        for name in [SceneName::PyramidLarge, SceneName::Crates] {
+    fn the_rigid_scenes_the_block_and_the_dam_meet_their_limits() {
+        for name in [SceneName::PyramidLarge, SceneName::Crates, SceneName::Block, SceneName::Dam] {
             let load = || vec![Box::new(Ours::new(name, None)) as Box<dyn Engine>];
             let quality =
                 &crate::race::run(&scenes::Scene::new(name), std::num::NonZeroUsize::MIN, load)[0]

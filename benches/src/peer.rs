@@ -1,227 +1,49 @@
-//! The peer: rapier2d, asked for no work that the scene does not need.
+//! The other engines. Box2D and LiquidFun need the feature `peers`.
 
-mod rigid;
+#[cfg(feature = "peers")]
+mod box2d;
+#[cfg(feature = "peers")]
+mod liquidfun;
+mod rapier;
 mod settings;
 
-use glam::DVec2;
-use rapier2d::prelude::{
-    ColliderBuilder, IntegrationParameters, PhysicsWorld, Real, SoftBody, SoftBodyBuilder,
-    SoftBodyHandle, SoftBodySolver, SpringCoefficients, Vector,
-};
+use clap::ValueEnum;
 
-use crate::engine::Engine;
-use crate::scenes::{Bin, Body, FRAME_TIME, GRAVITY, Scene};
-
-use rigid::Square;
+pub use rapier::Rapier;
 pub use settings::{Overrides, Settings, Solver};
 
-/// rapier's default for its springs. It acts along an edge only, and leaves rigid motion alone.
-const SPRING_DAMPING_RATIO: Real = 1.0;
-/// Thickness of the bin's floor and walls, in metres: far more than a point travels in a frame.
-const WALL_THICKNESS: Real = 2.0;
-/// Height of the bin's walls, in metres: far above the highest body.
-const WALL_HEIGHT: Real = 40.0;
+use crate::engine::Engine;
+use crate::scenes::Scene;
 
-/// A rapier world that holds one scene. It steps on the rayon pool that it is called from.
-pub struct Peer {
-    world: PhysicsWorld,
-    /// In scene order.
-    handles: Vec<SoftBodyHandle>,
-    squares: Vec<Square>,
-    settings: Settings,
+/// One of them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
+pub enum Peer {
+    /// rapier2d
+    Rapier,
+    /// Box2D
+    #[cfg(feature = "peers")]
+    Box2d,
+    /// LiquidFun
+    #[cfg(feature = "peers")]
+    Liquidfun,
 }
 
 impl Peer {
-    /// Loads `scene`, at rest.
-    pub fn new(scene: &Scene, settings: Settings) -> Self {
-        let mut world = PhysicsWorld::new();
-        world.gravity = to_rapier(GRAVITY);
-        world.integration_parameters = integration_parameters(settings);
-        for wall in scene.bin.into_iter().flat_map(walls) {
-            world.insert_collider(wall, None);
-        }
-        let (rigid, soft) =
-            scene.bodies.split_at(if scene.name.is_rigid() { scene.bodies.len() } else { 0 });
-        let friction = scene.bin.map_or(0.0, |bin| bin.friction);
-        let squares = rigid.iter().map(|body| Square::insert(&mut world, body, friction)).collect();
-        let handles = soft
-            .iter()
-            .map(|body| world.insert_soft_body(soft_body(body, scene.bin, settings)))
-            .collect();
-        Self { world, handles, squares, settings }
-    }
-
-    fn bodies(&self) -> impl Iterator<Item = &SoftBody> {
-        self.handles.iter().map(|&handle| &self.world.soft_bodies[handle])
-    }
-}
-
-impl Engine for Peer {
-    fn name(&self) -> &'static str {
-        "rapier2d"
-    }
-
-    fn settings(&self) -> String {
-        self.settings.to_string()
-    }
-
-    fn collision_radius(&self) -> f64 {
-        self.settings.radius
-    }
-
-    fn step(&mut self) {
-        self.world.step();
-    }
-
-    fn positions(&self) -> Vec<DVec2> {
-        let corners = self.squares.iter().flat_map(|square| square.corners(&self.world));
-        self.bodies()
-            .flat_map(SoftBody::particle_positions)
-            .chain(corners)
-            .map(from_rapier)
-            .collect()
-    }
-
-    fn velocities(&self) -> Vec<DVec2> {
-        let corners = self.squares.iter().flat_map(|square| square.velocities(&self.world));
-        self.bodies()
-            .flat_map(SoftBody::particle_velocities)
-            .chain(corners)
-            .map(from_rapier)
-            .collect()
-    }
-}
-
-fn integration_parameters(settings: Settings) -> IntegrationParameters {
-    let mut parameters = IntegrationParameters {
-        dt: FRAME_TIME as Real,
-        num_solver_iterations: settings.substeps,
-        num_internal_pgs_iterations: settings.iterations,
-        num_internal_stabilization_iterations: settings.relaxations,
-        // It meets the limits without continuous collision detection.
-        max_ccd_substeps: 0,
-        ..IntegrationParameters::default()
-    };
-    if settings.solver == Solver::Rigid {
-        parameters.contact_softness.natural_frequency = settings.frequency as Real;
-        let fixed = &mut parameters.static_contact_softness.natural_frequency;
-        *fixed = fixed.max(settings.frequency as Real);
-    }
-    let soft = &mut parameters.soft_bodies;
-    soft.max_extra_substeps = 0;
-    soft.fem.max_linear_iterations = settings.linear_iterations;
-    soft.recovery.inverted_cell_detection = settings.recovery;
-    soft.recovery.self_crossing_detection = settings.recovery;
-    soft.recovery.cross_body_detection = settings.recovery;
-    soft.recovery.overlap_constraints = settings.recovery;
-    parameters
-}
-
-/// Triangles are left out: a lattice's edges hold its area, and cells would only add cost.
-fn soft_body(body: &Body, bin: Option<Bin>, settings: Settings) -> SoftBodyBuilder {
-    let to_u32 = |pair: [usize; 2]| pair.map(|point| point as u32);
-    let builder = SoftBodyBuilder::new(body.positions.iter().copied().map(to_rapier).collect())
-        .masses(body.masses.iter().map(|&mass| mass as Real).collect())
-        .edges(body.edges.iter().copied().map(to_u32).collect())
-        .pinned_particles(body.locked.iter().map(|&point| point as u32))
-        .softness(SpringCoefficients::new(settings.frequency as Real, SPRING_DAMPING_RATIO))
-        .solver(match settings.solver {
-            Solver::Springs | Solver::Rigid => SoftBodySolver::Constraints,
-            Solver::Fem => SoftBodySolver::Fem,
-        })
-        // By default each body adds three sweeps to those that the world asks for.
-        .additional_pgs_iterations(0)
-        .can_sleep(false);
-    match bin {
-        None => builder.no_surface_collider(),
-        Some(bin) => builder
-            .surface(body.outline_segments().map(to_u32).collect())
-            .volume_preservation(body.is_pressurised())
-            .particle_radius(settings.radius as Real)
-            // Only the material of this collider is used; its shape is replaced by the surface.
-            .surface_collider(
-                ColliderBuilder::ball(settings.radius as Real).friction(bin.friction as Real),
-            ),
-    }
-}
-
-/// Boxes, because rapier steps about a fifth faster with them than with half-spaces.
-fn walls(bin: Bin) -> [ColliderBuilder; 3] {
-    let half_width = bin.width as Real / 2.0;
-    let floor = ColliderBuilder::cuboid(half_width + WALL_THICKNESS, WALL_THICKNESS / 2.0)
-        .translation(Vector::new(0.0, -WALL_THICKNESS / 2.0));
-    let wall = |side: Real| {
-        let x = side * (half_width + WALL_THICKNESS / 2.0);
-        ColliderBuilder::cuboid(WALL_THICKNESS / 2.0, WALL_HEIGHT / 2.0)
-            .translation(Vector::new(x, WALL_HEIGHT / 2.0))
-    };
-    [floor, wall(-1.0), wall(1.0)].map(|part| part.friction(bin.friction as Real))
-}
-
-fn to_rapier(vector: DVec2) -> Vector {
-    Vector::new(vector.x as Real, vector.y as Real)
-}
-
-fn from_rapier(vector: Vector) -> DVec2 {
-    DVec2::new(vector.x.into(), vector.y.into())
-}
-
-#[cfg(test)]
-mod tests {
-    use clap::ValueEnum;
-
-    use super::*;
-    use crate::scenes::SceneName;
-
-    /// The first body of a scene on its own, after `frames`.
-    fn first_body_after(name: SceneName, frames: usize) -> (Body, Peer) {
-        let mut scene = Scene::new(name);
-        scene.bodies.truncate(1);
-        let mut peer = Peer::new(&scene, Settings::cheapest(name));
-        (0..frames).for_each(|_| peer.step());
-        (scene.bodies.remove(0), peer)
-    }
-
-    #[test]
-    fn every_scene_loads_with_its_own_points_masses_and_edges() {
-        for &name in SceneName::value_variants() {
-            let scene = Scene::new(name);
-            let peer = Peer::new(&scene, Settings::cheapest(name));
-            assert_eq!(peer.positions().len(), scene.point_count());
-            for (loaded, rest) in peer.positions().into_iter().zip(scene.rest_positions()) {
-                assert!(loaded.abs_diff_eq(rest, 1e-5), "{name}");
+    /// It with `scene` loaded, if it has that kind of matter.
+    pub fn load(self, scene: &Scene, overrides: &Overrides) -> Option<Box<dyn Engine>> {
+        match self {
+            Self::Rapier => {
+                Some(Box::new(Rapier::new(scene, overrides.apply(Settings::cheapest(scene.name)?))))
             }
-            for (loaded, body) in peer.bodies().zip(&scene.bodies) {
-                assert_eq!(loaded.edges().len(), body.edges.len(), "{name}");
-                assert_eq!(loaded.volume_preservation_enabled(), name == SceneName::Blobs);
-                for (particle, &mass) in loaded.particles().iter().zip(&body.masses) {
-                    assert_eq!(particle.mass(), mass as Real, "{name}");
-                }
+            #[cfg(feature = "peers")]
+            Self::Box2d => {
+                scene.name.is_rigid().then(|| Box::new(box2d::Box2d::new(scene, overrides)) as _)
             }
+            #[cfg(feature = "peers")]
+            Self::Liquidfun => scene
+                .name
+                .is_water()
+                .then(|| Box::new(liquidfun::LiquidFun::new(scene, overrides.peer_substeps)) as _),
         }
-    }
-
-    #[test]
-    fn a_free_body_falls_undamped() {
-        let (_, peer) = first_body_after(SceneName::Pile, 12);
-        for velocity in peer.velocities() {
-            assert!(velocity.abs_diff_eq(GRAVITY * 12.0 * FRAME_TIME, 1e-2), "{velocity}");
-        }
-    }
-
-    #[test]
-    fn a_dropped_body_rests_a_radius_above_the_floor_and_stays_awake() {
-        let (_, peer) = first_body_after(SceneName::Pile, 300);
-        let lowest = peer.positions().iter().map(|point| point.y).fold(f64::INFINITY, f64::min);
-        assert!((lowest - peer.collision_radius()).abs() < 0.006, "{lowest}");
-        assert!(!peer.bodies().any(SoftBody::is_sleeping));
-    }
-
-    #[test]
-    fn a_rope_swings_from_its_locked_point() {
-        let (rope, peer) = first_body_after(SceneName::Ropes, 30);
-        let positions = peer.positions();
-        assert_eq!(positions[0], rope.positions[0]);
-        assert!(positions[49].y < -1.0);
     }
 }

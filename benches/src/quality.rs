@@ -4,7 +4,7 @@ mod measures;
 
 use glam::DVec2;
 
-use crate::scenes::{Scene, SceneName};
+use crate::scenes::{Scene, SceneName, WATER_SPACING};
 
 /// How deep a point may be in another body, or beyond the bin, in metres.
 const MAX_DEPTH: f64 = 0.01;
@@ -20,7 +20,7 @@ pub enum Measure {
     LengthError,
     /// The deepest that a point was inside another body in any frame, in metres.
     Penetration,
-    /// The most points that were over a centimetre outside the bin in any frame.
+    /// The most points that were over a centimetre outside the bin in any frame, or for water a spacing and a half.
     Escapes,
     /// The mean speed of all points after the last frame, in m/s.
     EndSpeed,
@@ -30,6 +30,8 @@ pub enum Measure {
     Displacement,
     /// The deepest that a corner is inside another body or beyond the bin after the last frame, in metres.
     EndOverlap,
+    /// |mean height / that of water at its true density − 1|, once it has settled.
+    LevelError,
 }
 
 impl Measure {
@@ -43,7 +45,7 @@ impl Measure {
             Self::EndSpeed => 0.07,
             Self::CollisionRadius => 0.03,
             Self::Displacement => 0.25,
-            Self::EndOverlap => 0.02,
+            Self::EndOverlap | Self::LevelError => 0.02,
         }
     }
 }
@@ -93,6 +95,7 @@ pub struct Inspector<'a> {
     penetration: f64,
     escapes: usize,
     displacement: f64,
+    level_error: f64,
 }
 
 impl<'a> Inspector<'a> {
@@ -108,6 +111,7 @@ impl<'a> Inspector<'a> {
             penetration: 0.0,
             escapes: 0,
             displacement: 0.0,
+            level_error: f64::INFINITY,
         }
     }
 
@@ -117,6 +121,12 @@ impl<'a> Inspector<'a> {
         self.frames_seen += 1;
         // Comparisons and `max` both ignore NaN, so it would otherwise pass every limit.
         self.blew_up |= !all_finite(positions);
+        if let Some(bin) = scene.bin.filter(|_| scene.name.is_water()) {
+            let is_out =
+                |point: &&DVec2| measures::distance_outside(bin, **point) > 1.5 * WATER_SPACING;
+            self.escapes = self.escapes.max(positions.iter().filter(is_out).count());
+            return;
+        }
         if scene.name.is_rigid() {
             self.displacement = self.displacement.max(measures::furthest_move(scene, positions));
             if let Some(bin) = scene.bin.filter(|_| self.frames_seen == scene.frames) {
@@ -144,6 +154,15 @@ impl<'a> Inspector<'a> {
         }
     }
 
+    /// Takes in the positions of water that has been settled after the last frame.
+    pub fn observe_settled(&mut self, positions: &[DVec2]) {
+        let (count, width) = (positions.len() as f64, self.scene.bin.map_or(0.0, |bin| bin.width));
+        let level = count * WATER_SPACING * WATER_SPACING / width;
+        self.blew_up |= !all_finite(positions);
+        self.level_error =
+            (2.0 * positions.iter().map(|at| at.y).sum::<f64>() / count / level - 1.0).abs();
+    }
+
     /// Ends the run, given its last velocities and the engine's collision radius in metres.
     pub fn finish(self, velocities: &[DVec2], collision_radius: f64) -> Quality {
         let scene = self.scene;
@@ -157,6 +176,10 @@ impl<'a> Inspector<'a> {
                 (Measure::EndOverlap, self.penetration),
                 (Measure::EndSpeed, measures::mean_speed(velocities)),
             ],
+            SceneName::Dam => vec![
+                (Measure::Escapes, self.escapes as f64),
+                (Measure::LevelError, self.level_error),
+            ],
             _ => vec![(Measure::EdgeStrain, strain)],
         };
         if !scene.name.is_rigid() && scene.bodies.iter().any(|body| !body.outline.is_empty()) {
@@ -165,7 +188,7 @@ impl<'a> Inspector<'a> {
         if scene.name == SceneName::Chain {
             figures.push((Measure::LengthError, self.length_error));
         }
-        if !scene.name.is_rigid() && scene.bin.is_some() {
+        if matches!(scene.name, SceneName::Pile | SceneName::Blobs) {
             figures.extend([
                 (Measure::Penetration, self.penetration),
                 (Measure::Escapes, self.escapes as f64),
@@ -194,7 +217,7 @@ mod tests {
         Scene {
             name: SceneName::Pile,
             bodies: [-1.5, 1.5].map(|x| Body::lattice(DVec2::new(x, 0.5), 1.0, 2)).into(),
-            bin: Some(Bin { width: 4.0, friction: 0.5 }),
+            bin: Some(Bin { width: 4.0, friction: 0.5, lid: None }),
             frames: 4,
         }
     }

@@ -10,6 +10,8 @@ use crate::scenes::Scene;
 /// Frames in one engine's turn: few enough that all engines meet the same machine load, and
 /// enough that the first, on a cold cache, hardly counts.
 const FRAMES_PER_TURN: usize = 30;
+/// The frames in which water is settled, and the share of its speed that it keeps in each.
+const SETTLING: (usize, f64) = (240, 0.95);
 
 /// How one engine did in one scene.
 #[derive(Clone, Debug)]
@@ -65,11 +67,20 @@ fn run_once(scene: &Scene, engines: Vec<Box<dyn Engine>>) -> Vec<Outcome> {
     }
     lanes
         .into_iter()
-        .map(|(engine, inspector, stepping)| Outcome {
-            name: engine.name(),
-            settings: engine.settings(),
-            timings: vec![1e3 * stepping.as_secs_f64() / scene.frames as f64],
-            quality: inspector.finish(&engine.velocities(), engine.collision_radius()),
+        .map(|(mut engine, mut inspector, stepping)| {
+            if scene.name.is_water() {
+                for _ in 0..SETTLING.0 {
+                    engine.slow_down(SETTLING.1);
+                    engine.step();
+                }
+                inspector.observe_settled(&engine.positions());
+            }
+            Outcome {
+                name: engine.name(),
+                settings: engine.settings(),
+                timings: vec![1e3 * stepping.as_secs_f64() / scene.frames as f64],
+                quality: inspector.finish(&engine.velocities(), engine.collision_radius()),
+            }
         })
         .collect()
 }
@@ -97,9 +108,6 @@ mod tests {
         }
         fn settings(&self) -> String {
             String::new()
-        }
-        fn collision_radius(&self) -> f64 {
-            0.0
         }
         fn step(&mut self) {
             self.log.borrow_mut().push_str(self.name);

@@ -15,6 +15,12 @@ pub use body::Body;
 pub const FRAME_TIME: f64 = 1.0 / 60.0;
 /// Acceleration of every free point, in m/s².
 pub const GRAVITY: DVec2 = DVec2::new(0.0, -9.81);
+/// From one particle of water to the next, in metres.
+pub const WATER_SPACING: f64 = 0.02;
+/// Thickness of a bin's walls, in metres: far more than a point travels in a frame.
+const WALL_THICKNESS: f64 = 2.0;
+/// Height of a bin's walls, in metres: far above the highest body.
+const WALL_HEIGHT: f64 = 40.0;
 /// How far odd rows in a bin sit to the right, in metres, so that the columns topple.
 const ODD_ROW_SHIFT: f64 = 0.15;
 
@@ -25,6 +31,8 @@ pub enum SceneName {
     Swarm,
     /// One large lattice, hanging from its top row
     Sheet,
+    /// The same, standing on its bottom row
+    Block,
     /// 1,000 swinging ropes
     Ropes,
     /// 400 small lattices dropped into a bin
@@ -37,12 +45,19 @@ pub enum SceneName {
     PyramidLarge,
     /// 4,000 rigid boxes dropped into a bin
     Crates,
+    /// 10,000 particles of water break loose in a tank
+    Dam,
 }
 
 impl SceneName {
     /// Whether its bodies are rigid squares, of which the points are the corners.
     pub fn is_rigid(self) -> bool {
         matches!(self, Self::PyramidLarge | Self::Crates)
+    }
+
+    /// Whether its points are particles of water.
+    pub fn is_water(self) -> bool {
+        self == Self::Dam
     }
 }
 
@@ -52,13 +67,37 @@ impl fmt::Display for SceneName {
     }
 }
 
-/// An open box centred on x = 0, with its floor at y = 0 and walls of unlimited height.
+/// A box centred on x = 0, with its floor at y = 0 and walls of unlimited height.
 #[derive(Clone, Copy, Debug)]
 pub struct Bin {
     /// Distance between the walls, in metres.
     pub width: f64,
     /// Coulomb friction of every contact: between bodies, and with the bin.
     pub friction: f64,
+    /// The height at which it is closed, in metres.
+    pub lid: Option<f64>,
+}
+
+impl Bin {
+    /// Its sides as upright boxes, each a centre and half a size, set `back` by so many metres.
+    pub fn boxes(self, back: f64) -> impl Iterator<Item = (DVec2, DVec2)> {
+        let (out, height) = (WALL_THICKNESS / 2.0 + back, self.lid.unwrap_or(WALL_HEIGHT));
+        let level = |y| {
+            (
+                DVec2::new(0.0, y),
+                DVec2::new(self.width / 2.0 + WALL_THICKNESS, WALL_THICKNESS / 2.0),
+            )
+        };
+        let upright = |side: f64| {
+            (
+                DVec2::new(side * (self.width / 2.0 + out), height / 2.0),
+                DVec2::new(WALL_THICKNESS / 2.0, height / 2.0 + back),
+            )
+        };
+        [level(-out), upright(-1.0), upright(1.0)]
+            .into_iter()
+            .chain(self.lid.map(|lid| level(lid + out)))
+    }
 }
 
 /// Everything that an engine needs to set up a run.
@@ -80,12 +119,18 @@ impl Scene {
         let (bodies, bin, frames) = match name {
             SceneName::Swarm => (swarm(), None, 300),
             SceneName::Sheet => (sheet(), None, 300),
+            SceneName::Block => (block(), None, 300),
+            SceneName::Dam => (dam(), Some(Bin { width: 6.0, friction: 0.0, lid: Some(6.0) }), 300),
             SceneName::Ropes => (ropes(), None, 300),
-            SceneName::Pile => (pile(), Some(Bin { width: 13.0, friction: 0.5 }), 600),
-            SceneName::Blobs => (blobs(), Some(Bin { width: 19.0, friction: 0.3 }), 600),
+            SceneName::Pile => (pile(), Some(Bin { width: 13.0, friction: 0.5, lid: None }), 600),
+            SceneName::Blobs => (blobs(), Some(Bin { width: 19.0, friction: 0.3, lid: None }), 600),
             SceneName::Chain => (chain(), None, 600),
-            SceneName::PyramidLarge => (pyramid(), Some(Bin { width: 200.0, friction: 0.5 }), 600),
-            SceneName::Crates => (crates(), Some(Bin { width: 61.0, friction: 0.5 }), 600),
+            SceneName::PyramidLarge => {
+                (pyramid(), Some(Bin { width: 200.0, friction: 0.5, lid: None }), 600)
+            }
+            SceneName::Crates => {
+                (crates(), Some(Bin { width: 61.0, friction: 0.5, lid: None }), 600)
+            }
         };
         Self { name, bodies, bin, frames }
     }
@@ -130,6 +175,20 @@ fn sheet() -> Vec<Body> {
     const SIDE: usize = 128;
     let top_row = SIDE * (SIDE - 1)..SIDE * SIDE;
     vec![Body::lattice(DVec2::ZERO, 4.0, SIDE).with_locked(top_row)]
+}
+
+fn block() -> Vec<Body> {
+    vec![Body::lattice(DVec2::ZERO, 4.0, 128).with_locked(0..128)]
+}
+
+fn dam() -> Vec<Body> {
+    let first = DVec2::new(-3.0, 0.0) + WATER_SPACING / 2.0;
+    let positions = Vec::from_iter(grid(100, 100, WATER_SPACING, 0.0).map(|offset| first + offset));
+    vec![Body {
+        masses: vec![WATER_SPACING * WATER_SPACING; positions.len()],
+        positions,
+        ..Body::default()
+    }]
 }
 
 fn ropes() -> Vec<Body> {
@@ -188,6 +247,8 @@ mod tests {
         for (name, points, mass, min, max) in [
             (SceneName::Swarm, 57_600, 400.0, [-0.5, -0.5], [57.5, 57.5]),
             (SceneName::Sheet, 16_384, 16.0, [-2.0, -2.0], [2.0, 2.0]),
+            (SceneName::Block, 16_384, 16.0, [-2.0, -2.0], [2.0, 2.0]),
+            (SceneName::Dam, 10_000, 4.0, [-2.99, 0.01], [-1.01, 1.99]),
             (SceneName::Ropes, 50_000, 500.0, [0.0, 0.0], [177.5, 108.0]),
             (SceneName::Pile, 10_000, 100.0, [-6.025, 0.5], [6.025, 12.4]),
             (SceneName::Blobs, 4_800, 100.0, [-9.025, 0.5], [9.025, 9.4]),

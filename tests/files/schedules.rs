@@ -315,7 +315,7 @@ fn a_section_is_an_anchor() {
 fn a_wrong_section_is_refused() {
     for (section, cause) in [
         (r#"Section(name: ▸"contact")"#, r#"unknown section "contact"; did you mean "contacts"?"#),
-        (r#"Section(name: ▸"Sleep")"#, r#"did you mean "sleep"?"#),
+        (r#"Section(name: ▸"Upkeep")"#, r#"did you mean "upkeep"?"#),
         (r#"Section(name: ▸"Mine", systems: [])"#, "begin with a capital"),
         (r#"Section(name: ▸"", systems: [])"#, "must not be empty"),
         (r#"Section(name: ▸forces)"#, "double quotes"),

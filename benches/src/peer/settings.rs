@@ -1,4 +1,4 @@
-//! The peer's trade between cost and quality: the best found for each scene, and flags to vary it.
+//! rapier2d's trade between cost and quality: the best found for each scene, and flags to vary it.
 
 use std::fmt;
 
@@ -43,11 +43,11 @@ pub struct Settings {
 }
 
 impl Settings {
-    /// The cheapest settings found that meet the scene's quality limits.
+    /// The cheapest settings found that meet the scene's quality limits. It has no water.
     ///
     /// Pile and blobs are chaotic: their deepest point and end speed pass or fail with small
     /// changes to the radius or the bin, so any such change calls for a new search.
-    pub fn cheapest(scene: SceneName) -> Self {
+    pub fn cheapest(scene: SceneName) -> Option<Self> {
         let hard = |substeps, iterations| Self {
             solver: Solver::Springs,
             frequency: HARD,
@@ -67,16 +67,18 @@ impl Settings {
             radius: 0.0,
             ..hard(substeps, 1)
         };
-        match scene {
+        Some(match scene {
             SceneName::Swarm => hard(4, 1),
             SceneName::Sheet => Self { linear_iterations: 35, ..fem(3e3, 1) },
+            SceneName::Block => Self { linear_iterations: 20, ..fem(1e3, 2) },
             SceneName::Ropes => hard(11, 2),
             SceneName::Pile => Self { radius: 0.025, ..hard(10, 1) },
             SceneName::Blobs => hard(19, 1),
             SceneName::Chain => fem(3e3, 16),
             SceneName::PyramidLarge => Self { frequency: 75.0, ..rigid(6) },
             SceneName::Crates => rigid(4),
-        }
+            SceneName::Dam => return None,
+        })
     }
 }
 
@@ -108,10 +110,10 @@ pub struct Overrides {
     peer_solver: Option<Solver>,
     /// Natural frequency of the edges, where 1e6 is rigid, or of rigid contacts
     #[arg(long, value_name = "HZ", value_parser = positive_number)]
-    peer_frequency: Option<f64>,
-    /// Substeps a frame (the S of S × P)
+    pub(super) peer_frequency: Option<f64>,
+    /// Substeps a frame (the S of S × P), or LiquidFun's iterations
     #[arg(long, value_name = "N", value_parser = positive_count())]
-    peer_substeps: Option<usize>,
+    pub(super) peer_substeps: Option<usize>,
     /// Sweeps a substep (the P of S × P)
     #[arg(long, value_name = "N", value_parser = positive_count())]
     peer_iterations: Option<usize>,

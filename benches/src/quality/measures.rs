@@ -65,9 +65,11 @@ pub fn deepest_penetration(scene: &Scene, positions: &[DVec2]) -> f64 {
     deepest
 }
 
-/// How far `point` is beyond the floor or a wall, in metres. Negative inside the bin.
+/// How far `point` is beyond the floor, a wall or the lid, in metres. Negative inside the bin.
 pub fn distance_outside(bin: Bin, point: DVec2) -> f64 {
-    (point.x.abs() - bin.width / 2.0).max(-point.y)
+    (point.x.abs() - bin.width / 2.0)
+        .max(-point.y)
+        .max(bin.lid.map_or(f64::MIN, |lid| point.y - lid))
 }
 
 /// Mean over all points of their speed, in m/s.

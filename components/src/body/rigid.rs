@@ -179,7 +179,12 @@ impl State for RigidBody {
             "it must thaw to a like mesh",
             &counts,
         )?;
-        check::field("inertia", &self.inertia, check::non_negative)?;
+        // It grows with the fourth power of a length, and so may pass the limit of a number that is given.
+        check::require(
+            (0.0..f64::INFINITY).contains(&self.inertia),
+            "its inertia must be 0 or more",
+            &self.inertia,
+        )?;
         let radius = self.round.map(|(Round::Solid(_, radius) | Round::Hoop(radius))| radius);
         check::field("radius", &radius, check::optional(check::positive))
     }

@@ -17,8 +17,8 @@ impl State for Pace {
     const NAME: &'static str = "pbd2d.Pace";
 
     fn verify(&self, _: &World, _: Option<Id>) -> Result<()> {
-        check::field("sound", &self.sound, check::non_negative)?;
-        check::field("load", &self.load, check::non_negative)
+        let is_sound = [self.sound, self.load].iter().all(|own| (0.0..f64::INFINITY).contains(own));
+        check::require(is_sound, "its numbers must be 0 or more", self)
     }
 }
 

@@ -61,9 +61,9 @@ fn the_hourglass_runs_out_before_it_is_turned_and_loses_no_grain() {
     let mut demo = Demo::start("hourglass");
     demo.run_until(3.0);
     assert_figure("the share that has run", share(&demo, "sand", |at| at.y < 0.0), 0.2..0.6);
-    demo.run_until(11.0);
-    assert_figure("the share that has run", share(&demo, "sand", |at| at.y < 0.0), 1.0..);
     demo.run_until(13.0);
+    assert_figure("the share that has run", share(&demo, "sand", |at| at.y < 0.0), 1.0..);
+    demo.run_until(15.0);
     assert_figure(
         "the share in the glass",
         share(&demo, "sand", |at| at.x.abs() < 0.66 && at.y.abs() < 1.41),

@@ -11,7 +11,7 @@ use pbd2d_core::{
     Color, Error, Id, Mark, Result, Role, Sketch, Stage, Step, System, World, limits, params,
 };
 
-use super::Pour;
+use super::commands::Pour;
 
 /// The share of a row by which each lane of a jet is ahead of the last.
 const STAGGER: f64 = 0.382;

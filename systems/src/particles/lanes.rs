@@ -7,7 +7,9 @@ use pbd2d_components::body::NONE;
 use super::order::{LANES, Order, REACH_BITS, Row};
 use super::pace::Stiffness;
 use super::pool::{Particle, Pool, empty_for};
-use super::sweep::Sums;
+
+/// For each slot, up to two sums from its own row, and the same from the row below.
+pub type Sums = [[Vec<f32>; 2]; 2];
 
 /// What sets one body's particles apart from another's.
 #[derive(Default)]

@@ -148,7 +148,8 @@ impl Search {
 
         let segments = &wall.mesh.boundary().segments;
         let before = segments.get(segment.neighbours[0] as usize);
-        let faces_both = |other: f64| if is_solid { height.min(other) } else { height * other } >= 0.0;
+        let faces_both =
+            |other: f64| if is_solid { height.min(other) } else { height * other } >= 0.0;
         match before.and_then(|before| beside(pick(corners, before.ends), place)) {
             Some((earlier, other, _)) if along <= 0.0 && earlier >= 1.0 => {
                 add_corner(first, if is_solid && height + other < 0.0 { -1.0 } else { 1.0 }, 1.0);

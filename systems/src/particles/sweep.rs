@@ -8,16 +8,13 @@ use std::ops::Range;
 use fearless_simd::{Level, Simd, dispatch, f32x8, i32x8, prelude::*};
 use pbd2d_core::Step;
 
-use super::lanes::Lanes;
-use super::order::{LANES, Order, REACH_BITS, WINDOW};
+use super::lanes::{Lanes, Sums};
+use super::order::{LANES, Order, REACH_BITS, Row, WINDOW};
 
 /// A whole unit of place, as a share of the reach.
 pub const UNIT: f32 = 1.0 / (1 << REACH_BITS) as f32;
 /// The slots that a thread takes at least.
 const CHUNK: usize = 1536;
-
-/// For each slot, up to two sums from its own row, and the same from the row below.
-pub type Sums = [[Vec<f32>; 2]; 2];
 
 /// What pairs give to each other.
 pub trait Kernel: Sync {
@@ -46,7 +43,7 @@ impl Band<'_> {
         let (order, Range { start, end }, (first, [own, _])) =
             (self.order, self.rows.clone(), &self.targets[0]);
         if step.threaded() && own.len() > 2 * CHUNK && end > start + 1 {
-            let is_early = |row: &super::order::Row| row.slots.start < first + own.len() / 2;
+            let is_early = |row: &Row| row.slots.start < first + own.len() / 2;
             let middle = (start + order.rows[start..end].partition_point(is_early))
                 .clamp(start + 1, end - 1);
             let targets = std::array::from_fn(|above| {

@@ -1,4 +1,4 @@
-//! The peer's rigid squares.
+//! rapier2d's rigid squares.
 
 use rapier2d::prelude::{
     ColliderBuilder, PhysicsWorld, Real, RigidBodyBuilder, RigidBodyHandle, Vector,
