@@ -143,7 +143,7 @@ fn unused() -> Result<()> {
     println!("\nms a frame with a trimmed schedule and with the scene's own");
     for &name in SceneName::value_variants() {
         let (common, own): (_, &[&str]) = match name {
-            SceneName::Swarm | SceneName::Ropes => (LOCKED, &["KeepSpin"]),
+            SceneName::Swarm | SceneName::Ropes => (LOCKED, &[]),
             SceneName::Sheet => (LOCKED, &["Tether"]),
             SceneName::Block => (LOCKED, &[]),
             SceneName::Dam => (&["ParticleSolver", "ParticleGuard"][..], &[]),

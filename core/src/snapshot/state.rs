@@ -71,6 +71,23 @@ pub(crate) struct Encoded {
     values: Vec<(Option<Id>, serde_bytes::ByteBuf)>,
 }
 
+type Written = std::result::Result<Vec<u8>, rmp_serde::encode::Error>;
+
+impl Encoded {
+    /// Not generic, so that it is compiled once.
+    fn new(
+        name: &str,
+        version: u32,
+        written: &mut dyn Iterator<Item = (Option<Id>, Written)>,
+    ) -> Result<Self> {
+        let refusal = |cause| Error::input(format!("cannot save {name}: {cause}"));
+        let values = written.map(|(owner, bytes)| Ok((owner, bytes.map_err(refusal)?.into())));
+        let mut values = values.collect::<Result<Vec<_>>>()?;
+        values.sort_by_key(|(owner, _)| *owner);
+        Ok(Self { name: name.to_owned(), version, values })
+    }
+}
+
 /// Every value of one type at one moment.
 pub(crate) trait Saved: Any + Send + Sync {
     fn name(&self) -> &'static str;
@@ -96,13 +113,8 @@ impl<T: State> Saved for Values<T> {
     }
 
     fn encode(&self) -> Result<Encoded> {
-        let encode = |(owner, value)| match rmp_serde::to_vec_named(value) {
-            Ok(bytes) => Ok((owner, bytes.into())),
-            Err(cause) => Err(Error::input(format!("cannot save {}: {cause}", T::NAME))),
-        };
-        let mut values = self.iter().map(encode).collect::<Result<Vec<_>>>()?;
-        values.sort_by_key(|(owner, _)| *owner);
-        Ok(Encoded { name: T::NAME.to_owned(), version: T::VERSION, values })
+        let mut values = self.iter().map(|(owner, value)| (owner, rmp_serde::to_vec_named(value)));
+        Encoded::new(T::NAME, T::VERSION, &mut values)
     }
 
     fn verify(&self, world: &World) -> Result<()> {
@@ -189,14 +201,18 @@ fn restore<T: State>(world: &mut World, saved: Option<&dyn Saved>) {
         world.insert(*id, (saved.clone(),));
     }
 
-    let holders = world.ecs_mut().query_mut::<&Id>().with::<&T>().into_iter();
+    let holders = world.ecs_mut().query_mut::<(&Id, &mut T)>().into_iter();
     if holders.len() > components.len() {
-        let kept: HashSet<_> = components.iter().map(|(id, _)| id).collect();
-        let newcomers: Vec<Id> = holders.filter(|id| !kept.contains(id)).copied().collect();
-        for id in newcomers {
+        let kept = &mut components.iter().map(|(id, _)| *id);
+        for id in newcomers(&mut holders.map(|(id, _)| *id), kept) {
             world.take::<T>(id);
         }
     }
+}
+
+fn newcomers(holders: &mut dyn Iterator<Item = Id>, kept: &mut dyn Iterator<Item = Id>) -> Vec<Id> {
+    let kept = HashSet::<Id>::from_iter(kept);
+    holders.filter(|id| !kept.contains(id)).collect()
 }
 
 fn decode<T: State>(encoded: &Encoded) -> Result<Arc<dyn Saved>> {

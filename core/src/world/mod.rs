@@ -33,6 +33,8 @@ use events::Events;
 /// Like hecs, it panics if a component or resource is borrowed for writing twice at once.
 pub struct World {
     ecs: hecs::World,
+    /// Components on their way in. Through it, all types share the code that inserts them, which builds much sooner.
+    parcel: hecs::EntityBuilder,
     resources: Resources,
     registry: Registry,
     /// Shared with snapshots until either changes.
@@ -54,6 +56,7 @@ impl World {
     pub(crate) fn new(registry: &Registry) -> Self {
         Self {
             ecs: hecs::World::new(),
+            parcel: hecs::EntityBuilder::new(),
             resources: Resources::default(),
             registry: registry.clone(),
             roster: Arc::default(),
@@ -174,13 +177,21 @@ impl World {
     /// Adds or replaces components, given as a tuple. Returns whether the entity exists. A built-in component of a scene,
     /// such as a `Collider`, is built as by [`World::set`], and this also returns whether that worked.
     pub fn insert(&mut self, id: Id, components: impl hecs::DynamicBundle) -> bool {
-        let to_build = components.with_ids(|types| {
+        self.parcel.add_bundle(components);
+        self.insert_parcel(id)
+    }
+
+    fn insert_parcel(&mut self, id: Id) -> bool {
+        let entity = self.entity(id);
+        let components = self.parcel.build();
+        let to_build = hecs::DynamicBundle::with_ids(&components, |types| {
             Vec::from_iter(types.iter().filter_map(|own| self.registry.taker_of(*own)))
         });
         self.revision += 1;
         self.edits.touch(id);
-        let exists =
-            self.entity(id).is_some_and(|entity| self.ecs.insert(entity, components).is_ok());
+        let exists = entity
+            .zip(Some(components))
+            .is_some_and(|(entity, components)| self.ecs.insert(entity, components).is_ok());
         let blueprint =
             to_build.iter().fold(Blueprint::new(), |blueprint, take| take(self, id, blueprint));
         exists && (to_build.is_empty() || self.set(id, blueprint).is_ok())

@@ -30,7 +30,15 @@ impl Resources {
     }
 
     pub fn insert<T: Component>(&mut self, value: T) {
-        self.store.insert_one(self.holder, value).expect("the holder is never despawned");
+        if let Ok(old) = self.store.query_one_mut::<&mut T>(self.holder) {
+            return *old = value;
+        }
+        self.insert_parcel(hecs::EntityBuilder::new().add(value));
+    }
+
+    /// Not generic, so that it is compiled once.
+    fn insert_parcel(&mut self, parcel: &mut hecs::EntityBuilder) {
+        self.store.insert(self.holder, parcel.build()).expect("the holder is never despawned");
     }
 
     pub fn remove<T: Component>(&mut self) -> Option<T> {

@@ -9,13 +9,13 @@
 //! That leaves the angular momentum as it was. Writes `Points`, in the substep and
 //! straight after the constraints.
 
-use fearless_simd::{Simd, dispatch, f64x4, prelude::*};
+use fearless_simd::{Simd, f64x4, prelude::*};
 use glam::DVec2;
 use pbd2d_components::body::{OwnMoves, Points, PointsMut, RigidBody};
 use pbd2d_core::{Bodies, BodySystem, Role, Step, Without, params};
 
 use crate::maths::four::{load, repeat, swap_axes, total};
-use crate::maths::simd::{self, Lanes, align_stack};
+use crate::maths::simd::{self, Lanes, align_stack, dispatch};
 
 /// The sine of the largest turn in a substep that is kept up.
 const FASTEST: f64 = 0.95;

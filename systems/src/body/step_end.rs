@@ -6,13 +6,13 @@
 //!
 //! Writes `Points`. It closes the substep.
 
-use fearless_simd::{Simd, dispatch, f64x4, prelude::*};
+use fearless_simd::{Simd, f64x4, prelude::*};
 use glam::DVec2;
 use pbd2d_components::body::{Points, SelfIntegrating};
 use pbd2d_core::{Bodies, BodySystem, Mark, Role, Sketch, Stage, Step, Without, World, params};
 
 use crate::ink::INKS;
-use crate::maths::simd::{self, in_pairs};
+use crate::maths::simd::{self, dispatch, in_pairs};
 
 params! {
     /// Derives each point's velocity from how far it has moved in the substep.

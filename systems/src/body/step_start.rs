@@ -7,14 +7,14 @@
 //! g and γ are the world's plus the body's. Reads `Dynamics` and `Physics`, writes `Points`.
 //! It opens the substep.
 
-use fearless_simd::{Simd, dispatch, f64x4, prelude::*};
+use fearless_simd::{Simd, f64x4, prelude::*};
 use glam::DVec2;
 use pbd2d_components::body::{Dynamics, Points, PointsMut, SelfIntegrating, mark_predicted};
 use pbd2d_components::settings::Physics;
 use pbd2d_core::{Bodies, BodySystem, Mark, Role, Sketch, Stage, Step, Without, World, params};
 
 use crate::ink::INKS;
-use crate::maths::simd::{self, in_pairs};
+use crate::maths::simd::{self, dispatch, in_pairs};
 
 params! {
     /// Applies gravity, forces and damping, and moves each point on by its velocity.

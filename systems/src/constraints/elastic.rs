@@ -13,7 +13,7 @@
 //!
 //! Reads the `Elastic` constraints and writes `Points`, in the substep.
 
-use fearless_simd::{Simd, dispatch, prelude::*};
+use fearless_simd::{Simd, prelude::*};
 use pbd2d_components::body::Points;
 use pbd2d_components::constraints::{self, Batch, Constraints, ElasticTriangle, Implicit, LANES};
 use pbd2d_components::geometry::sides;
@@ -24,7 +24,7 @@ use super::solver::pass::for_each_run;
 use super::solver::runs::{Response, Run, Sweep};
 use super::solver::xpbd::{self, Kernel, Multiplier};
 use super::solver::{Method, area::Area, bracing, check_relaxation};
-use crate::maths::simd::{self, Lanes, Vectors};
+use crate::maths::simd::{self, Lanes, Vectors, dispatch};
 
 /// The constraints of a triangle.
 const ROWS: usize = 3;

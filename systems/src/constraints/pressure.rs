@@ -8,7 +8,7 @@
 //! A gas with the pressure P at A* keeps (λ/h² + P)·A = P·A* instead, which is a quadratic in Δλ.
 //! Reads `Chambers` and writes `Points`, in the substep.
 
-use fearless_simd::{Simd, dispatch, prelude::*};
+use fearless_simd::{Simd, prelude::*};
 use glam::DVec2;
 use pbd2d_components::body::{Points, PointsMut};
 use pbd2d_components::constraints::{Chamber, Chambers, Implicit, Inflation, LANES};
@@ -19,7 +19,7 @@ use super::solver::bundle::{self, Member, Positions, Transposed};
 use super::solver::measures::sum_over;
 use super::solver::{Method, check_relaxation, strain};
 use crate::body::Errors;
-use crate::maths::simd::{self, Lanes};
+use crate::maths::simd::{self, Lanes, dispatch};
 
 /// The most that one pass changes the area, as a share of the area at rest. The correction is linear,
 /// and an outline that has collapsed or cannot reach its target would be flung about.

@@ -9,7 +9,7 @@
 //! points weigh in with their real mass and stay where they are. Reads `ShapeGroups` and writes
 //! `Points`, in the substep.
 
-use fearless_simd::{Simd, dispatch};
+use fearless_simd::Simd;
 use glam::{DMat2, DVec2};
 use pbd2d_components::body::{Firmness, Points, PointsMut};
 use pbd2d_components::constraints::{LANES, ShapeGroup, ShapeGroups};
@@ -22,7 +22,7 @@ use super::solver::stretch::fit_group;
 use super::solver::{Method, check_relaxation};
 use crate::body::Errors;
 use crate::ink::INKS;
-use crate::maths::simd::{self, Vectors};
+use crate::maths::simd::{self, Vectors, dispatch};
 
 params! {
     /// Pulls each group of points towards the best fit of its rest shape.

@@ -1,10 +1,10 @@
 //! Boxes around a body's points, four points at a time. Contacts ask for these in every substep.
 
-use fearless_simd::{Level, Simd, dispatch, f32x8, f32x16, f64x4, prelude::*};
+use fearless_simd::{Level, Simd, f32x8, f32x16, f64x4, prelude::*};
 use glam::{DVec2, Vec2};
 use pbd2d_components::body::Points;
 
-use crate::maths::simd::Lanes;
+use crate::maths::simd::{Lanes, dispatch};
 
 /// The lowest and the highest corner of a box.
 pub type Corners = (DVec2, DVec2);

@@ -9,6 +9,29 @@ use fearless_simd::{Level, Simd, f64x2, f64x4, f64x8, prelude::*};
 use glam::DVec2;
 use pbd2d_core::{Bodies, Parts, World};
 
+/// As `fearless_simd::dispatch!`, but a processor without AVX2 gets SSE2. A level for those between takes longest to build.
+#[cfg(target_arch = "x86_64")]
+macro_rules! dispatch {
+    ($level:expr, $simd:pat => $work:expr) => {
+        match $level {
+            fearless_simd::Level::Avx512(simd) => dispatch!(@on simd, $simd => $work),
+            fearless_simd::Level::Avx2(simd) => dispatch!(@on simd, $simd => $work),
+            other => {
+                let simd = other.as_sse2().expect("every such processor has it");
+                dispatch!(@on simd, $simd => $work)
+            }
+        }
+    };
+    (@on $token:ident, $simd:pat => $work:expr) => {{
+        let $simd = $token;
+        fearless_simd::Simd::vectorize($token, #[inline(always)] || $work)
+    }};
+}
+#[cfg(target_arch = "x86_64")]
+pub(crate) use dispatch;
+#[cfg(not(target_arch = "x86_64"))]
+pub(crate) use fearless_simd::dispatch;
+
 /// The numbers in a vector. It is the size of a batch of constraints.
 pub const LANES: usize = 8;
 
@@ -23,11 +46,7 @@ impl SimdLevel {
         let best = Level::new();
         let mut levels = vec![Level::baseline()];
         #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
-        levels.extend(
-            [best.as_sse4_2().map(Level::Sse4_2), best.as_avx2().map(Level::Avx2)]
-                .into_iter()
-                .flatten(),
-        );
+        levels.extend(best.as_avx2().map(Level::Avx2));
         levels.push(best);
         levels.dedup_by_key(|level| std::mem::discriminant(level));
         levels.into_iter().map(Self).collect()

@@ -34,7 +34,7 @@ pub const EASED: f32 = 0.2;
 const EASING_PASSES: f64 = 25.0;
 const EASING_RATE: f64 = 1.5;
 /// The passes from one sort to the next, at most.
-const ROUND: u32 = 5;
+const ROUND: u32 = 6;
 
 /// What one substep is stepped with.
 #[derive(Clone, Copy, Default)]

@@ -1,13 +1,13 @@
 //! Keeps render meshes up to date. Reads `Points` and writes `RenderMesh`, at the end of the frame.
 
-use fearless_simd::{Level, dispatch};
+use fearless_simd::Level;
 use glam::Vec2;
 use pbd2d_components::body::{PARTITION_POINTS, Points};
 use pbd2d_components::render::{RenderMesh, Solid, vertex_buffers};
 use pbd2d_core::{Bodies, BodySystem, Role, Step, Without, params};
 
 use crate::maths::chunks::for_each_chunk;
-use crate::maths::simd;
+use crate::maths::simd::{self, dispatch};
 
 macro_rules! sync_systems {
     ($(#[doc = $doc:literal] $name:ident for $filter:ty;)*) => {$(

@@ -22,10 +22,10 @@ use crate::contacts::{Margins, Ruling};
 use crate::ink::INKS;
 use crate::maths::simd;
 
-/// The share of its error that a contact removes in a substep, and its give. See [`Softness`].
-const CONTACTS: (f64, f64) = (0.12, 0.08);
+/// The share of its error that a contact removes in a substep. See [`Softness`].
+const CONTACTS: f64 = 0.12;
 
-/// The share of that give which a contact with scenery has. It is solved last, so it can be firmer.
+/// The share of the give which a contact with scenery has. It is solved last, so it can be firmer.
 const FIXED_GIVE: f64 = 0.4;
 /// The share and the give of a joint.
 const JOINTS: (f64, f64) = (0.2, 0.02);
@@ -46,6 +46,8 @@ params! {
     pub struct RigidSolver {
         /// Sweeps in a substep, usually from 1 to 4. More help where a heavy body lies on light ones.
         sweeps: u32 = 1 => check::between(1, 1000),
+        /// The share of its impulse that a contact lets through. Less makes a heap sink less, and below 0.06 a tall one may shiver.
+        give: f64 = 0.08 => check::within(0.001, 1.0),
     }
 }
 
@@ -82,7 +84,7 @@ impl System for RigidSolver {
                     fastest,
                 };
                 let softness = [
-                    soften(CONTACTS, margins.recovery / margins.dt),
+                    soften((CONTACTS, self.give), margins.recovery / margins.dt),
                     soften(JOINTS, JOINT_HASTE * margins.recovery / margins.dt),
                 ];
                 let pass = Pass {

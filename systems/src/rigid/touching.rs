@@ -1,5 +1,7 @@
 //! Keeps the lanes in line with the pairs. Only the pairs of nodes that have strayed are looked at.
 
+use std::ops::Range;
+
 use glam::DVec2;
 use pbd2d_components::geometry::Pose;
 use pbd2d_components::rigid::{RigidContacts, RigidPair};
@@ -17,6 +19,8 @@ use crate::maths::chunks::for_each_chunk;
 
 /// Fewer pairs are not worth handing to another thread.
 const PAIRS_PER_CHUNK: usize = 128;
+/// As a frame begins, so many pairs at a time are taken through all steps, and so are fetched from memory once.
+const PAIRS_IN_CACHE: usize = 1024;
 
 /// Which pairs a search is for.
 #[derive(Clone, Copy, PartialEq)]
@@ -94,8 +98,28 @@ impl Touching {
         }
         self.broad_phase.search((members, nodes), contacts, margins.dt);
 
-        self.list_due(setting, &mut contacts.pairs, scope, ruling.is_some());
-        let (links, pairs) = (&self.broad_phase.links, &contacts.pairs);
+        self.measure_ways(setting, scope);
+        let (pairs, run) =
+            (&mut contacts.pairs[..], if is_all { PAIRS_IN_CACHE } else { usize::MAX });
+        for first in (0..pairs.len()).step_by(run) {
+            let range = first..first.saturating_add(run).min(pairs.len());
+            self.list_due(setting, pairs, range.clone(), scope, ruling.is_some());
+            self.renew_due(world, setting, pairs, (step, scope), ruling.as_deref_mut());
+            if is_all {
+                self.enter_all(setting, pairs, range, dresses);
+            }
+        }
+    }
+
+    fn renew_due(
+        &mut self,
+        world: &World,
+        setting: Setting<'_>,
+        pairs: &mut [RigidPair],
+        (step, scope): (&Step, Scope),
+        mut ruling: Option<&mut Ruling>,
+    ) {
+        let (Setting { members, nodes, margins }, links) = (setting, &self.broad_phase.links);
         for_each_chunk([&mut self.due], PAIRS_PER_CHUNK, step, |_, [due]| {
             for (index, manifold, marks) in due {
                 (*manifold, *marks) =
@@ -105,11 +129,8 @@ impl Touching {
 
         for place in 0..self.due.len() {
             let (index, manifold, marks) = &self.due[place];
-            let (index, pair, Link { leaves, lane, nodes: ends, .. }) = (
-                *index,
-                &mut contacts.pairs[*index as usize],
-                self.broad_phase.links[*index as usize],
-            );
+            let (index, pair, Link { leaves, lane, nodes: ends, .. }) =
+                (*index, &mut pairs[*index as usize], self.broad_phase.links[*index as usize]);
             lane.into_iter().for_each(|lane| unload(pair, self.cells.get(lane), margins.dt));
             let known_depth = pair
                 .touching()
@@ -143,22 +164,13 @@ impl Touching {
                 pair.has_sensed |= pair.is_sensing();
             }
             pair.lifting = if pair.count > 0 { pair.lifting } else { 0.0 };
-            if !is_all {
+            if scope != Scope::All {
                 self.enter(setting, pair, index);
             }
         }
-        if is_all {
-            self.enter_all(setting, &mut contacts.pairs, dresses);
-        }
     }
 
-    fn list_due(
-        &mut self,
-        setting: Setting<'_>,
-        pairs: &mut [RigidPair],
-        scope: Scope,
-        has_rules: bool,
-    ) {
+    fn measure_ways(&mut self, setting: Setting<'_>, scope: Scope) {
         let (nodes, h) = (setting.nodes, setting.margins.dt);
         self.ways.clear();
         self.ways.extend(
@@ -173,8 +185,21 @@ impl Touching {
                     _ => node.travelled + (velocity.top_speed(node.reach) * h) as f32,
                 }),
         );
+    }
+
+    fn list_due(
+        &mut self,
+        setting: Setting<'_>,
+        pairs: &mut [RigidPair],
+        range: Range<usize>,
+        scope: Scope,
+        has_rules: bool,
+    ) {
+        let (nodes, links) = (setting.nodes, &mut self.broad_phase.links[range.clone()]);
         self.due.clear();
-        for (index, (link, pair)) in (0..).zip(self.broad_phase.links.iter_mut().zip(pairs)) {
+        for (index, (link, pair)) in
+            (range.start as u32..).zip(links.iter_mut().zip(&mut pairs[range]))
+        {
             let ends = [link.nodes[0] as usize, link.nodes[1] as usize];
             let is_marked = scope == Scope::All
                 || (self.ways[ends[0]] + self.ways[ends[1]] > link.holds_until)
@@ -213,9 +238,17 @@ impl Touching {
         }
     }
 
-    /// Loads every pair that touches into a lane, unless it has one. With `dresses` it first gets its surfaces anew.
-    pub fn enter_all(&mut self, setting: Setting<'_>, pairs: &mut [RigidPair], dresses: bool) {
-        for (index, pair) in (0..).zip(pairs).filter(|(_, pair)| pair.count > 0) {
+    /// Loads each of some pairs that touches into a lane, unless it has one. With `dresses` it first gets its surfaces anew.
+    pub fn enter_all(
+        &mut self,
+        setting: Setting<'_>,
+        pairs: &mut [RigidPair],
+        range: Range<usize>,
+        dresses: bool,
+    ) {
+        for (index, pair) in
+            (range.start as u32..).zip(&mut pairs[range]).filter(|(_, pair)| pair.count > 0)
+        {
             let link = self.broad_phase.links[index as usize];
             if dresses {
                 setting.dress(pair, link.leaves);

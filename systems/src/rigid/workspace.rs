@@ -168,7 +168,8 @@ impl Workspace {
                 links
                     .filter(|(link, _)| was_asleep(link.leaves[0]))
                     .for_each(|(_, pair)| pair.begin_frame());
-                touching.enter_all(setting, &mut contacts.pairs, false);
+                let all = 0..contacts.pairs.len();
+                touching.enter_all(setting, &mut contacts.pairs, all, false);
             }
         }
     }

@@ -8,12 +8,12 @@
 
 use std::cell::RefCell;
 
-use fearless_simd::{Level, Simd, dispatch, prelude::*};
+use fearless_simd::{Level, Simd, prelude::*};
 use pbd2d_components::body::PointsMut;
 use pbd2d_components::constraints::{Constraints, EdgeLength, LANES, Rope, batches_of, rests_of};
 
 use super::bundle::{Member, Positions, Transposed};
-use crate::maths::simd::Lanes;
+use crate::maths::simd::{Lanes, dispatch};
 
 /// ε. Without it, a straight rope between two locks would have no solution.
 const SLACK: f64 = 0.01;

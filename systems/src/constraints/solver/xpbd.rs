@@ -9,7 +9,7 @@
 
 use std::cell::RefCell;
 
-use fearless_simd::{Level, Simd, dispatch, prelude::*};
+use fearless_simd::{Level, Simd, prelude::*};
 use glam::DVec2;
 use pbd2d_components::body::Points;
 use pbd2d_components::constraints::{Batch, Constraints, LANES, batches_of, workspace_of};
@@ -19,7 +19,7 @@ use super::bundle::{Member, Positions, Transposed};
 use super::method::Method;
 use super::pass::for_each_run;
 use super::runs::{Response, Run, Sweep, is_soft, turns};
-use crate::maths::simd::{Lanes, Vectors, align_stack, gather_numbers};
+use crate::maths::simd::{Lanes, Vectors, align_stack, dispatch, gather_numbers};
 
 /// Works out Δλ for the lanes of one batch.
 pub struct Multiplier<'a, S: Simd> {

@@ -1,6 +1,6 @@
 //! The leaves of two trees whose boxes meet.
 
-use fearless_simd::{Level, Simd, dispatch, f32x8, prelude::*};
+use fearless_simd::{Level, Simd, f32x8, prelude::*};
 use parry2d::bounding_volume::Aabb;
 use pbd2d_components::contacts::{Branches, EightBoxes};
 
@@ -84,6 +84,7 @@ mod tests {
     };
 
     use super::*;
+    use crate::maths::simd::dispatch;
 
     /// A tree that has been fitted to random boxes twice.
     fn refitted(random: &mut fastrand::Rng, count: usize) -> (Tree<PointLeaves>, Bounds) {

@@ -10,13 +10,13 @@
 //!
 //! The anchor stays while friction holds, and otherwise follows the gap.
 
-use fearless_simd::{Level, Simd, dispatch, prelude::*};
+use fearless_simd::{Level, Simd, prelude::*};
 use glam::DVec2;
 use pbd2d_components::contacts::ContactPoint;
 
 use crate::contacts::batches::Batch;
 use crate::contacts::margins::LEAST_LEVER;
-use crate::maths::simd::{LANES, Lanes, Vectors, align_stack};
+use crate::maths::simd::{LANES, Lanes, Vectors, align_stack, dispatch};
 
 /// A contact that has pushed or pulled further than its alarm allows, and the mass that resisted it.
 pub struct Alarm {

@@ -5,12 +5,12 @@
 
 use std::ops::Range;
 
-use fearless_simd::{Level, Simd, dispatch, prelude::*};
+use fearless_simd::{Level, Simd, prelude::*};
 use glam::{DMat2, DVec2};
 
 use super::Block;
 use super::ordering::Elimination;
-use crate::maths::simd::{LANES, Lanes, align_stack};
+use crate::maths::simd::{LANES, Lanes, align_stack, dispatch};
 
 /// The most columns in a panel, and the least blocks for which the dense product pays.
 const WIDEST: usize = 16;

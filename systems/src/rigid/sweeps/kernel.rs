@@ -7,12 +7,12 @@
 //! The two points of a manifold are solved as one block, as in turn they would rock the body. They lie on one line, so
 //! they share one row of friction, with |λₜ| ≤ μ·(λ₁ + λ₂).
 
-use fearless_simd::{Level, Simd, dispatch, f64x4, prelude::*};
+use fearless_simd::{Level, Simd, f64x4, prelude::*};
 use glam::DVec2;
 
 use super::Softness;
 use super::batch::{Batch, Numbers};
-use crate::maths::simd::{LANES, Lanes, Vectors, align_stack};
+use crate::maths::simd::{LANES, Lanes, Vectors, align_stack, dispatch};
 use crate::rigid::nodes::Twist;
 
 /// The velocities of some neighbouring nodes, and the index of the first.
