@@ -4,6 +4,8 @@ use fearless_simd::{Level, Simd, f32x8, prelude::*};
 use parry2d::bounding_volume::Aabb;
 use pbd2d_components::contacts::{Branches, EightBoxes};
 
+use crate::maths::simd::dispatch;
+
 /// Lists in order the pairs of a leaf of `first` and a leaf of `second`, all of which are `within` that box.
 pub fn intersect(
     level: Level,
@@ -84,7 +86,6 @@ mod tests {
     };
 
     use super::*;
-    use crate::maths::simd::dispatch;
 
     /// A tree that has been fitted to random boxes twice.
     fn refitted(random: &mut fastrand::Rng, count: usize) -> (Tree<PointLeaves>, Bounds) {
