@@ -224,8 +224,8 @@ impl Bodies {
         }
     }
 
-    /// Tells each leaf its node, and each node how far its leaves reach.
-    pub fn measure_leaves(&mut self, skin: f64, is_changed: bool) {
+    /// Tells each leaf its node, and each node how far its leaves reach. Returns whether they were measured anew.
+    pub fn measure_leaves(&mut self, skin: f64, is_changed: bool) -> bool {
         /// A step is this share of a part's thickness, within these shares of the skin.
         const STEP: (f64, f64, f64) = (0.05, 0.01, 0.5);
         /// The play of a part with flat sides, as a share of its thickness. The normal of a round one changes as it moves.
@@ -237,9 +237,9 @@ impl Bodies {
             || is_changed;
         for index in 0..self.members.leaves.len() {
             let mut leaf = self.members.leaves[index];
-            let (member, collider, part) = self.members.of_leaf(&leaf);
-            leaf.node = member.node;
+            leaf.node = self.members.list[leaf.member as usize].node;
             if is_changed {
+                let (member, collider, part) = self.members.of_leaf(&leaf);
                 leaf.reach = part
                     .corners
                     .iter()
@@ -258,6 +258,7 @@ impl Bodies {
                 (node.reach.max(leaf.reach), node.slack.min(leaf.step / 4.0));
             self.members.leaves[index] = leaf;
         }
+        is_changed
     }
 
     fn node_of(&self, pinned: &Pinned) -> u32 {

@@ -7,7 +7,7 @@ use glam::{DVec2, Vec2};
 use parry2d::bounding_volume::Aabb;
 use parry2d::partitioning::{Bvh, BvhBuildStrategy, BvhWorkspace};
 use parry2d::utils::hashset::HashSet;
-use pbd2d_components::geometry::enclose;
+use pbd2d_components::geometry::{Pose, enclose};
 use pbd2d_components::rigid::{RigidContacts, RigidPair};
 use pbd2d_core::{Id, limits};
 
@@ -52,6 +52,8 @@ pub struct BroadPhase {
     room: BvhWorkspace,
     /// The leaves whose boxes are new, in order.
     refitted: Vec<u32>,
+    /// For each leaf, a pose of its node, and how far it may stray from that with its box sure to need no fit.
+    sure: Vec<(Pose, f64)>,
     found: Vec<[u32; 2]>,
     /// Whether all leaves are to be searched for, and whether any box has changed since pairs were last dropped.
     pub is_stale: bool,
@@ -80,12 +82,12 @@ pub fn swept_box(leaf: &Leaf, members: &Members, nodes: &Nodes, time: f64) -> (D
     (min + shift.min(DVec2::ZERO) - around, max + shift.max(DVec2::ZERO) + around)
 }
 
-#[inline(always)]
-fn holds([min, max]: [Vec2; 2], inner: (DVec2, DVec2), margin: f64) -> bool {
-    min.as_dvec2().cmple(inner.0 - margin).all() && max.as_dvec2().cmpge(inner.1 + margin).all()
-}
-
 impl BroadPhase {
+    /// Forgets which boxes need no fit, as the boxes or the leaves may have changed.
+    pub fn doubt(&mut self) {
+        self.sure.clear();
+    }
+
     /// Brings the saved boxes and pairs into line with members that have been listed anew.
     pub fn adopt(
         &mut self,
@@ -152,17 +154,29 @@ impl BroadPhase {
         is_due: impl Fn(&Leaf) -> bool,
     ) {
         self.refitted.clear();
+        self.sure.resize(contacts.boxes.len(), (Pose::IDENTITY, 0.0));
         for ((index, leaf), (.., own)) in (0..)
             .zip(&members.leaves)
             .zip(&mut contacts.boxes)
             .filter(|((_, leaf), _)| is_due(leaf))
         {
-            let needed =
-                swept_box(leaf, members, nodes, if looks_ahead { time_left } else { margins.dt });
+            let (time, (node, velocity)) =
+                (if looks_ahead { time_left } else { margins.dt }, nodes.get(leaf.node));
+            let (sure, ahead) =
+                (&mut self.sure[index as usize], velocity.top_speed(leaf.reach) * time);
+            let (shift, turn) = (node.pose.at - sure.0.at, node.pose.heading - sure.0.heading);
+            if shift.abs().element_sum() + turn.abs().element_sum() * leaf.reach + ahead < sure.1 {
+                continue;
+            }
+            let needed = swept_box(leaf, members, nodes, time);
             let padding = margins.skin + PADDING * leaf.step;
-            let is_loose =
-                || (own[1] - own[0]).as_dvec2().cmpgt(needed.1 - needed.0 + 6.0 * padding).any();
-            if !holds(*own, needed, margins.skin) || looks_ahead && is_loose() {
+            let (low, high) = (needed.0 - own[0].as_dvec2(), own[1].as_dvec2() - needed.1);
+            let (room, slack) = (
+                low.min(high).min_element() - margins.skin,
+                3.0 * padding - (low + high).max_element() / 2.0,
+            );
+            *sure = (node.pose, 0.9 * room.min(slack) - ahead);
+            if room < 0.0 || looks_ahead && slack < 0.0 {
                 let (min, max) =
                     if looks_ahead { needed } else { swept_box(leaf, members, nodes, time_left) };
                 let Aabb { mins, maxs } = enclose(min - padding, max + padding);

@@ -116,7 +116,9 @@ impl Workspace {
         bodies.form_nodes(world);
         touching.broad_phase.is_stale |=
             scenery.read(world, &mut bodies.members, &mut bodies.nodes, step);
-        bodies.measure_leaves(margins.skin, touching.broad_phase.is_stale);
+        if bodies.measure_leaves(margins.skin, touching.broad_phase.is_stale) {
+            touching.broad_phase.doubt();
+        }
         touching.reset(&bodies.members, &bodies.nodes);
         self.joints.reset(&mut touching.cells);
 
