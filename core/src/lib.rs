@@ -49,7 +49,7 @@ pub use sketch::{Mark, Sketch};
 pub use snapshot::{OldValue, Snapshot, State};
 pub use step::{Step, Stride, Timing};
 pub use system::{BodySystem, IntoSystem, Role, System, Work};
-pub use text::{Asset, Decoded, files::FileSource};
+pub use text::{Asset, Decoded, files::FileSource, tokens};
 pub use world::{Asleep, Id, Origin, Pieces, Remap, Removed, Reshaped, Scaling, Spawned, World};
 
 #[doc(hidden)]

@@ -258,6 +258,11 @@ impl Registry {
         self
     }
 
+    /// Where it loads from: the disk, or what [`Registry::set_files`] has given.
+    pub fn files(&self) -> Arc<dyn FileSource> {
+        self.0.files.clone().unwrap_or_else(|| Arc::new(Disk))
+    }
+
     /// The schedule of scenes that give none.
     pub fn standard_schedule(&self) -> &Schedule {
         &self.0.standard
@@ -311,10 +316,6 @@ impl Registry {
             Error::input(format!("two types of state are called {name:?}; give yours another NAME"))
         };
         self.0.clash.map(refuse).map_or(Ok(()), Err)
-    }
-
-    pub(crate) fn files(&self) -> Arc<dyn FileSource> {
-        self.0.files.clone().unwrap_or_else(|| Arc::new(Disk))
     }
 
     pub(crate) fn system_named(&self, name: &str) -> Result<&Entry<dyn AnySystem>> {

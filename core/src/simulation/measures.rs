@@ -53,6 +53,12 @@ impl Simulation {
             .collect()
     }
 
+    /// The name of each listed call that would not be skipped as idle in the next frame, whether it is on or off.
+    pub fn busy_systems(&self) -> impl Iterator<Item = &'static str> {
+        let listed = self.schedule.listed().map(|(_, listed)| listed);
+        listed.filter(|system| !system.value.is_idle(&self.world)).map(|system| system.name)
+    }
+
     /// Advances one frame, and returns the residual after each pass in one of its substeps, counted from 0.
     pub fn step_watching(&mut self, substep: u32) -> Result<Vec<Convergence>> {
         self.finish_frame();

@@ -12,7 +12,7 @@ mod explain;
 pub(crate) mod files;
 mod node;
 mod source;
-mod tokens;
+pub mod tokens;
 
 pub use asset::Asset;
 pub(crate) use call::Call;

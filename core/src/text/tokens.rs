@@ -2,12 +2,18 @@
 
 use std::ops::Range;
 
+/// What a token is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Kind {
+pub enum Kind {
+    /// `(`, `[` or `{`.
     Open(u8),
+    /// `)`, `]` or `}`.
     Close(u8),
+    /// `,`.
     Comma,
+    /// `:`.
     Colon,
+    /// A string with its quotes, raw or not.
     String,
     /// A name, a number or anything else that runs up to the next delimiter.
     Word,
@@ -15,21 +21,26 @@ pub(super) enum Kind {
     Unclosed,
 }
 
+/// A stretch of text that means one thing.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Token {
+pub struct Token {
+    /// What it is.
     pub kind: Kind,
+    /// Its first byte.
     pub start: usize,
+    /// The byte after its last.
     pub end: usize,
 }
 
 /// The tokens in a range of text, without blanks and comments.
 #[derive(Clone)]
-pub(super) struct Tokens<'a> {
+pub struct Tokens<'a> {
     text: &'a [u8],
     at: usize,
 }
 
 impl<'a> Tokens<'a> {
+    /// Those in a `range` of bytes. Only `\n` ends a line.
     pub fn new(text: &'a str, range: Range<usize>) -> Self {
         Self { text: &text.as_bytes()[..range.end], at: range.start }
     }
