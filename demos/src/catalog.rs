@@ -1,10 +1,10 @@
 //! The scenes that can be asked for by name.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use pbd2d::{Document, Error, Registry, Result, Scene};
 
-use crate::showcase;
+use crate::{editor::Embedded, showcase};
 
 /// The names of the scenes in `scenes/`, and the path and contents of each file there.
 const BUILT_IN: (&[&str], &[(&str, &[u8])]) = include!(concat!(env!("OUT_DIR"), "/scenes.rs"));
@@ -76,6 +76,17 @@ impl Catalog {
     /// The scene that a command's argument stands for.
     pub fn scene(&self, argument: &Path) -> Result<Scene> {
         self.made(argument).unwrap_or_else(|| Scene::load(argument, &self.registry))
+    }
+
+    /// The RON file that an argument stands for, if any, and the files that it is among if it is built in.
+    pub fn text_of(&self, argument: &Path) -> Option<(PathBuf, Option<Embedded>)> {
+        let Some(name) = self.as_name(argument) else {
+            let is_xml = argument.extension().is_some_and(|it| it.eq_ignore_ascii_case("xml"));
+            let is_text = !is_xml && showcase::shape_in(argument).is_none();
+            return is_text.then(|| (argument.to_owned(), None));
+        };
+        let is_built_in = BUILT_IN.0.contains(&name) && self.own.iter().all(|(own, _)| own != name);
+        is_built_in.then(|| (format!("{name}.ron").into(), Some(BUILT_IN.1)))
     }
 
     /// The scene or schedule that a command's argument stands for.
