@@ -18,8 +18,8 @@
 mod assignment;
 mod catalog;
 mod cli;
-mod draft;
 mod draw;
+mod editor;
 mod energy;
 mod export;
 mod failure;

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use pbd2d::{Registry, Result, Scene, Schedule, Simulation, Snapshot};
 
-use crate::{assignment::Assignment, catalog::Catalog};
+use crate::{assignment::Assignment, catalog::Catalog, editor::Draft};
 
 #[derive(Clone, Default)]
 pub struct Overrides {
@@ -33,6 +33,22 @@ impl Overrides {
         }
         self.threads.map_or(Ok(()), |threads| simulation.set_threads(threads))?;
         Ok((scene, simulation))
+    }
+
+    /// Those that still hold once a scene has been edited. Each gives way to an edit of the part that it replaces.
+    pub fn left_after(&self, opened: &Draft, edited: &Draft) -> Self {
+        let holds = |path: &str| opened.part_for(path) == edited.part_for(path);
+        Self {
+            substeps: self.substeps.filter(|_| holds("settings.substeps")),
+            schedule: self.schedule.clone().filter(|_| holds("schedule")),
+            set: self.set.iter().filter(|own| holds(&own.path)).cloned().collect(),
+            ..self.clone()
+        }
+    }
+
+    /// Whether they leave the run as the scene gives it.
+    pub fn is_empty(&self) -> bool {
+        self.substeps.is_none() && self.schedule.is_none() && self.set.is_empty()
     }
 
     /// What goes in before a scene is built, so that actions and warnings go by what will run.

@@ -2,6 +2,7 @@
 
 #![cfg(target_os = "linux")]
 
+mod building;
 mod cli_support;
 mod dropped_files;
 mod window_keys;
@@ -12,7 +13,7 @@ use cli_support::{DIVERGING, Printed};
 use pbd2d::glam::DVec2;
 use window_support::{Desktop, HEIGHT, WIDTH};
 
-/// A red box that floats in the middle of the picture, which is near the pixel (540, 370).
+/// A red box that floats in the middle of the picture, which is at the pixel (535, 388).
 const FLOATING: &str = r##"Scene(
     version: 1,
     settings: (gravity: (0, 0), damping: 5),
@@ -44,8 +45,8 @@ fn a_drag_moves_a_body_and_the_wheel_turns_it() {
     let Some(desktop) = Desktop::start() else { return };
     let window = desktop.view(FLOATING, "");
 
-    // A metre is about 160 pixels.
-    desktop.xdotool("mousemove 540 370 mousedown 1 mousemove 620 330 mousemove 700 290");
+    // A metre is 147 pixels.
+    desktop.xdotool("mousemove 535 388 mousedown 1 mousemove 620 350 mousemove 682 314");
     let dragged = window.wait_for("the box to follow the cursor", |frame| {
         frame.center().distance(DVec2::new(1.0, 0.5)) < 0.1 && frame.is_at_rest()
     });
@@ -132,13 +133,13 @@ fn the_view_pans_zooms_and_fits_again() {
             })
         });
     };
-    wait_for_box("the box", (535.0, 370.0), 160.0);
+    wait_for_box("the box", (535.0, 388.0), 147.0);
     desktop.xdotool("mousemove 640 400 mousedown 3 mousemove 440 450 mouseup 3");
-    wait_for_box("a pan", (335.0, 420.0), 160.0);
-    desktop.xdotool("mousemove 335 420 click --repeat 5 --delay 0 4");
-    wait_for_box("a zoom about the cursor", (335.0, 420.0), 320.0);
+    wait_for_box("a pan", (335.0, 438.0), 147.0);
+    desktop.xdotool("mousemove 335 438 click --repeat 5 --delay 0 4");
+    wait_for_box("a zoom about the cursor", (335.0, 438.0), 296.0);
     desktop.xdotool("key f");
-    wait_for_box("the first view", (535.0, 370.0), 160.0);
+    wait_for_box("the first view", (535.0, 388.0), 147.0);
 }
 
 #[test]
@@ -146,9 +147,9 @@ fn a_click_in_the_list_starts_that_scene() {
     let Some(desktop) = Desktop::start() else { return };
     let window = desktop.view(FLOATING, "--paused");
     // The file is the first row, and the default demo the second.
-    desktop.xdotool("mousemove 60 102 click 1");
+    desktop.xdotool("mousemove 60 138 click 1");
     assert_ne!(window.wait_for("another scene", |_| true).name(), "box");
-    desktop.xdotool("mousemove 60 68 click 1");
+    desktop.xdotool("mousemove 60 114 click 1");
     assert_eq!(window.wait_for("the first scene", |_| true).name(), "box");
 }
 

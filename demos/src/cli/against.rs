@@ -2,7 +2,7 @@
 
 use std::{collections::BTreeSet, path::Path};
 
-use pbd2d::{Registry, Result, Simulation};
+use pbd2d::{Registry, Result, Schedule, Simulation, Stage};
 use serde::Serialize;
 
 use super::{
@@ -12,7 +12,7 @@ use super::{
 };
 use crate::{
     catalog::Catalog,
-    draft::{Draft, Node},
+    editor::{self, Text},
     failure::Outcome,
     terminal,
 };
@@ -65,9 +65,9 @@ fn row(name: &str, values: [Option<f64>; 2], write: fn(f64) -> String) -> [Strin
 fn borrow_measures(own: &mut Simulation, other: &Simulation, registry: &Registry) -> Result<()> {
     for (name, _) in other.errors() {
         if !own.schedule().contains(name) {
-            let mut draft = Draft::of(own.schedule());
-            draft.0[1].members.get_or_insert_default().push(Node::system(name));
-            own.set_schedule(draft.to_schedule(registry)?)?;
+            let mut text = Text::parse(own.schedule().to_string())?;
+            text.insert(&editor::Path::to(Stage::Substep.name()), usize::MAX, name)?;
+            own.set_schedule(Schedule::from_ron("schedule", text.source(), registry)?)?;
             own.switch(name, false)?;
         }
     }

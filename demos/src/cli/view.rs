@@ -16,7 +16,7 @@ use crate::{
     failure::{Failure, Outcome},
     overrides::Overrides,
     terminal,
-    viewer::{self, Session},
+    viewer::{self, Disk, Session},
 };
 
 /// Where the default demo is drawn when there is no window to show it in.
@@ -26,17 +26,23 @@ pub fn view(arguments: ViewArguments, catalog: Catalog) -> Outcome {
     let ViewArguments { scene, tuning, tracing, paused } = arguments;
     let scene = scene.unwrap_or_else(|| catalog.default_name().into());
     let overrides = tuning.load(catalog.registry())?;
-    let mut session = Session::new(catalog, scene, overrides)?;
+    let mut session = Session::new(catalog, scene, overrides, Box::new(Disk))?;
     let file = tracing.trace.map(OutputFile::create).transpose()?;
     session.recording.trace = file.map(|file| Trace::new(file, tracing.every));
     session.paused = paused;
-    viewer::show(session)
+    // Without a window, nobody can see that it waits for a mend.
+    let refusal = session.error().cloned();
+    viewer::show(session).map_err(|failure| match (failure, refusal) {
+        (Failure::NoWindow(_), Some(refusal)) => refusal.into(),
+        (failure, _) => failure,
+    })
 }
 
 /// Shows the default demo in the best way that the machine allows.
 pub fn welcome(catalog: Catalog) -> Outcome {
     let scene = PathBuf::from(catalog.default_name());
-    let session = Session::new(catalog.clone(), scene.clone(), Overrides::default())?;
+    let session =
+        Session::new(catalog.clone(), scene.clone(), Overrides::default(), Box::new(Disk))?;
     let cause = match viewer::show(session) {
         Err(Failure::NoWindow(cause)) => cause,
         shown => return shown,

@@ -1,50 +1,78 @@
 //! What the mouse and the keys do, where no panel has taken them.
 
-use std::ops::ControlFlow;
-
-use macroquad::input::{KeyCode, MouseButton};
-use pbd2d::{Reshape, Result, Stride, glam::DVec2};
+use macroquad::{
+    input::{KeyCode, MouseButton},
+    miniquad::KeyMods,
+};
+use pbd2d::{Stride, glam::DVec2};
 
 use super::{
     Viewer,
+    gui::Gui,
     input::Event,
     keys,
     menu::Menu,
-    tools::{self, Tool},
+    session::{Answer, Intent, Question},
+    tools::Tool,
+    workshop::CLICK_SLACK,
 };
 
 /// How much closer one notch of the wheel, or one key, brings the view.
 const ZOOM_STEP: f64 = 1.15;
 /// How far an arrow key moves the view, in pixels.
 const PAN_STEP: f64 = 40.0;
-/// How far the cursor may slip during a click, or miss a body, in pixels.
-const CLICK_SLACK: f64 = 4.0;
 
 /// The mouse on the stage.
 #[derive(Default)]
 pub struct Gesture {
     /// In pixels of the window.
     pub cursor: DVec2,
-    /// The place in the world where a cut began.
-    pub blade: Option<DVec2>,
+    /// Which of two stages it works on. A drag keeps to the one where it began.
+    pub side: usize,
+    pub is_shifted: bool,
+    /// Saving, elsewhere or not, waits for the panels to take up what is being typed.
+    pub wants_saving: Option<bool>,
+    is_using_tool: bool,
     panning: bool,
-    /// Where a button went down, until the cursor leaves there.
+    /// Where the right button went down, until the cursor leaves there.
     click: Option<DVec2>,
 }
 
 impl Viewer {
-    pub(super) fn handle(&mut self, event: Event) -> Result<ControlFlow<()>> {
-        let (view, cursor) = (self.view(), self.gesture.cursor);
-        let is_on_stage = self.panels.is_on_stage(cursor);
-        let world = self.session.player.simulation().world();
+    pub(super) fn handle(&mut self, event: Event, gui: &mut Gui) {
+        let (view, cursor, is_typing) = (self.view(), self.gesture.cursor, self.panels.is_typing());
+        let is_asking = self.session.question.is_some();
+        let is_on_stage = self.panels.is_on_stage(cursor) && !is_asking;
+        gui.feed(event, is_asking);
         match event {
-            Event::Key(..) if self.panels.is_typing() => {}
-            Event::Key(KeyCode::Escape, _) if self.panels.dismiss() => {}
-            Event::Key(key, _) if keys::press(world, key) => {}
-            Event::KeyUp(key) => keys::release(world, key),
-            Event::Blur => keys::release_all(world),
-            Event::Key(KeyCode::Escape | KeyCode::Q, _) => return Ok(ControlFlow::Break(())),
-            Event::Key(key, _) => self.press_key(key)?,
+            Event::Key(KeyCode::LeftShift | KeyCode::RightShift, _) => {
+                self.gesture.is_shifted = true
+            }
+            Event::KeyUp(KeyCode::LeftShift | KeyCode::RightShift) | Event::Blur => {
+                self.gesture.is_shifted = false
+            }
+            _ => {}
+        }
+        match event {
+            Event::Key(KeyCode::Escape, _) if is_asking => self.session.answer(Answer::Cancel),
+            Event::Key(..) if is_asking => {}
+            Event::Key(KeyCode::S, held) if held.ctrl => {
+                if is_typing {
+                    gui.feed(Event::Key(KeyCode::Enter, KeyMods::default()), false);
+                }
+                self.gesture.wants_saving = Some(held.shift);
+            }
+            Event::Key(..) if is_typing => {}
+            Event::Key(KeyCode::Escape, _) if self.dismiss() => {}
+            Event::Key(key, held) if held.ctrl && self.command(key, held.shift) => {}
+            Event::Key(key, _) if !self.workshop.tool().builds() && self.offer_key(key) => {}
+            Event::Key(key, _) => self.press_key(key),
+            Event::KeyUp(key) => {
+                self.session.players().for_each(|it| keys::release(it.simulation().world(), key))
+            }
+            Event::Blur => {
+                self.session.players().for_each(|it| keys::release_all(it.simulation().world()))
+            }
             Event::Move(to) => {
                 // A click that may still open the menu does not pan, but a drag counts from its start.
                 let slipped = self.gesture.click.take_if(|from| from.distance(to) > CLICK_SLACK);
@@ -52,88 +80,107 @@ impl Viewer {
                     self.session.chosen_view = Some(view.panned(to - slipped.unwrap_or(cursor)));
                 }
                 self.gesture.cursor = to;
+                if !self.gesture.is_using_tool {
+                    self.gesture.side = usize::from(to.x > self.stages()[0].max.x.into());
+                }
             }
             Event::Press(button) if is_on_stage => {
-                let has_closed = self.panels.dismiss();
+                // A click that closes something, or ends typing, does nothing else.
+                let has_closed = self.panels.dismiss() || is_typing;
                 if button != MouseButton::Left {
                     self.gesture.panning = true;
                     self.gesture.click = (button == MouseButton::Right).then_some(cursor);
                 } else if !has_closed {
-                    self.press_tool();
+                    self.gesture.is_using_tool = true;
+                    self.workshop.press(self.cursor(), &mut self.session);
                 }
             }
-            Event::Release(MouseButton::Left) => self.release_tool(),
+            Event::Release(MouseButton::Left) => {
+                self.workshop.release(self.cursor(), &mut self.session);
+                self.gesture.is_using_tool = false;
+            }
             Event::Release(_) => {
-                let (click, place) = (self.gesture.click.take(), self.place());
                 self.gesture.panning = false;
-                if click.is_some() && self.session.player.failure.is_none() {
-                    self.panels.menu = Menu::at(world, place).map(|menu| (menu, cursor));
+                if self.gesture.click.take().is_some() && self.session.player.failure.is_none() {
+                    self.panels.menu = Menu::at(self.session.world(), self.cursor().place)
+                        .map(|menu| (menu, cursor));
                 }
             }
             Event::Wheel(notches) if self.session.player.hand.may_hold() => {
-                self.session.player.hand.turn(notches);
+                self.session.players_mut().for_each(|player| player.hand.turn(notches));
             }
             Event::Wheel(notches) if is_on_stage => {
-                let anchor = cursor - self.panels.stage_corner();
-                self.session.chosen_view = Some(view.zoomed(ZOOM_STEP.powf(notches), anchor));
+                self.session.chosen_view = Some(view.zoomed(ZOOM_STEP.powf(notches), self.pixel()));
             }
             Event::Press(_) | Event::Wheel(_) | Event::Text(_) => {}
         }
         // The place under the cursor also changes when the view does.
-        let place = self.place();
-        self.session.player.hand.move_to(place);
-        Ok(ControlFlow::Continue(()))
+        self.workshop.drag(self.cursor(), &mut self.session);
     }
 
-    fn press_tool(&mut self) {
-        let place = self.place();
-        match self.panels.tool {
-            Tool::Grab => {
-                self.session.player.hand.press(place);
-                self.gesture.click = Some(self.gesture.cursor);
+    /// Ends the first there is of a menu, a stroke, the selection and a building tool. Returns whether there was any.
+    fn dismiss(&mut self) -> bool {
+        let Self { session, workshop, panels, .. } = self;
+        if panels.dismiss() || workshop.cancel(session) {
+        } else if !workshop.selection().is_empty() {
+            workshop.select(Vec::new());
+        } else if workshop.tool().builds() {
+            workshop.take(Tool::Grab, session);
+        } else {
+            return false;
+        }
+        true
+    }
+
+    /// Returns whether the scene has bound the key.
+    fn offer_key(&self, key: KeyCode) -> bool {
+        self.session
+            .players()
+            .filter(|player| keys::press(player.simulation().world(), key))
+            .count()
+            > 0
+    }
+
+    /// Returns whether the key means anything with Ctrl.
+    fn command(&mut self, key: KeyCode, is_shifted: bool) -> bool {
+        let cursor = self.cursor();
+        let Self { session, workshop, .. } = self;
+        match key {
+            KeyCode::N => session.request(Intent::New),
+            KeyCode::O => session.ask(Some(Question::WhatToOpen)),
+            KeyCode::Z => session.travel(!is_shifted),
+            KeyCode::Y => session.travel(false),
+            KeyCode::A => workshop.select_all(session),
+            KeyCode::C => workshop.copy(session),
+            KeyCode::X => {
+                workshop.copy(session);
+                workshop.delete(session);
             }
-            Tool::Cut => self.gesture.blade = Some(place),
-            tool => {
-                if let Some(point) = self.pick() {
-                    self.session.change(|simulation| tool.click(simulation.world_mut(), point));
-                }
-            }
+            KeyCode::V => workshop.paste(cursor, session),
+            KeyCode::D => workshop.duplicate(cursor, session),
+            _ => return false,
         }
+        true
     }
 
-    fn release_tool(&mut self) {
-        self.session.player.hand.release();
-        if self.gesture.click.take().is_some() {
-            self.panels.overlays.inspected = self.pick().map(|(body, _)| body);
-        }
-        let to = self.place();
-        if let Some(from) = self.gesture.blade.take().filter(|from| *from != to) {
-            self.session.change(|simulation| simulation.world_mut().cut_all(from, to).map(|_| ()));
-        }
-    }
-
-    fn pick(&self) -> Option<(pbd2d::Id, u32)> {
-        let world = self.session.player.simulation().world();
-        tools::pick(world, self.place(), CLICK_SLACK / self.view().scale())
-    }
-
-    fn press_key(&mut self, key: KeyCode) -> Result<()> {
+    fn press_key(&mut self, key: KeyCode) {
         let view = self.view();
-        let Self { session, panels, .. } = self;
-        let (current, count) = (session.current, session.entries.len());
+        let Self { session, workshop, panels, .. } = self;
         let pan = |x: f64, y: f64| Some(view.panned(DVec2::new(x, y) * PAN_STEP));
         let zoom = |factor| Some(view.zoomed(factor, view.size / 2.0));
         match key {
+            KeyCode::Escape | KeyCode::Q => session.request(Intent::Quit),
             KeyCode::Space => session.paused = !session.paused,
-            KeyCode::S | KeyCode::Period => session.step(Stride::Frame)?,
-            KeyCode::U => session.step(Stride::Substep)?,
-            KeyCode::Y => session.step(Stride::System)?,
-            KeyCode::Comma => {
-                session.rewind(session.player.simulation().world().frame().saturating_sub(1));
+            KeyCode::S | KeyCode::Period => session.step(Stride::Frame),
+            KeyCode::U => session.step(Stride::Substep),
+            KeyCode::Y => session.step(Stride::System),
+            KeyCode::Comma => session.rewind(session.world().frame().saturating_sub(1)),
+            KeyCode::LeftBracket | KeyCode::RightBracket => {
+                session.shift_speed(key == KeyCode::LeftBracket)
             }
-            KeyCode::R => session.restart()?,
-            KeyCode::N | KeyCode::PageDown => session.start((current + 1) % count)?,
-            KeyCode::P | KeyCode::PageUp => session.start((current + count - 1) % count)?,
+            KeyCode::R => session.restart(),
+            KeyCode::N | KeyCode::PageDown => session.browse(1),
+            KeyCode::P | KeyCode::PageUp => session.browse(-1),
             KeyCode::F | KeyCode::Home => session.chosen_view = None,
             KeyCode::Left => session.chosen_view = pan(1.0, 0.0),
             KeyCode::Right => session.chosen_view = pan(-1.0, 0.0),
@@ -141,18 +188,15 @@ impl Viewer {
             KeyCode::Down => session.chosen_view = pan(0.0, -1.0),
             KeyCode::Equal | KeyCode::KpAdd => session.chosen_view = zoom(ZOOM_STEP),
             KeyCode::Minus | KeyCode::KpSubtract => session.chosen_view = zoom(1.0 / ZOOM_STEP),
-            KeyCode::Key1 => panels.tool = Tool::Grab,
-            KeyCode::Key2 => panels.tool = Tool::Lock,
-            KeyCode::Key3 => panels.tool = Tool::Unlock,
-            KeyCode::Key4 => panels.tool = Tool::Cut,
-            KeyCode::Key5 => panels.tool = Tool::Delete,
-            KeyCode::M => session.player.set_metered(session.player.meter.is_none()),
+            KeyCode::Delete | KeyCode::Backspace => workshop.delete(session),
+            KeyCode::Enter | KeyCode::KpEnter => workshop.close_polygon(session),
+            KeyCode::M => session.toggle_profiler(),
+            KeyCode::X => session.toggle_rival(),
             KeyCode::G => session.toggle_gif(&view),
             KeyCode::C | KeyCode::F12 => self.wants_screenshot = true,
             KeyCode::H | KeyCode::F1 => panels.shows_help = !panels.shows_help,
             KeyCode::Tab => panels.is_hidden = !panels.is_hidden,
-            _ => {}
+            key => Tool::with_key(key).into_iter().for_each(|tool| workshop.take(tool, session)),
         }
-        Ok(())
     }
 }

@@ -71,12 +71,12 @@ impl Gui {
         })
     }
 
-    /// Keys besides Esc go only to a text field, or Tab and Space would work the buttons as well.
-    pub fn feed(&mut self, event: Event) {
+    /// Keys besides Esc go only to a text field or a question, or Tab and Space would work the buttons as well.
+    pub fn feed(&mut self, event: Event, is_asking: bool) {
         let (pos, modifiers) = (self.cursor, Modifiers::NONE);
         let button = PointerButton::Primary;
         let click = |pressed| egui::Event::PointerButton { pos, button, pressed, modifiers };
-        let is_typing = self.context.wants_keyboard_input();
+        let is_typing = is_asking || self.context.wants_keyboard_input();
         self.events.extend(match event {
             Event::Move(to) => {
                 self.cursor = Pos2::new(to.x as f32, to.y as f32);
@@ -142,23 +142,11 @@ impl Gui {
     }
 
     pub fn draw(&self) {
-        let (scale, screen) = (window::dpi_scale(), egui::Vec2::from(window::screen_size()));
         for ClippedPrimitive { clip_rect, primitive } in &self.primitives {
             let Primitive::Mesh(mesh) = primitive else { continue };
-            let clip = (*clip_rect * scale).intersect(Rect::from_min_size(Pos2::ZERO, screen));
-            let clip = Rect::from_min_max(clip.min.round(), clip.max.round());
-            if !clip.is_positive() {
+            if !clip_to(*clip_rect) {
                 continue;
             }
-            // A viewport clips, and unlike the scissor it needs no unsafe code.
-            let (center, size) = (clip.center() / scale, clip.size());
-            let viewport = [clip.min.x, screen.y - clip.max.y, size.x, size.y];
-            set_camera(&Camera2D {
-                target: math::vec2(center.x, center.y),
-                zoom: 2.0 * scale / math::vec2(size.x, size.y),
-                viewport: Some(viewport.map(|pixels| pixels as i32).into()),
-                ..Camera2D::default()
-            });
             gl_use_material(&self.material);
             for indices in mesh.indices.chunks(BATCH_VERTICES / 3 * 3) {
                 let vertices =
@@ -178,6 +166,25 @@ impl Gui {
         set_default_camera();
         gl_use_default_material();
     }
+}
+
+/// Keeps what is drawn from now on within a part of the window, and returns whether that has any pixels.
+pub fn clip_to(part: Rect) -> bool {
+    let (scale, screen) = (window::dpi_scale(), egui::Vec2::from(window::screen_size()));
+    let clip = (part * scale).intersect(Rect::from_min_size(Pos2::ZERO, screen));
+    let clip = Rect::from_min_max(clip.min.round(), clip.max.round());
+    if clip.is_positive() {
+        // A viewport clips, and unlike the scissor it needs no unsafe code.
+        let (center, size) = (clip.center() / scale, clip.size());
+        let viewport = [clip.min.x, screen.y - clip.max.y, size.x, size.y];
+        set_camera(&Camera2D {
+            target: math::vec2(center.x, center.y),
+            zoom: 2.0 * scale / math::vec2(size.x, size.y),
+            viewport: Some(viewport.map(|pixels| pixels as i32).into()),
+            ..Camera2D::default()
+        });
+    }
+    clip.is_positive()
 }
 
 /// The keys that edit text have the same names in both libraries.

@@ -47,6 +47,18 @@ impl Hand {
         }
     }
 
+    /// Forgets a grab that no step has seen, so that a click while paused does not nudge the run.
+    pub fn drop_unseen(&mut self) {
+        if self.is_unseen() {
+            self.grab = None;
+        }
+    }
+
+    /// Whether there is a grab that no step has seen.
+    pub fn is_unseen(&self) -> bool {
+        self.grab.as_ref().is_some_and(|grab| grab.press.is_some())
+    }
+
     /// Whether the pointer is the user's, and not left to the scene.
     pub fn is_in_use(&self) -> bool {
         self.grab.is_some()

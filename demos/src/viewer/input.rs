@@ -38,7 +38,7 @@ pub enum Event {
 pub struct Input {
     subscriber: usize,
     events: VecDeque<Event>,
-    /// A menu may just have opened, which takes a drawing to find its size.
+    /// A menu or a question may just have opened, which takes a drawing to find its size.
     is_waiting: bool,
 }
 
@@ -52,16 +52,28 @@ impl Input {
     }
 
     /// The events that are due. They end with the first press or release of a button, since egui
-    /// knows only one place of the cursor in each drawing.
+    /// knows only one place of the cursor in each drawing, or with a key that may move the focus.
     pub fn take(&mut self) -> Vec<Event> {
         utils::repeat_all_miniquad_input(self, self.subscriber);
         if std::mem::take(&mut self.is_waiting) {
             return Vec::new();
         }
-        let is_button = |event: &Event| matches!(event, Event::Press(_) | Event::Release(_));
-        let end = self.events.iter().position(is_button).map_or(self.events.len(), |at| at + 1);
+        let is_command = |event: &Event| {
+            use KeyCode::{Enter, Escape, KpEnter, Tab};
+            matches!(event, Event::Key(key, held) if held.ctrl || [Enter, KpEnter, Escape, Tab].contains(key))
+        };
+        let is_last = |event: &Event| {
+            matches!(event, Event::Press(_) | Event::Release(_)) || is_command(event)
+        };
+        let end = match self.events.iter().position(is_last) {
+            // The way to a release comes first and alone, or a quick drag would never be seen held.
+            Some(at @ 1..) if matches!(self.events[at], Event::Release(_)) => at,
+            Some(at) => at + 1,
+            None => self.events.len(),
+        };
         let due: Vec<_> = self.events.drain(..end).collect();
-        self.is_waiting = matches!(due.last(), Some(Event::Release(MouseButton::Right)));
+        self.is_waiting =
+            due.last().is_some_and(|last| matches!(last, Event::Release(_)) || is_command(last));
         due
     }
 }
@@ -94,10 +106,13 @@ impl EventHandler for Input {
     fn key_down_event(&mut self, key: KeyCode, modifiers: KeyMods, repeat: bool) {
         // Held down, these would flicker or pile up loads.
         let acts_once = {
-            use KeyCode::{C, F1, F12, G, H, M, R, Space, Tab};
-            [Space, Tab, R, M, G, C, F12, H, F1].contains(&key)
+            use KeyCode::{C, F1, F12, G, H, M, R, Space, Tab, X};
+            [Space, Tab, R, M, G, C, F12, H, F1, X].contains(&key)
         };
-        let is_for_the_desktop = modifiers.alt || modifiers.logo;
+        // On a Mac, the command key does what Ctrl does elsewhere.
+        let is_command = modifiers.logo && cfg!(target_os = "macos");
+        let is_for_the_desktop = modifiers.alt || modifiers.logo && !is_command;
+        let modifiers = KeyMods { ctrl: modifiers.ctrl || is_command, ..modifiers };
         if !(is_for_the_desktop || repeat && acts_once) {
             self.events.push_back(Event::Key(key, modifiers));
         }
@@ -106,7 +121,11 @@ impl EventHandler for Input {
     fn char_event(&mut self, character: char, modifiers: KeyMods, _: bool) {
         // Some systems report keys such as the arrows as characters for private use.
         let is_private = ('\u{e000}'..='\u{f8ff}').contains(&character);
-        if !(character.is_control() || is_private || modifiers.ctrl && !modifiers.alt) {
+        if !(character.is_control()
+            || is_private
+            || modifiers.logo
+            || modifiers.ctrl && !modifiers.alt)
+        {
             self.events.push_back(Event::Text(character));
         }
     }

@@ -4,7 +4,7 @@ use macroquad::input::KeyCode;
 use pbd2d::{World, state::Keyboard};
 
 /// What scenes call a key.
-fn name(key: KeyCode) -> String {
+pub fn name(key: KeyCode) -> String {
     match key {
         KeyCode::LeftShift | KeyCode::RightShift => "Shift".to_owned(),
         KeyCode::LeftControl | KeyCode::RightControl => "Control".to_owned(),

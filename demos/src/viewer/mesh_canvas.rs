@@ -2,6 +2,7 @@
 
 use std::f32::consts::TAU;
 
+use egui::Rect;
 use macroquad::{
     math,
     miniquad::window::dpi_scale,
@@ -9,12 +10,9 @@ use macroquad::{
     texture::Texture2D,
     window::clear_background,
 };
-use pbd2d::{
-    Color, Texture,
-    glam::{DVec2, Vec2},
-};
+use pbd2d::{Color, Texture, glam::Vec2};
 
-use super::uploads::Uploads;
+use super::{gui::clip_to, uploads::Uploads};
 use crate::draw::{Canvas, Solid, mipmaps::level_for};
 
 /// The most in one draw call. macroquad silently drops what does not fit.
@@ -30,20 +28,24 @@ pub struct MeshCanvas {
     batch: Mesh,
     /// The pixel of the window at the picture's upper left.
     origin: Vec2,
+    is_cleared: bool,
     uploads: Uploads,
 }
 
 impl MeshCanvas {
     pub fn new() -> Self {
         let batch = Mesh { vertices: Vec::new(), indices: Vec::new(), texture: None };
-        Self { batch, origin: Vec2::ZERO, uploads: Uploads::default() }
+        Self { batch, origin: Vec2::ZERO, is_cleared: false, uploads: Uploads::default() }
     }
 
-    /// Shows what `paint` draws, with its upper left at `origin`.
-    pub fn draw(&mut self, origin: DVec2, paint: impl FnOnce(&mut dyn Canvas)) {
-        self.origin = origin.as_vec2();
-        paint(self);
-        self.flush();
+    /// Shows what `paint` draws in each of some parts of the window, given by its index. They share a background.
+    pub fn draw(&mut self, parts: &[Rect], mut paint: impl FnMut(usize, &mut dyn Canvas)) {
+        self.is_cleared = false;
+        for (index, part) in parts.iter().enumerate().filter(|(_, part)| clip_to(**part)) {
+            self.origin = Vec2::new(part.min.x, part.min.y);
+            paint(index, self);
+            self.flush();
+        }
         self.uploads.age();
     }
 
@@ -104,7 +106,9 @@ fn fits(vertices: usize, triangles: usize) -> bool {
 
 impl Canvas for MeshCanvas {
     fn clear(&mut self, color: Color) {
-        clear_background(color.rgba().into());
+        if !std::mem::replace(&mut self.is_cleared, true) {
+            clear_background(color.rgba().into());
+        }
     }
 
     fn solid(&mut self, solid: &Solid<'_>, color: Color) {

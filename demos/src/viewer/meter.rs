@@ -2,12 +2,14 @@
 
 use std::collections::{BTreeMap, VecDeque};
 
-use pbd2d::{Entry, Simulation, Stage};
+use pbd2d::{Entry, Simulation, Stage, Step};
 
 use crate::energy::Energy;
 
-pub const MOST_SAMPLES: usize = 120;
+const MOST_SAMPLES: usize = 120;
 const FRAMES_A_SAMPLE: u32 = 3;
+/// How far back the samples go.
+pub const FRAMES_KEPT: u32 = MOST_SAMPLES as u32 * FRAMES_A_SAMPLE;
 /// The samples over which a time is averaged, to be steady enough to read.
 const RECENT: usize = 20;
 
@@ -15,6 +17,8 @@ const RECENT: usize = 20;
 pub type Line = (&'static str, usize);
 
 pub struct Sample {
+    /// In seconds of the scene.
+    pub time: f64,
     /// Milliseconds a frame.
     pub times: BTreeMap<Line, f64>,
     pub errors: Vec<(&'static str, f64)>,
@@ -38,11 +42,14 @@ impl Meter {
         let mut times = times_by_line(simulation);
         times.values_mut().for_each(|time| *time /= frames);
         simulation.start_profile();
+        // After a rewind, what came later is no longer the past.
+        let time = simulation.world().time();
+        self.samples.retain(|sample| sample.time < time);
         if self.samples.len() == MOST_SAMPLES {
             self.samples.pop_front();
         }
         let (errors, energy) = (simulation.errors(), Energy::of(simulation.world()));
-        self.samples.push_back(Sample { times, errors, energy });
+        self.samples.push_back(Sample { time, times, errors, energy });
     }
 
     /// The milliseconds a frame of each line that has lately had work.
@@ -74,6 +81,14 @@ fn times_by_line(simulation: &Simulation) -> BTreeMap<Line, f64> {
     times
 }
 
+/// The line that has made a call.
+pub fn line_of(simulation: &Simulation, name: &str, step: &Step) -> Option<Line> {
+    let mut counts = BTreeMap::new();
+    let stages = Stage::ALL.map(|stage| calls(simulation.schedule().entries(stage), &mut counts));
+    let namesakes = stages[step.stage() as usize].iter().filter(|line| line.0 == name);
+    namesakes.copied().nth(step.pass() as usize)
+}
+
 /// The lines in the order of their calls. `counts` holds how many of each name have been met.
 fn calls(entries: Vec<Entry>, counts: &mut BTreeMap<&'static str, usize>) -> Vec<Line> {
     let lines = entries.into_iter().flat_map(|entry| match entry {
@@ -86,7 +101,7 @@ fn calls(entries: Vec<Entry>, counts: &mut BTreeMap<&'static str, usize>) -> Vec
 }
 
 /// Numbers the lines of a schedule, if it is called for each from the top down.
-pub fn next_line(name: &'static str, counts: &mut BTreeMap<&'static str, usize>) -> Line {
+fn next_line(name: &'static str, counts: &mut BTreeMap<&'static str, usize>) -> Line {
     (name, *counts.entry(name).and_modify(|count| *count += 1).or_default())
 }
 

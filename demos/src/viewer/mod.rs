@@ -1,10 +1,11 @@
 //! The window: a scene on a stage, and the workbench around it.
 //!
-//! A [`Session`] runs scenes. [`Panels`] is everything around the picture, and [`Gui`] shows that.
+//! A [`Session`] holds the scene and runs it, and a [`Workshop`] turns the pointer's strokes into edits and pokes.
+//! [`Panels`] is everything around the picture, and [`Gui`] shows that.
 
 mod clock;
 mod controls;
-mod edits;
+mod disk;
 mod gui;
 mod hand;
 mod history;
@@ -23,9 +24,11 @@ mod tools;
 mod uploads;
 mod watch;
 mod window;
+mod workshop;
 #[cfg(target_os = "linux")]
 mod xdnd;
 
+use egui::Rect;
 use pbd2d::glam::DVec2;
 
 use crate::{
@@ -33,21 +36,25 @@ use crate::{
     failure::{Failure, Outcome},
 };
 use controls::Gesture;
+pub use disk::Disk;
 use gui::Gui;
 use input::Input;
 use mesh_canvas::MeshCanvas;
 use panels::Panels;
+use session::Intent;
 pub use session::Session;
 use window::Frames;
+use workshop::{Cursor, Workshop};
 
 /// Opens the window, and returns when it is closed.
 pub fn show(session: Session) -> Outcome {
-    let (panels, gesture) = (Panels::new(), Gesture::default());
-    window::open(Viewer { session, panels, gesture, wants_screenshot: false }.run())?
+    let (panels, workshop, gesture) = (Panels::new(), Workshop::default(), Gesture::default());
+    window::open(Viewer { session, workshop, panels, gesture, wants_screenshot: false }.run())?
 }
 
 struct Viewer {
     session: Session,
+    workshop: Workshop,
     panels: Panels,
     gesture: Gesture,
     wants_screenshot: bool,
@@ -57,21 +64,27 @@ impl Viewer {
     async fn run(mut self) -> Outcome {
         let (mut input, mut frames) = (Input::subscribe(), Frames::new());
         let (mut canvas, mut gui) = (MeshCanvas::new(), Gui::new(self.panels.context())?);
-        self.session.begin()?;
+        self.session.begin();
         // The first input needs to know where the stage is.
-        gui.run(|| self.panels.show(&mut self.session))?;
-        'frames: while let Some(elapsed) = frames.next().await {
+        self.lay_out(&mut gui);
+        while !self.session.is_over && self.session.recording.failure.is_none() {
+            let elapsed = frames.next().await;
             for event in input.take() {
-                gui.feed(event);
-                if self.handle(event)?.is_break() {
-                    break 'frames;
+                if !self.session.is_over {
+                    self.handle(event, &mut gui);
+                    self.workshop.follow(&mut self.session);
                 }
             }
-            frames.dropped_files().into_iter().try_for_each(|file| self.session.open(file))?;
-            self.session.pass(elapsed)?;
+            let dropped = frames.dropped_files().into_iter().map(Intent::Open);
+            dropped
+                .chain(frames.is_closing().then_some(Intent::Quit))
+                .for_each(|it| self.session.request(it));
+            if !self.session.is_over {
+                self.session.pass(elapsed);
+            }
 
-            gui.run(|| self.panels.show(&mut self.session))?;
-            canvas.draw(self.panels.stage_corner(), |canvas| self.paint(canvas));
+            self.lay_out(&mut gui);
+            canvas.draw(&self.stages(), |side, canvas| self.paint(side, canvas));
             gui.draw();
             if std::mem::take(&mut self.wants_screenshot) {
                 self.session.announce_file(recording::screenshot());
@@ -80,24 +93,51 @@ impl Viewer {
         self.session.close().map_err(Failure::from)
     }
 
-    fn paint(&self, canvas: &mut dyn Canvas) {
-        let view = self.view();
-        self.session.player.paint(&self.panels.overlays, &view, canvas);
-        if let Some(from) = self.gesture.blade {
-            overlays::paint_blade([from, self.place()], &view, canvas);
+    fn lay_out(&mut self, gui: &mut Gui) {
+        let cursor = self.cursor();
+        self.workshop.follow(&mut self.session);
+        gui.run(|| self.panels.show(&mut self.session, &mut self.workshop, cursor));
+        if let Some(elsewhere) = self.gesture.wants_saving.take() {
+            self.session.save(elsewhere);
         }
+        self.workshop.follow(&mut self.session);
+    }
+
+    fn paint(&self, side: usize, canvas: &mut dyn Canvas) {
+        let (view, session) = (self.view(), &self.session);
+        if let Some(player) = session.players().nth(side) {
+            player.paint(session.blend(), &self.panels.overlays, &view, canvas);
+            self.workshop.paint(session, player.simulation().world(), self.cursor(), &view, canvas);
+        }
+    }
+
+    /// Where each run is seen. They are of one size, and show one view.
+    fn stages(&self) -> Vec<Rect> {
+        self.panels.stages(&self.session)
     }
 
     fn view(&self) -> View {
-        let size = self.panels.stage_size();
+        let size = self.stages()[0].size();
+        let size = DVec2::new(size.x.into(), size.y.into()).max(DVec2::ONE);
         match self.session.chosen_view {
             Some(view) => View::new(view.center, view.scale(), size),
-            None => self.session.player.framing.view(size),
+            None => self.session.framing.view(size),
         }
     }
 
-    /// The place in the world that is under the cursor.
-    fn place(&self) -> DVec2 {
-        self.view().place(self.gesture.cursor - self.panels.stage_corner())
+    /// The cursor's pixel within the stage that it works on.
+    fn pixel(&self) -> DVec2 {
+        let stages = self.stages();
+        let corner = stages.get(self.gesture.side).unwrap_or(&stages[0]).min;
+        self.gesture.cursor - DVec2::new(corner.x.into(), corner.y.into())
+    }
+
+    fn cursor(&self) -> Cursor {
+        let view = self.view();
+        Cursor {
+            place: view.place(self.pixel()),
+            pixel: 1.0 / view.scale(),
+            is_shifted: self.gesture.is_shifted,
+        }
     }
 }

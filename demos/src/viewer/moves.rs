@@ -2,11 +2,23 @@
 
 use std::collections::BTreeMap;
 
-use pbd2d::{Id, Result, Simulation, Stage, Stride, World, glam::DVec2, state::Points};
+use pbd2d::{Id, Result, Simulation, Stage, Step, Stride, World, glam::DVec2, state::Points};
+
+use super::meter::{Line, line_of};
+
+pub struct Call {
+    /// A system that the schedule only implies has none.
+    pub line: Option<Line>,
+    pub step: Step,
+    /// What it has left, if it says.
+    pub residual: Option<f64>,
+}
 
 pub struct Moves {
     /// What ran.
     pub cause: String,
+    /// The system, if only one did.
+    pub call: Option<Call>,
     /// Where each point that moved is now, and by how much it moved.
     pub shifts: Vec<(DVec2, DVec2)>,
 }
@@ -15,7 +27,13 @@ impl Moves {
     /// Advances the simulation, and notes what that moves.
     pub fn of(simulation: &mut Simulation, stride: Stride) -> Result<Self> {
         let before = positions(simulation.world());
-        let cause = match simulation.advance(stride)? {
+        let last = simulation.advance(stride)?;
+        let call = last.filter(|_| stride == Stride::System).map(|(name, step)| Call {
+            line: line_of(simulation, name, &step),
+            step,
+            residual: simulation.residuals().iter().find(|it| it.0 == name).map(|it| it.1),
+        });
+        let cause = match last {
             None => "The end of the frame".to_owned(),
             Some((name, step)) => match (stride, step.stage()) {
                 (Stride::System, Stage::Substep) => {
@@ -35,7 +53,7 @@ impl Moves {
             let moved = after.iter().zip(before).filter(|(to, from)| to != from);
             shifts.extend(moved.map(|(to, from)| (*to, to - from)));
         }
-        Ok(Self { cause, shifts })
+        Ok(Self { cause, call, shifts })
     }
 
     pub fn longest(&self) -> f64 {
@@ -75,5 +93,25 @@ mod tests {
         let mut next = || Moves::of(&mut simulation, Stride::System).unwrap().summary();
         assert_eq!(next(), "StepStart, in substep 1, moved 4 points by up to 3.0e-2");
         assert_eq!(next(), "StepEnd, in substep 1, moved nothing");
+    }
+
+    #[test]
+    fn a_call_knows_its_line_its_pass_and_its_residual() {
+        let text = r#"Scene(
+            schedule: Schedule(substep: [
+                StepStart(), Repeat(times: 2, systems: [EdgeLength()]), EdgeLength(), StepEnd(),
+            ]),
+            entities: {"rope": [Body(shape: Line(), spin: 900), EdgeLength()]},
+        )"#;
+        let registry = pbd2d::registry();
+        let scene = Scene::from_ron("test", text, &registry).unwrap();
+        let mut simulation = Simulation::new(&scene, &registry).unwrap();
+        let mut next = || Moves::of(&mut simulation, Stride::System).unwrap().call.unwrap();
+        assert_eq!(next().line, Some(("StepStart", 0)));
+        let calls = [next(), next(), next()];
+        let places = calls.each_ref().map(|call| (call.line.unwrap().1, call.step.pass()));
+        assert_eq!(places, [(0, 0), (0, 1), (1, 2)]);
+        let [first, _, last] = calls.map(|call| call.residual.unwrap());
+        assert!(0.0 < last && last < first, "{first} {last}");
     }
 }

@@ -1,12 +1,8 @@
-//! What is drawn over the bodies: the inner workings of systems, arrows, and the chosen body.
+//! What is drawn over the bodies: the inner workings of systems, and arrows.
 
 use std::collections::BTreeSet;
 
-use pbd2d::{
-    Color, Id, Mark, Simulation, Sketch,
-    glam::{DVec2, Vec2},
-    state::Points,
-};
+use pbd2d::{Color, Simulation, Sketch, glam::Vec2};
 
 use super::moves::Moves;
 use crate::draw::{
@@ -14,7 +10,7 @@ use crate::draw::{
     theme::{Theme, fade},
 };
 
-const ARROW: Color = Color::hex(0xd6336c);
+pub const ARROW: Color = Color::hex(0xd6336c);
 /// In pixels. The others are in proportion.
 const LONGEST_ARROW: f64 = 36.0;
 /// How far the picture fades under an overlay, whose fine lines would be lost on full colours.
@@ -28,7 +24,6 @@ pub struct Overlays {
     pub level: Option<u32>,
     /// Leaves out what systems always draw.
     pub hides_marks: bool,
-    pub inspected: Option<Id>,
 }
 
 impl Overlays {
@@ -41,22 +36,7 @@ impl Overlays {
             canvas.convex(&corners, fade(theme.background, VEIL));
         }
         self.systems.iter().for_each(|name| simulation.reveal(name, self.level, &mut sketch));
-        if let Some(points) = self.inspected.and_then(|body| world.get::<Points>(body)) {
-            bracket(points.positions(), 8.0 / view.scale(), theme.ink, &mut sketch);
-        }
         paint_fine(&sketch, view, canvas);
-    }
-}
-
-/// Marks the corners of the box around `places`.
-fn bracket(places: &[DVec2], margin: f64, color: Color, sketch: &mut Sketch) {
-    let min = places.iter().copied().fold(DVec2::INFINITY, DVec2::min) - margin;
-    let max = places.iter().copied().fold(DVec2::NEG_INFINITY, DVec2::max) + margin;
-    for corner in [min, max, min.with_x(max.x), max.with_x(min.x)] {
-        let inwards = (min.midpoint(max) - corner).signum() * margin;
-        for axis in DVec2::AXES {
-            sketch.add(Mark::Line(corner, corner + inwards * axis), color);
-        }
     }
 }
 
@@ -71,9 +51,4 @@ pub fn paint_arrows(moves: &Moves, view: &View, canvas: &mut dyn Canvas) {
             canvas.convex(&[tip, neck + side, neck - side], ARROW);
         }
     }
-}
-
-/// The line along which the knife will cut.
-pub fn paint_blade(ends: [DVec2; 2], view: &View, canvas: &mut dyn Canvas) {
-    canvas.stroke(&ends.map(|end| view.pixel(end)), 2.0, ARROW);
 }

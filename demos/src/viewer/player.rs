@@ -1,43 +1,29 @@
-//! One scene, played in real time.
+//! One run of a scene.
 
-use std::{
-    path::Path,
-    time::{Duration, Instant},
-};
+use std::{collections::BTreeMap, time::Instant};
 
-use pbd2d::{Error, Result, Scene, Simulation, Stride, state::Pointer};
+use pbd2d::{Error, Result, Scene, Simulation, Stride, settings::Physics, state::Pointer};
 
 use super::{
-    clock::Clock,
-    edits::Edits,
     hand::Hand,
     history::History,
     meter::Meter,
     moves::Moves,
     overlays::{Overlays, paint_arrows},
-    recording::Recording,
 };
 use crate::{
-    catalog::Catalog,
-    draw::{Canvas, Framing, Painter, View},
-    overrides::Overrides,
+    draw::{Canvas, Painter, View},
     terminal,
     troubles::Troubles,
 };
 
-/// After this long, the steps still due are dropped and the window is drawn. A heavy scene then runs
-/// in slow motion, and does not fall ever further behind.
-const STEPPING_BUDGET: Duration = Duration::from_millis(25);
 /// The weight of the newest step in the time that is shown.
 const SMOOTHING: f64 = 0.05;
 
 pub struct Player {
     pub scene: Scene,
     simulation: Simulation,
-    pub framing: Framing,
     painter: Painter,
-    clock: Clock,
-    edits: Edits,
     pub hand: Hand,
     pub history: History,
     pub meter: Option<Meter>,
@@ -50,23 +36,48 @@ pub struct Player {
     troubles: Troubles,
     /// What the scene has said while running, until that is shown.
     pub warnings: Vec<String>,
+    /// It has been changed since it was built.
+    is_changed: bool,
+    retuning: Retuning,
+}
+
+/// The edits that a run has taken up on its way. Its snapshots from before them know nothing of these.
+#[derive(Clone, Default)]
+pub struct Retuning {
+    pub substeps: Option<u32>,
+    pub physics: Option<Physics>,
+    pub switches: BTreeMap<String, bool>,
+}
+
+impl Retuning {
+    pub fn apply(&self, simulation: &mut Simulation) -> Result<()> {
+        self.substeps.map_or(Ok(()), |substeps| simulation.set_substeps(substeps))?;
+        if let Some(physics) =
+            self.physics.clone().filter(|new| *new != Physics::of(simulation.world()))
+        {
+            let world = simulation.world_mut();
+            world.insert_resource(physics);
+            Vec::from_iter(world.ids()).into_iter().for_each(|id| world.wake(id));
+        }
+        for (system, is_on) in &self.switches {
+            if simulation.schedule().contains(system) {
+                simulation.switch(system, *is_on)?;
+            }
+        }
+        Ok(())
+    }
 }
 
 impl Player {
-    /// `scene` is a path or a name in the catalog.
-    pub fn load(scene: &Path, catalog: &Catalog, overrides: &Overrides) -> Result<Self> {
-        let (scene, simulation) = overrides.start(scene, None, catalog)?;
+    pub fn new(scene: Scene, simulation: Simulation) -> Self {
         let mut painter = Painter::default();
         painter.observe(&simulation);
         let mut history = History::default();
         history.keep(&simulation, false);
-        Ok(Self {
-            framing: Framing::foreseen(&simulation, &scene, catalog.registry()),
-            edits: Edits::none(&simulation),
+        Self {
             scene,
             simulation,
             painter,
-            clock: Clock::new(),
             hand: Hand::default(),
             history,
             meter: None,
@@ -75,70 +86,57 @@ impl Player {
             step_time: None,
             troubles: Troubles::default(),
             warnings: Vec::new(),
-        })
-    }
-
-    /// Takes the steps that `elapsed` real time calls for. Only writing the trace can fail.
-    pub fn play(&mut self, elapsed: Duration, recording: &mut Recording) -> Result<()> {
-        let started = Instant::now();
-        let due = self.clock.advance(elapsed, self.simulation.world().timing().rate);
-        for steps_left in (1..=due).rev() {
-            self.step(steps_left, recording)?;
-            if steps_left > 1 && started.elapsed() > STEPPING_BUDGET {
-                self.clock = Clock::new();
-                break;
-            }
+            is_changed: false,
+            retuning: Retuning::default(),
         }
-        Ok(())
     }
 
-    /// Goes on by one stride, and shows its end.
-    pub fn step_once(&mut self, stride: Stride, recording: &mut Recording) -> Result<()> {
-        self.clock = Clock::new();
-        if matches!(stride, Stride::Frame) || self.failure.is_some() {
-            return self.step(1, recording);
-        }
-        let outcome = Moves::of(&mut self.simulation, stride).map(|moves| self.moves = Some(moves));
-        self.conclude(outcome, recording)
+    /// Whether the world is just as the scene's text says.
+    pub fn is_at_start(&self) -> bool {
+        let has_begun = self.simulation.world().frame() > 0 || self.simulation.is_in_frame();
+        !(has_begun || self.is_changed || self.failure.is_some())
     }
 
-    fn step(&mut self, steps_left: u32, recording: &mut Recording) -> Result<()> {
+    /// Goes on by one stride, and returns whether that has ended a frame. The cursor's way is shared out over
+    /// `steps_left` frames.
+    pub fn advance(&mut self, stride: Stride, steps_left: u32) -> bool {
         if self.failure.is_some() {
-            return Ok(());
+            return false;
         }
         self.moves = None;
-        let started = Instant::now();
-        let outcome = self.hand.step(&mut self.simulation, steps_left);
-        let taken = started.elapsed().as_secs_f64();
-        let usual = self.step_time.get_or_insert(taken);
-        *usual += (taken - *usual) * SMOOTHING;
-        self.conclude(outcome, recording)
-    }
-
-    /// Takes note of where a stride has led.
-    fn conclude(&mut self, outcome: Result<()>, recording: &mut Recording) -> Result<()> {
+        let outcome = if stride == Stride::Frame {
+            let started = Instant::now();
+            let outcome = self.hand.step(&mut self.simulation, steps_left);
+            let taken = started.elapsed().as_secs_f64();
+            let usual = self.step_time.get_or_insert(taken);
+            *usual += (taken - *usual) * SMOOTHING;
+            outcome
+        } else {
+            Moves::of(&mut self.simulation, stride).map(|moves| self.moves = Some(moves))
+        };
         if let Err(error) = outcome {
             terminal::remark("error", &error);
             self.failure = Some(error);
-            return Ok(());
+            return false;
         }
         self.painter.observe(&self.simulation);
         self.history.observe(&self.simulation, self.hand.is_in_use());
         if self.simulation.is_in_frame() {
-            return Ok(());
+            return false;
         }
         for trouble in self.troubles.new_in(self.simulation.world()) {
             terminal::remark("warning", &trouble);
             self.warnings.push(trouble);
         }
         self.meter.iter_mut().for_each(|meter| meter.observe(&mut self.simulation));
-        recording.observe(&self.simulation)
+        true
     }
 
-    pub fn paint(&self, overlays: &Overlays, view: &View, canvas: &mut dyn Canvas) {
+    /// `blend` goes from 0 for the frame before the last to 1 for the last.
+    pub fn paint(&self, blend: f64, overlays: &Overlays, view: &View, canvas: &mut dyn Canvas) {
         // Overlays know only the present, so the bodies must not lag behind it.
         let is_exact = self.failure.is_some() || !overlays.systems.is_empty();
-        let blend = if is_exact { 1.0 } else { self.clock.blend() };
+        let blend = if is_exact { 1.0 } else { blend };
         self.painter.paint(&self.simulation, blend, !overlays.hides_marks, view, canvas);
         overlays.paint(&self.simulation, view, canvas);
         self.moves.iter().for_each(|moves| paint_arrows(moves, view, canvas));
@@ -147,6 +145,7 @@ impl Player {
     /// Changes the simulation between steps, and shows the change at once, even if paused.
     pub fn change<T>(&mut self, change: impl FnOnce(&mut Simulation) -> T) -> T {
         let outcome = change(&mut self.simulation);
+        self.is_changed = true;
         if self.failure.is_none() {
             self.history.observe(&self.simulation, self.hand.is_in_use());
         }
@@ -154,21 +153,14 @@ impl Player {
         outcome
     }
 
-    /// Turns every system of that name off if it is on, and on if it is off.
-    pub fn toggle(&mut self, system: &'static str) -> Result<()> {
-        self.edits.note_switch(system);
-        self.change(|simulation| simulation.switch(system, !simulation.is_on(system)))
-    }
-
-    /// Whether the user has changed the schedule, or switched a system off.
-    pub fn is_edited(&self) -> bool {
-        self.edits.any_in(&self.simulation)
-    }
-
-    /// Takes over those edits from an earlier start of the scene, and returns whether it could.
-    pub fn inherit(&mut self, earlier: &Self) -> Result<bool> {
-        let edits = self.change(|fresh| earlier.edits.repeat(&earlier.simulation, fresh))?;
-        Ok(edits.map(|edits| self.edits = edits).is_some())
+    /// Takes up edits without starting again. They outlast a rewind.
+    pub fn retune(&mut self, new: Retuning) -> Result<()> {
+        self.change(|simulation| new.apply(simulation))?;
+        let all = &mut self.retuning;
+        (all.substeps, all.physics) =
+            (new.substeps.or(all.substeps), new.physics.or(all.physics.take()));
+        all.switches.extend(new.switches);
+        Ok(())
     }
 
     /// Goes to the moment of the history that is nearest before `frame`, even after a failure.
@@ -181,9 +173,10 @@ impl Player {
         if moment.is_held {
             self.simulation.world_mut().resource_or_default::<Pointer>().release();
         }
-        (self.hand, self.clock, self.failure) = (Hand::default(), Clock::new(), None);
+        (self.hand, self.failure) = (Hand::default(), None);
+        let outcome = self.retuning.apply(&mut self.simulation);
         self.show_present();
-        Ok(())
+        outcome
     }
 
     fn show_present(&mut self) {

@@ -1,14 +1,19 @@
-//! The files that the viewer writes: the trace, GIFs, screenshots and schedules.
+//! The files that the viewer writes: the trace, GIFs, screenshots, plots and schedules.
 
-use std::{io::Write, path::Path};
+use std::path::Path;
 
 use macroquad::texture::get_screen_data;
 use pbd2d::{Error, OutputFile, Result, Simulation};
 use tiny_skia::{IntSize, Pixmap};
 
+use super::disk::Disk;
 use crate::{
     draw::{Framing, View},
-    export::{Gif, Size, Trace},
+    editor::Store,
+    export::{
+        Gif, Size, Trace,
+        plot::{Panel, PlotFile},
+    },
 };
 
 /// The longer side of a GIF, in pixels.
@@ -22,16 +27,19 @@ pub struct Recording {
     pub trace: Option<Trace>,
     /// With its name, and the frames that it has seen.
     gif: Option<(Gif, String, u32)>,
+    /// Why the trace could not be written. The window closes on it.
+    pub failure: Option<Error>,
 }
 
 impl Recording {
-    /// Only writing the trace can fail.
-    pub fn observe(&mut self, simulation: &Simulation) -> Result<()> {
+    pub fn observe(&mut self, simulation: &Simulation) {
         if let Some((gif, _, frames)) = &mut self.gif {
             gif.observe(simulation);
             *frames += 1;
         }
-        self.trace.as_mut().map_or(Ok(()), |trace| trace.observe(simulation.world()))
+        if let Some(trace) = self.trace.as_mut().filter(|_| self.failure.is_none()) {
+            self.failure = trace.observe(simulation.world()).err();
+        }
     }
 
     pub fn is_filming(&self) -> bool {
@@ -75,9 +83,13 @@ pub fn screenshot() -> Result<String> {
 /// Writes a new file in the working directory, and returns its name.
 pub fn save(extension: &str, bytes: &[u8]) -> Result<String> {
     let name = unused_name(extension);
-    let mut file = OutputFile::create(&name)?;
-    file.write_all(bytes).map_err(|cause| file.failure(&cause))?;
-    file.commit().map(|()| name)
+    Disk.write(Path::new(&name), bytes).map(|()| name)
+}
+
+/// The same for a plot, as PNG or SVG.
+pub fn save_plot(extension: &str, panel: Panel) -> Result<String> {
+    let name = unused_name(extension);
+    PlotFile::create(Path::new(&name))?.write(vec![panel]).map(|()| name)
 }
 
 fn unused_name(extension: &str) -> String {

@@ -1,6 +1,8 @@
-//! What the left button does to the scene.
+//! What the left button does.
 
-use pbd2d::{Edit, Id, Probe, Result, World, glam::DVec2, state::Points};
+use macroquad::input::KeyCode;
+
+use crate::editor::Joint;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Tool {
@@ -10,44 +12,107 @@ pub enum Tool {
     Unlock,
     Cut,
     Delete,
+    Select,
+    Box,
+    Disc,
+    Polygon,
+    Rope,
+    Balloon,
+    Water,
+    Pin,
+    Hinge,
+    Motor,
+    Spring,
+    Weld,
 }
 
 impl Tool {
-    /// In the order of their keys, from 1.
-    pub const ALL: [Self; 5] = [Self::Grab, Self::Lock, Self::Unlock, Self::Cut, Self::Delete];
+    /// Under their headings, each with its key.
+    pub const GROUPS: [(&str, &[(Self, KeyCode)]); 4] = {
+        use KeyCode::{A, B, D, E, I, J, K, Key1, Key2, Key3, Key4, Key5, L, O, T, V, W};
+        [
+            (
+                "Poke the run",
+                &[
+                    (Self::Grab, Key1),
+                    (Self::Lock, Key2),
+                    (Self::Unlock, Key3),
+                    (Self::Cut, Key4),
+                    (Self::Delete, Key5),
+                ],
+            ),
+            ("Edit", &[(Self::Select, V)]),
+            (
+                "Draw",
+                &[
+                    (Self::Box, B),
+                    (Self::Disc, D),
+                    (Self::Polygon, O),
+                    (Self::Rope, L),
+                    (Self::Balloon, A),
+                    (Self::Water, W),
+                ],
+            ),
+            (
+                "Join",
+                &[
+                    (Self::Pin, I),
+                    (Self::Hinge, J),
+                    (Self::Motor, T),
+                    (Self::Spring, K),
+                    (Self::Weld, E),
+                ],
+            ),
+        ]
+    };
+
+    pub fn with_key(key: KeyCode) -> Option<Self> {
+        Self::GROUPS.iter().flat_map(|(_, tools)| *tools).find(|it| it.1 == key).map(|it| it.0)
+    }
 
     pub fn hint(self) -> &'static str {
         match self {
-            Self::Grab => "Drag a body to move it, or click to inspect it",
-            Self::Lock => "Click a body to hold its nearest point in place",
-            Self::Unlock => "Click a body to free its nearest point",
-            Self::Cut => "Drag a line across bodies",
-            Self::Delete => "Click a body to remove it",
+            Self::Grab => "Drag a body to pull it, or click to inspect it",
+            Self::Lock => "Click a body to hold its nearest point for this run",
+            Self::Unlock => "Click a body to free its nearest point for this run",
+            Self::Cut => "Drag a line across bodies to cut them for this run",
+            Self::Delete => {
+                "Click a body to remove it from this run, or before the run from the scene"
+            }
+            Self::Select => "Click or drag a box to select. Drag to move, or turn by the knob",
+            Self::Box => "Drag from corner to corner",
+            Self::Disc => "Drag from the centre to the rim",
+            Self::Polygon => "Click each corner and the first again, or draw it in one drag",
+            Self::Rope => "Drag from end to end. An end is tied to what it lies on",
+            Self::Balloon => "Drag from the centre to the skin",
+            Self::Water => "Drag a box to fill with water",
+            Self::Pin => "Click a body to pin that place to what lies behind it",
+            Self::Hinge => {
+                "Click where two bodies overlap, or drag from the pivot on one to the other"
+            }
+            Self::Motor => "Click a wheel's hub, or a hinge, to drive it",
+            Self::Spring => "Drag from a body to another, or to the background",
+            Self::Weld => "Click where two bodies overlap, or drag from one to the other",
         }
     }
 
-    /// Uses a tool that works by a click on a point.
-    pub fn click(self, world: &mut World, (body, point): (Id, u32)) -> Result<()> {
+    /// Whether it works on the scene as it starts, and not on the run.
+    pub fn builds(self) -> bool {
+        !matches!(self, Self::Grab | Self::Lock | Self::Unlock | Self::Cut | Self::Delete)
+    }
+
+    pub fn takes_preset(self) -> bool {
+        matches!(self, Self::Box | Self::Disc | Self::Polygon)
+    }
+
+    pub fn joint(self) -> Option<Joint> {
         match self {
-            Self::Lock => world.lock(body, point)?,
-            Self::Unlock => world.unlock(body, Some(point))?,
-            Self::Delete => _ = world.remove(body),
-            Self::Grab | Self::Cut => {}
+            Self::Pin => Some(Joint::Pin),
+            Self::Hinge => Some(Joint::Hinge),
+            Self::Motor => Some(Joint::Motor),
+            Self::Spring => Some(Joint::Spring),
+            Self::Weld => Some(Joint::Weld),
+            _ => None,
         }
-        Ok(())
     }
-}
-
-/// The point nearest to `place`, among the bodies that come within `reach` of it.
-pub fn pick(world: &World, place: DVec2, reach: f64) -> Option<(Id, u32)> {
-    let nearest = |body| {
-        let points = world.get::<Points>(body)?;
-        let distances = points.positions().iter().map(|at| at.distance(place)).zip(0..);
-        distances.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(far, point)| (far, (body, point)))
-    };
-    let among = |bodies: Vec<Id>| {
-        bodies.into_iter().filter_map(nearest).min_by(|a, b| a.0.total_cmp(&b.0)).map(|it| it.1)
-    };
-    among(world.entities_at(place))
-        .or_else(|| among(world.entities_in_box(place - reach, place + reach)))
 }

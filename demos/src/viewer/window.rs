@@ -126,15 +126,18 @@ impl Frames {
         files.collect()
     }
 
-    /// Shows what has been drawn, and returns the time since the frame before, or `None` if the user
-    /// has closed the window.
-    pub async fn next(&mut self) -> Option<Duration> {
+    /// Shows what has been drawn, and returns the time since the frame before.
+    pub async fn next(&mut self) -> Duration {
         if let Some(last) = self.last {
             next_frame().await;
             thread::sleep(SHORTEST_FRAME.saturating_sub(last.elapsed()));
         }
         let now = Instant::now();
-        let elapsed = now - self.last.replace(now).unwrap_or(now);
-        (!input::is_quit_requested()).then_some(elapsed)
+        now - self.last.replace(now).unwrap_or(now)
+    }
+
+    /// Whether the user has asked to close the window since the frame before.
+    pub fn is_closing(&self) -> bool {
+        input::is_quit_requested()
     }
 }

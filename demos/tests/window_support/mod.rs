@@ -16,7 +16,7 @@ use serde_json::Value;
 
 use crate::cli_support::Folder;
 
-const PATIENCE: Duration = Duration::from_secs(180);
+const PATIENCE: Duration = Duration::from_secs(25);
 /// The size of the screen, which the window fills.
 pub const WIDTH: usize = 1200;
 pub const HEIGHT: usize = 720;
@@ -86,6 +86,17 @@ impl Desktop {
         assert!(xdotool.status().unwrap().success(), "xdotool {commands}");
     }
 
+    /// Waits until a file meets `condition`, and returns its text.
+    #[track_caller]
+    pub fn wait_to_read(&self, name: &str, condition: impl Fn(&str) -> bool) -> String {
+        let mut text = String::new();
+        wait_until(name, || {
+            text = fs::read_to_string(self.folder.path(name)).unwrap_or_default();
+            !text.is_empty() && condition(&text)
+        });
+        text
+    }
+
     /// Waits until the screen's pixels, row by row, meet `condition`.
     #[track_caller]
     pub fn wait_to_see(&self, what: &str, condition: impl Fn(&[[u8; 3]]) -> bool) {
@@ -143,7 +154,7 @@ impl Window {
 }
 
 /// A line of the trace. Its measures are those of the first body.
-pub struct Frame(Value);
+pub struct Frame(pub Value);
 
 impl Frame {
     pub fn number(&self) -> u64 {

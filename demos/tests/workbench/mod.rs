@@ -24,7 +24,7 @@ fn a_system_is_switched_off_and_on_and_the_schedule_is_saved() {
         desktop.xdotool(&format!("{input} key s"));
         window.wait_for("a step", |_| true).center().x * 60.0
     };
-    let (switch, save) = ("mousemove 924 109 click 1", "mousemove 950 700 click 1");
+    let (switch, save) = ("mousemove 924 243 click 1", "mousemove 1155 169 click 1");
     assert!((step_after("") - 1.0).abs() < 1e-9);
     assert!((step_after(&format!("{switch} {save}")) - 1.0).abs() < 1e-9);
     assert!((step_after(switch) - 2.0).abs() < 1e-9);
@@ -45,13 +45,16 @@ fn a_new_start_keeps_the_edited_schedule_until_the_file_brings_another() {
         window.wait_for("a step", |_| true).center().x * 60.0
     };
     // Switch the first system off. The step shows that the click has been dealt with.
-    desktop.xdotool("mousemove 924 109 click 1 key s");
-    window.wait_for("a step", |_| true);
+    desktop.xdotool("mousemove 924 243 click 1 key s");
+    window.wait_for("a step", |frame| frame.number() == 1);
     desktop.xdotool("key r");
     assert!(drift_once_restarted().abs() < 1e-9);
     desktop.folder.write("scene.ron", DRIFTING.replace("box", "crate"));
     assert!(drift_once_restarted().abs() < 1e-9);
     desktop.folder.write("scene.ron", DRIFTING.replace(", Force()", ""));
+    // It asks, and goes on with the edits until it is told to take the file.
+    window.wait_for("a new start", |frame| frame.number() == 0);
+    desktop.xdotool("key Tab Tab Return");
     assert!((drift_once_restarted() - 1.0).abs() < 1e-9);
 }
 
@@ -66,7 +69,7 @@ fn a_body_is_cut_a_piece_deleted_and_both_undone_by_rewinding() {
     let whole = step_after("").masses()[0];
     // The cut is a quarter of a metre to the right of the middle.
     let cut =
-        step_after("key 4 mousemove 574 250 mousedown 1 mousemove 574 480 mouseup 1").masses();
+        step_after("key 4 mousemove 572 250 mousedown 1 mousemove 572 480 mouseup 1").masses();
     assert_eq!(cut.len(), 2);
     assert!((cut[0] + cut[1] - whole).abs() < 1e-9);
     assert!((cut[0].min(cut[1]) / whole - 0.25).abs() < 0.03, "{cut:?} of {whole}");
@@ -85,7 +88,7 @@ fn a_locked_point_holds_until_it_is_unlocked() {
         desktop.xdotool(&format!("{input} key s"));
         window.wait_for("a step", |_| true).vectors("positions").contains(&(0.5, 0.5).into())
     };
-    assert!(is_held_after("key 2 mousemove 600 300 click 1"));
+    assert!(is_held_after("key 2 mousemove 600 325 click 1"));
     assert!(!is_held_after("key 3 click 1"));
 }
 
@@ -133,9 +136,9 @@ fn a_dense_screen_gets_a_window_with_room_for_the_panels() {
     let set = server.change_property8(PropMode::REPLACE, root, resources, AtomEnum::STRING, dense);
     set.unwrap().check().unwrap();
     let _window = desktop.view(FLOATING, "--paused");
-    // At 1.5 pixels to a logical one, the box is that much larger than its usual 160.
+    // At 1.5 pixels to a logical one, the box is that much larger than its usual 147.
     desktop.wait_to_see("a larger box", |screen| {
-        red_box(screen).is_some_and(|(min, max)| (225.0..255.0).contains(&(max.x - min.x)))
+        red_box(screen).is_some_and(|(min, max)| (206.0..236.0).contains(&(max.x - min.x)))
     });
 }
 
@@ -149,7 +152,7 @@ fn keys_save_a_screenshot_and_a_gif() {
     let shot = tiny_skia::Pixmap::decode_png(&desktop.folder.read("pbd2d-1.png")).unwrap();
     let pixels = Vec::from_iter(shot.pixels().iter().map(|it| [it.red(), it.green(), it.blue()]));
     let (min, max) = red_box(&pixels).unwrap();
-    assert!(min.midpoint(max).distance((535.0, 365.0).into()) < 6.0, "{min} {max}");
+    assert!(min.midpoint(max).distance((535.0, 388.0).into()) < 6.0, "{min} {max}");
     let gif = desktop.folder.read("pbd2d-1.gif");
     let mut gif = gif::DecodeOptions::new().read_info(&gif[..]).unwrap();
     assert_eq!(gif.width(), 640);

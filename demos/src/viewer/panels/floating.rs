@@ -1,40 +1,51 @@
-//! What floats over the stage: errors, notices, the bond menu and the help.
+//! What floats over the stage: errors, notices, the labels of two runs, the bond menu and the help.
 
-use egui::{Align2, Area, Color32, Context, Frame, Grid, Id, Label, Pos2, Rect, RichText, vec2};
+use egui::{
+    Align2, Area, Color32, Context, Frame, Grid, Id, Label, LayerId, Pos2, Rect, RichText, vec2,
+};
 use pbd2d::glam::DVec2;
 
-use super::style::{self, ACCENT, ALARM, NORMAL, panel, tame, tone};
+use super::style::{self, ACCENT, ALARM, NORMAL, faint, panel, tame, tone};
 use crate::viewer::{
     menu::{Command, Menu},
     session::Session,
+    workshop::Workshop,
 };
 
 const INSET: f32 = 16.0;
 const MENU_WIDTH: f32 = 280.0;
 const MENU_ROW: f32 = 30.0;
-const HELP: [(&str, &str); 16] = [
-    ("Left drag, click", "Use the tool. With Grab, a click inspects a body"),
+const HELP: [(&str, &str); 23] = [
+    ("Left drag, click", "Use the tool"),
     ("1 to 5", "Grab, lock, unlock, cut, delete"),
+    ("V", "Select. Shift adds, and turns by 15°"),
+    ("B, D, O", "Box, disc, polygon"),
+    ("L, A, W", "Rope, balloon, water"),
+    ("I, J, T, K, E", "Pin, hinge, motor, spring, weld"),
+    ("Ctrl+Z, Y", "Undo, redo"),
+    ("Ctrl+A, C, X, V, D", "Select all, copy, cut, paste, duplicate"),
+    ("Ctrl+N, O, S", "New, open, save"),
     ("Right click", "Fasten or loosen"),
     ("Wheel", "Turn what is held, or zoom"),
     ("Right drag, arrows", "Pan"),
     ("F", "Go back to the scene's own view"),
     ("Space", "Pause and play"),
+    ("[, ]", "Slower, faster"),
     ("S, U, Y", "Step one frame, one substep, one system"),
     ("Comma", "Rewind a little"),
-    ("R", "Start again. Saving the scene's file does so too"),
+    ("R", "Start again, reading the file anew"),
     ("N, P", "Next and previous scene"),
-    ("M", "Profiler"),
-    ("C", "Save a screenshot"),
-    ("G", "Begin or end a GIF"),
+    ("M, X", "Profiler, two runs side by side"),
+    ("C, G", "Save a screenshot, begin or end a GIF"),
     ("Tab, H", "Hide the panels, or this help"),
     ("Esc, Q", "Quit"),
 ];
 
-pub fn messages(context: &Context, stage: Rect, session: &Session) {
+pub fn messages(context: &Context, stage: Rect, session: &Session, workshop: &Workshop) {
     let inner = stage.shrink(INSET);
     let card = |name: &str, corner: Align2, fill, text: String| {
-        let area = Area::new(Id::new(name)).pivot(corner).fixed_pos(corner.pos_in_rect(&inner));
+        let area =
+            Area::new(Id::new((name, &text))).pivot(corner).fixed_pos(corner.pos_in_rect(&inner));
         area.interactable(false).fade_in(false).show(context, |ui| {
             ui.set_max_width(inner.width().max(100.0));
             panel(fill, 12, 8).corner_radius(6).show(ui, |ui| {
@@ -46,7 +57,10 @@ pub fn messages(context: &Context, stage: Rect, session: &Session) {
         let advice = "Mend the file and save it, press R to start again, or pick another scene.";
         card("error", Align2::LEFT_TOP, ALARM, format!("{}\n{advice}", tame(error)));
     }
-    if let Some(notice) = session.notice() {
+    if session.paused && workshop.is_pulling() {
+        let text = "Paused, so it follows only as you step or play. Select moves it for good";
+        card("notice", Align2::LEFT_BOTTOM, tone(0.0), text.to_owned());
+    } else if let Some(notice) = session.notice() {
         let fill = if notice.is_refused { ALARM } else { tone(0.0) };
         card("notice", Align2::LEFT_BOTTOM, fill, tame(&notice.text));
     } else if let Some(moves) = &session.player.moves {
@@ -54,6 +68,51 @@ pub fn messages(context: &Context, stage: Rect, session: &Session) {
     }
     if session.recording.is_filming() {
         card("filming", Align2::RIGHT_TOP, tone(0.0), "Recording a GIF. G ends it".to_owned());
+    }
+}
+
+/// Parts two runs, and says at the top of each what sets it apart.
+pub fn rivals(context: &Context, stages: &[Rect], session: &mut Session) {
+    let (Some(rival), [left, right]) = (&session.rival, stages) else { return };
+    context.layer_painter(LayerId::background()).vline(
+        left.max.x,
+        left.y_range(),
+        (2.0, tone(0.0)),
+    );
+    let own = session.draft().tuning();
+    let sides = [
+        ("Kept", left, rival.tuning.differences(&own), rival.player.step_time),
+        ("Edited", right, own.differences(&rival.tuning), session.player.step_time),
+    ];
+    let is_alike = own == rival.tuning;
+    for (name, stage, differences, step_time) in sides {
+        let corner = stage.right_top() + vec2(-8.0, 8.0);
+        let area = Area::new(Id::new(("side", name, &differences, is_alike)))
+            .pivot(Align2::RIGHT_TOP)
+            .fixed_pos(corner);
+        area.fade_in(false).show(context, |ui| {
+            ui.set_max_width((stage.width() - 16.0).max(60.0));
+            panel(tone(0.0), 8, 4).corner_radius(6).show(ui, |ui| {
+                ui.horizontal(|ui| {
+                    ui.colored_label(ACCENT, name);
+                    ui.label(faint(format!("{:.2} ms", step_time.unwrap_or(0.0) * 1e3)));
+                    if name == "Kept" && !is_alike {
+                        let swap = ui
+                            .small_button("Swap")
+                            .on_hover_text("Edit and save this side instead");
+                        swap.clicked().then(|| session.swap_rival());
+                    }
+                });
+                let text = if is_alike && name == "Edited" {
+                    "Change its settings or its schedule".to_owned()
+                } else {
+                    differences.join(", ")
+                };
+                if !text.is_empty() {
+                    ui.add(Label::new(RichText::new(tame(text)).small()).wrap());
+                }
+            });
+        });
     }
 }
 
@@ -78,20 +137,26 @@ pub fn menu(context: &Context, menu: &Menu, at: DVec2, session: &mut Session) ->
         });
     });
     let Some(command) = chosen else { return false };
-    let verdict = session.player.change(|simulation| menu.choose(simulation.world_mut(), command));
-    session.notify(verdict);
+    let verdicts = session
+        .players_mut()
+        .map(|player| player.change(|it| menu.choose(it.world_mut(), command)));
+    Vec::from_iter(verdicts).into_iter().for_each(|verdict| session.notify(verdict));
     true
 }
 
 pub fn help(context: &Context) {
     Area::new(Id::new("help")).anchor(Align2::CENTER_CENTER, [0.0; 2]).show(context, |ui| {
-        Frame::window(ui.style()).inner_margin(20).show(ui, |ui| {
-            Grid::new("keys").spacing([24.0, 2.0]).show(ui, |ui| {
-                for (keys, effect) in HELP {
-                    ui.colored_label(ACCENT, keys);
-                    ui.label(effect);
-                    ui.end_row();
-                }
+        Frame::window(ui.style()).inner_margin(16).show(ui, |ui| {
+            let room = context.screen_rect().size() - vec2(48.0, 48.0);
+            let scrolling = egui::ScrollArea::both().max_width(room.x).max_height(room.y);
+            scrolling.min_scrolled_height(room.y).show(ui, |ui| {
+                Grid::new("keys").min_row_height(18.0).spacing([24.0, 2.0]).show(ui, |ui| {
+                    for (keys, effect) in HELP {
+                        ui.colored_label(ACCENT, keys);
+                        ui.label(effect);
+                        ui.end_row();
+                    }
+                });
             });
         });
     });

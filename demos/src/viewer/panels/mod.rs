@@ -1,28 +1,40 @@
 //! Everything around and over the picture, laid out by egui.
 
 mod bars;
+mod fields;
 mod floating;
+mod icons;
 mod inspector;
 mod plot;
 mod profiler;
+mod questions;
 mod reveal;
 mod schedule;
 mod settings;
 mod style;
+mod toolbar;
 
 use egui::{Context, Order, Pos2, Rect, RichText, SidePanel, TopBottomPanel, Ui};
-use pbd2d::{Result, glam::DVec2};
+use pbd2d::glam::DVec2;
 
-use super::{menu::Menu, overlays::Overlays, session::Session, tools::Tool};
-use style::{ACCENT, DEEP, NORMAL, panel, tone};
+use super::{
+    menu::Menu,
+    overlays::Overlays,
+    session::{Intent, Session},
+    workshop::{Cursor, Workshop},
+};
+use style::{ACCENT, DEEP, NORMAL, panel, tame, tone};
 
 const LIST_WIDTH: f32 = 170.0;
 const SIDE_WIDTH: f32 = 300.0;
 /// Panels give way, the list first, to leave the stage this wide.
 const LEAST_STAGE: f32 = 480.0;
+/// In a lower window, the bars leave out what they can.
+const LOW_WINDOW: f32 = 450.0;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Tab {
+    Inspect,
     Schedule,
     Overlays,
     Settings,
@@ -30,14 +42,19 @@ enum Tab {
 
 pub struct Panels {
     context: Context,
-    /// Where the simulation is seen.
+    /// Where the runs are seen.
     stage: Rect,
     tab: Tab,
-    editor: schedule::Editor,
-    /// The start of a scene that the choices here refer to.
-    start: u64,
+    fields: fields::Fields,
+    inspector: inspector::Inspector,
+    schedule: schedule::Editor,
+    profiler: profiler::Profiler,
+    questions: questions::Questions,
+    /// The session's openings and revision and the workshop's selections, at the last drawing.
+    seen: [u64; 3],
+    /// The user wants the tabs though the window is narrow.
+    insists_on_tabs: bool,
     pub overlays: Overlays,
-    pub tool: Tool,
     /// With the pixel at which it was opened.
     pub menu: Option<(Menu, DVec2)>,
     pub shows_help: bool,
@@ -50,10 +67,14 @@ impl Panels {
             context: style::context(),
             stage: Rect::ZERO,
             tab: Tab::Schedule,
-            editor: schedule::Editor::default(),
-            start: 0,
+            fields: Default::default(),
+            inspector: Default::default(),
+            schedule: Default::default(),
+            profiler: Default::default(),
+            questions: Default::default(),
+            seen: [0; 3],
+            insists_on_tabs: false,
             overlays: Overlays::default(),
-            tool: Tool::default(),
             menu: None,
             shows_help: false,
             is_hidden: false,
@@ -64,13 +85,10 @@ impl Panels {
         self.context.clone()
     }
 
-    pub fn stage_corner(&self) -> DVec2 {
-        DVec2::new(self.stage.min.x.into(), self.stage.min.y.into())
-    }
-
-    /// It is never empty, however small the window.
-    pub fn stage_size(&self) -> DVec2 {
-        DVec2::new(self.stage.width().into(), self.stage.height().into()).max(DVec2::ONE)
+    /// One for each run, from left to right.
+    pub fn stages(&self, session: &Session) -> Vec<Rect> {
+        let (left, right) = self.stage.split_left_right_at_fraction(0.5);
+        if session.rival.is_some() { vec![left, right] } else { vec![self.stage] }
     }
 
     /// Whether the scene shows at this pixel, with nothing over it that takes clicks.
@@ -91,82 +109,122 @@ impl Panels {
         has_popup | self.menu.take().is_some() | std::mem::take(&mut self.shows_help)
     }
 
-    /// Adds the panels to the context's present pass, and does what the user asks of them. Only
-    /// writing the trace can fail.
-    pub fn show(&mut self, session: &mut Session) -> Result<()> {
-        if std::mem::replace(&mut self.start, session.starts) != session.starts {
-            (self.menu, self.overlays.inspected) = (None, None);
-            self.editor = schedule::Editor::default();
+    /// Adds the panels to the context's present pass, and does what the user asks of them.
+    pub fn show(&mut self, session: &mut Session, workshop: &mut Workshop, cursor: Cursor) {
+        let now = [session.openings, session.revision, workshop.selections];
+        let seen = std::mem::replace(&mut self.seen, now);
+        let [is_opened, is_revised, is_selected] = [0, 1, 2].map(|at| seen[at] != now[at]);
+        if is_opened {
+            self.schedule = Default::default();
         }
+        if is_opened || is_selected {
+            (self.inspector, self.fields.refusal) = Default::default();
+        }
+        if is_selected || is_opened && session.current.is_none() {
+            self.tab = Tab::Inspect;
+        }
+        self.menu.take_if(|_| is_revised);
+
         let context = &self.context();
         if !self.is_hidden {
-            self.surround(context, session)?;
+            self.surround(context, session, workshop, cursor);
         }
         self.stage = context.available_rect();
-        floating::messages(context, self.stage, session);
+        floating::rivals(context, &self.stages(session), session);
+        if !self.is_hidden {
+            toolbar::options(context, self.stage, session, workshop);
+            reveal::legend(context, self.stage, session, &self.overlays);
+        }
+        floating::messages(context, self.stage, session, workshop);
         self.menu.take_if(|(menu, at)| floating::menu(context, menu, *at, session));
         if self.shows_help {
             floating::help(context);
         }
-        Ok(())
+        self.questions.show(context, session);
     }
 
-    fn surround(&mut self, context: &Context, session: &mut Session) -> Result<()> {
-        let spare = context.screen_rect().width() - LEAST_STAGE;
+    fn surround(
+        &mut self,
+        context: &Context,
+        session: &mut Session,
+        workshop: &mut Workshop,
+        cursor: Cursor,
+    ) {
+        let screen = context.screen_rect().size();
+        let (spare, is_low) = (screen.x - LEAST_STAGE, screen.y < LOW_WINDOW);
+        let tabs = (spare < SIDE_WIDTH).then_some(&mut self.insists_on_tabs);
+        let heading = TopBottomPanel::top("heading").frame(panel(DEEP, 10, 6));
+        heading
+            .show_separator_line(false)
+            .show(context, |ui| bars::heading(ui, session, &mut self.shows_help, tabs));
+        let tools = TopBottomPanel::top("tools").frame(panel(tone(0.0), 6, 3));
+        tools.show(context, |ui| toolbar::show(ui, session, workshop, is_low));
+        if session.player.meter.is_some() {
+            let plots = TopBottomPanel::bottom("profiler")
+                .exact_height((screen.y * 0.25).clamp(100.0, 220.0));
+            plots
+                .frame(panel(tone(0.0), 10, 4))
+                .show(context, |ui| self.profiler.show(ui, session));
+        }
+        let transport = TopBottomPanel::bottom("transport").frame(panel(
+            tone(0.0),
+            10,
+            if is_low { 3 } else { 8 },
+        ));
+        transport.show(context, |ui| bars::transport(ui, session));
+
         if spare >= SIDE_WIDTH + LIST_WIDTH {
             let list = SidePanel::left("scenes").exact_width(LIST_WIDTH).resizable(false);
-            list.frame(panel(DEEP, 8, 0)).show(context, |ui| scenes(ui, session)).inner?;
+            list.frame(panel(DEEP, 8, 8)).show(context, |ui| scenes(ui, session));
         }
-        if spare >= SIDE_WIDTH {
+        if spare >= SIDE_WIDTH || self.insists_on_tabs {
             let side = SidePanel::right("side").exact_width(SIDE_WIDTH).resizable(false);
-            side.frame(panel(tone(0.0), 10, 0)).show(context, |ui| self.side(ui, session));
+            side.frame(panel(tone(0.0), 10, 0))
+                .show(context, |ui| self.side(ui, session, workshop, cursor));
         }
-        let heading = TopBottomPanel::top("heading").frame(panel(tone(0.0), 14, 10));
-        heading
-            .show(context, |ui| bars::heading(ui, session, &mut self.tool, &mut self.shows_help));
-        if let Some(meter) = &session.player.meter {
-            let height = (context.screen_rect().height() * 0.28).min(220.0);
-            let plots = TopBottomPanel::bottom("profiler").exact_height(height);
-            plots.frame(panel(tone(0.0), 14, 8)).show(context, |ui| profiler::show(ui, meter));
+        let caption = tame(session.player.scene.caption());
+        if !caption.is_empty() && !is_low {
+            let bar = TopBottomPanel::top("caption").frame(panel(tone(0.0), 12, 6));
+            bar.show(context, |ui| ui.label(RichText::new(caption).color(tone(0.72))));
         }
-        let transport = TopBottomPanel::bottom("transport").frame(panel(tone(0.0), 14, 9));
-        transport.show(context, |ui| bars::transport(ui, session)).inner
     }
 
-    fn side(&mut self, ui: &mut Ui, session: &mut Session) {
-        ui.add_space(14.0);
+    fn side(
+        &mut self,
+        ui: &mut Ui,
+        session: &mut Session,
+        workshop: &mut Workshop,
+        cursor: Cursor,
+    ) {
+        ui.add_space(8.0);
         ui.horizontal(|ui| {
-            for tab in [Tab::Schedule, Tab::Overlays, Tab::Settings] {
+            ui.spacing_mut().item_spacing.x = 1.0;
+            for tab in [Tab::Inspect, Tab::Schedule, Tab::Overlays, Tab::Settings] {
                 ui.selectable_value(&mut self.tab, tab, format!("{tab:?}"));
             }
         });
-        ui.add_space(6.0);
-        inspector::show(ui, session.player.simulation().world(), &mut self.overlays.inspected);
+        ui.add_space(2.0);
+        settings::warnings(ui, session);
         match self.tab {
-            Tab::Schedule => self.editor.show(ui, session),
+            Tab::Inspect => self.inspector.show(ui, &mut self.fields, session, workshop, cursor),
+            Tab::Schedule => self.schedule.show(ui, &mut self.fields, session),
             Tab::Overlays => reveal::show(ui, session.player.simulation(), &mut self.overlays),
-            Tab::Settings => settings::show(ui, session),
+            Tab::Settings => settings::show(ui, &mut self.fields, session),
         }
     }
 }
 
-fn scenes(ui: &mut Ui, session: &mut Session) -> Result<()> {
+fn scenes(ui: &mut Ui, session: &mut Session) {
     ui.spacing_mut().item_spacing.y = 0.0;
-    ui.add_space(12.0);
-    ui.horizontal(|ui| {
-        ui.add_space(10.0);
-        ui.label(RichText::new("pbd2d").heading().color(ACCENT));
-    });
-    ui.add_space(56.0 - ui.cursor().top());
     let mut clicked = None;
     style::scrolling().show(ui, |ui| {
         for (index, entry) in session.entries.iter().enumerate() {
-            let is_current = index == session.current;
+            let is_current = Some(index) == session.current;
             let row = style::row(ui, 24.0, is_current);
             let usual = tone(if entry.is_benchmark { 0.55 } else { 0.85 });
             let color = if is_current { ACCENT } else { usual };
             style::write(ui, row.rect, 10.0, &entry.label, NORMAL, color);
-            clicked = row.clicked().then_some(index).or(clicked);
+            clicked = row.clicked().then(|| entry.scene.clone()).or(clicked.take());
             let shown = ui.data_mut(|data| data.get_temp(egui::Id::new("shown scene")));
             if is_current && shown != Some(index) {
                 row.scroll_to_me(None);
@@ -174,5 +232,5 @@ fn scenes(ui: &mut Ui, session: &mut Session) -> Result<()> {
             }
         }
     });
-    clicked.map_or(Ok(()), |entry| session.start(entry))
+    clicked.into_iter().for_each(|scene| session.request(Intent::Open(scene)));
 }

@@ -1,52 +1,64 @@
-//! The tab for the scene's settings.
+//! The tab for what holds for the whole scene, and the warnings below every tab.
 
-use egui::{DragValue, Grid, Ui};
-use pbd2d::{Value, settings::Physics};
+use egui::{Id, Label, RichText, TopBottomPanel, Ui, vec2};
 
-use super::style::{faint, switch_row, tame};
-use crate::{draft::unplaced, viewer::session::Session};
+use super::{
+    fields::Fields,
+    style::{self, WARNING, faint, panel, tame, tone},
+};
+use crate::viewer::session::Session;
 
-pub fn show(ui: &mut Ui, session: &mut Session) {
-    let world = session.player.simulation().world();
-    let (mut physics, mut substeps) = (Physics::of(world), world.timing().substeps);
-    let mut gravity = physics.effective_gravity();
-    let (mut is_retimed, mut is_changed) = (false, false);
-    Grid::new("settings").spacing([16.0, 6.0]).show(ui, |ui| {
-        ui.label("Substeps");
-        is_retimed =
-            ui.add(DragValue::new(&mut substeps).speed(0.1).update_while_editing(false)).changed();
-        let speed = 0.05 * physics.length_scale;
-        for (name, value, speed) in [
-            ("Gravity x", &mut gravity.x, speed),
-            ("Gravity y", &mut gravity.y, speed),
-            ("Damping", &mut physics.damping, 0.01),
-        ] {
-            ui.end_row();
-            ui.label(name);
-            is_changed |=
-                ui.add(DragValue::new(value).speed(speed).update_while_editing(false)).changed();
+pub fn show(ui: &mut Ui, fields: &mut Fields, session: &mut Session) {
+    let mut forms = vec![session.draft().settings_form(session.catalog.registry())];
+    let has_text = session.document().has_text();
+    forms.extend(session.draft().scene_forms().into_iter().filter(|_| has_text));
+    style::scrolling().id_salt("settings").auto_shrink(false).show(ui, |ui| {
+        ui.spacing_mut().item_spacing.y = 3.0;
+        ui.set_width(ui.available_width() - 6.0);
+        if session.is_overridden() {
+            ui.label(faint(
+                "The command line replaces some of the scene's values, each until you edit it.",
+            ));
+        }
+        for form in forms {
+            if Fields::heading(ui, &form) {
+                session.try_edit(&format!("removing {}", form.title), |draft, _| {
+                    draft.text.remove(&form.path)
+                });
+            }
+            fields.rows(ui, &form, false, |filling| filling.edit(session));
+            ui.add_space(4.0);
+        }
+        if has_text {
+            let ((_, rect), id) =
+                (ui.allocate_space(vec2(ui.available_width(), 22.0)), Id::new("material"));
+            if let Some(name) = fields.text(ui, rect, id, "", "Type a name to add a material") {
+                let outcome =
+                    session.edit("adding a material", None, |draft, _| draft.add_material(&name));
+                fields.refuse(id, Some(name), outcome.as_ref().err());
+            }
+            fields.explain(ui, id);
+        }
+        ui.add_space(6.0);
+    });
+}
+
+/// They are at the bottom, so that one that comes or goes moves nothing from under the cursor.
+pub fn warnings(ui: &mut Ui, session: &Session) {
+    let warnings = session.warnings();
+    let most = ui.available_height() / 4.0;
+    let bar = TopBottomPanel::bottom("warnings").frame(panel(
+        tone(0.0),
+        0,
+        if warnings.is_empty() { 0 } else { 6 },
+    ));
+    bar.min_height(0.0).show_separator_line(!warnings.is_empty()).show_inside(ui, |ui| {
+        let lines = warnings.iter().map(|warning| format!("Warning: {}", tame(warning)));
+        let text = RichText::new(Vec::from_iter(lines).join("\n")).small().color(WARNING);
+        if !warnings.is_empty() {
+            let scrolling =
+                style::scrolling().id_salt("warnings").max_height(most).min_scrolled_height(most);
+            scrolling.show(ui, |ui| ui.add(Label::new(text).wrap()));
         }
     });
-    if switch_row(ui, "Bodies at rest fall asleep", "", physics.sleep) {
-        (physics.sleep, is_changed) = (!physics.sleep, true);
-    }
-    ui.label(faint("Drag a number, or click it to type."));
-
-    if is_retimed {
-        session.change(|simulation| simulation.set_substeps(substeps.max(1)));
-    }
-    if is_changed {
-        (physics.gravity, physics.damping) = (Some(gravity), physics.damping.max(0.0));
-        session.change(|simulation| {
-            physics.check()?;
-            let world = simulation.world_mut();
-            world.insert_resource(physics);
-            Vec::from_iter(world.ids()).into_iter().for_each(|id| world.wake(id));
-            Ok(())
-        });
-    }
-    for warning in session.player.simulation().warnings() {
-        ui.separator();
-        ui.label(tame(format_args!("Warning: {}", unplaced(warning))));
-    }
 }

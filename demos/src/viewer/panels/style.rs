@@ -3,8 +3,13 @@
 use std::{fmt::Display, sync::Arc};
 
 use egui::{
-    Align2, Color32, Context, FontData, FontDefinitions, FontFamily, FontId, Frame, Margin, Rect,
-    Response, RichText, ScrollArea, Sense, Stroke, TextStyle, Ui, Visuals, vec2,
+    Align, Align2, Color32, Context, FontData, FontDefinitions, FontFamily, FontId, Frame, Margin,
+    Pos2, Rect, Response, RichText, ScrollArea, Sense, Shape, Stroke, TextEdit, TextStyle, Ui,
+    UiBuilder, Visuals,
+    style::Selection,
+    text::{LayoutJob, TextWrapping},
+    text_edit::TextEditOutput,
+    vec2,
 };
 
 use crate::{
@@ -14,6 +19,8 @@ use crate::{
 
 pub const ACCENT: Color32 = convert(BODIES[3]);
 pub const ALARM: Color32 = Color32::from_rgb(0xb3, 0x26, 0x1e);
+/// For text.
+pub const WARNING: Color32 = Color32::from_rgb(0xff, 0x9d, 0x8a);
 pub const DEEP: Color32 = Color32::from_rgb(0x22, 0x24, 0x36);
 pub const SMALL: FontId = FontId::proportional(12.0);
 pub const NORMAL: FontId = FontId::proportional(14.0);
@@ -57,6 +64,7 @@ pub fn context() -> Context {
         style.spacing.button_padding = vec2(8.0, 3.0);
         style.spacing.item_spacing = vec2(5.0, 5.0);
         style.spacing.interact_size.y = 22.0;
+        style.scroll_animation = egui::style::ScrollAnimation::none();
         style.visuals = visuals();
     });
     context
@@ -87,6 +95,17 @@ fn visuals() -> Visuals {
 
 pub fn panel(fill: Color32, x: i8, y: i8) -> Frame {
     Frame::new().fill(fill).inner_margin(Margin::symmetric(x, y))
+}
+
+/// Shows a text field within `room`. What is selected in it keeps its colour, and so needs a dark ground.
+pub fn text_field(ui: &mut Ui, room: Rect, field: TextEdit<'_>) -> TextEditOutput {
+    let mut ui = ui.new_child(UiBuilder::new().max_rect(room));
+    ui.visuals_mut().selection = Selection { bg_fill: tone(0.3), stroke: Stroke::new(1.0, ACCENT) };
+    field
+        .vertical_align(Align::Center)
+        .min_size(room.size())
+        .desired_width(room.width() - 8.0)
+        .show(&mut ui)
 }
 
 /// Dragging does not scroll it, or a click on the move would shift the lines under the cursor.
@@ -122,6 +141,21 @@ pub fn write(ui: &Ui, row: Rect, indent: f32, text: &str, font: FontId, color: C
         font,
         color,
     );
+}
+
+/// Writes on a row, and cuts short what does not fit.
+pub fn write_fitted(ui: &Ui, room: Rect, text: &str, font: FontId, color: Color32) {
+    let mut job = LayoutJob::simple_singleline(text.to_owned(), font, color);
+    job.wrap = TextWrapping::truncate_at_width(room.width());
+    let galley = ui.painter().layout_job(job);
+    ui.painter().galley(room.left_center() - vec2(0.0, galley.size().y / 2.0), galley, color);
+}
+
+/// Draws the sign of a list, which points down or else to the right.
+pub fn triangle(ui: &Ui, center: Pos2, is_down: bool) {
+    let corners = [vec2(-4.0, -2.0), vec2(4.0, -2.0), vec2(0.0, 3.0)];
+    let corners = corners.map(|corner| center + if is_down { corner } else { corner.rot90() });
+    ui.painter().add(Shape::convex_polygon(corners.into(), tone(0.7), Stroke::NONE));
 }
 
 /// Writes a remark at the right end of a row.

@@ -1,0 +1,69 @@
+//! A copy of the edits that are not saved, in case the program is killed or the machine stops.
+
+use std::{
+    path::{Path, PathBuf},
+    sync::Arc,
+    time::Duration,
+};
+
+use super::Session;
+
+/// How long an edit may go without a copy.
+const DELAY: Duration = Duration::from_secs(2);
+
+#[derive(Default)]
+pub struct Backup {
+    file: Option<PathBuf>,
+    /// What was last written, or could not be.
+    text: Option<Arc<str>>,
+    waited: Duration,
+}
+
+impl Session {
+    /// The folder of the scene's copies, and how their names begin. There the paths in them mean the same.
+    fn backup_place(&self) -> (PathBuf, String) {
+        let path = self.usual_path();
+        let stem = path.file_stem().unwrap_or_default().display();
+        (path.parent().unwrap_or(Path::new("")).to_owned(), format!("{stem}.unsaved-"))
+    }
+
+    pub(super) fn back_up(&mut self, elapsed: Duration) {
+        let text = self.draft().text.source().clone();
+        if !(self.document.is_edited() && self.document.has_text()) {
+            return self.drop_backup();
+        }
+        if self.backup.text.as_ref().is_some_and(|known| Arc::ptr_eq(known, &text)) {
+            return;
+        }
+        self.backup.waited = self.backup.waited.saturating_add(elapsed);
+        if self.backup.waited < DELAY {
+            return;
+        }
+        let file = self.backup.file.take().unwrap_or_else(|| {
+            let (folder, start) = self.backup_place();
+            let (taken, mut names) =
+                (self.store.list(&folder), (1..).map(|number| format!("{start}{number}.ron")));
+            folder.join(names.find(|name| !taken.contains(name)).unwrap_or_default())
+        });
+        // A folder that cannot be written is no reason to stop building. Saving will say so.
+        self.store.write(&file, &self.document.bytes()).ok();
+        self.backup = Backup { file: Some(file), text: Some(text), waited: Duration::ZERO };
+    }
+
+    pub(super) fn drop_backup(&mut self) {
+        std::mem::take(&mut self.backup).file.iter().for_each(|file| self.store.remove(file));
+    }
+
+    /// Says so if an earlier run of the program has left a copy of this scene.
+    pub(super) fn point_to_backups(&mut self) {
+        let (folder, start) = self.backup_place();
+        if let Some(name) =
+            self.store.list(&folder).into_iter().rfind(|name| name.starts_with(&start))
+        {
+            self.inform(format!(
+                "Edits that were never saved are in {}",
+                folder.join(name).display()
+            ));
+        }
+    }
+}
