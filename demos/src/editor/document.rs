@@ -79,9 +79,11 @@ impl Document {
 
     fn read(place: Place, bytes: &[u8], registry: &Registry) -> Result<Self> {
         // The loader's errors come first, since they name the line.
-        Simulation::new(&place.load(bytes, registry)?, registry)?;
+        let scene = place.load(bytes, registry)?;
+        Simulation::new(&scene, registry)?;
         let (encoding, source) = Encoding::decode(bytes);
-        let text = Text::parse(source)?;
+        // The loader never reads the values of a template that is not used, and so lets them be anything.
+        let Ok(text) = Text::parse(source) else { return Self::made(scene, registry) };
         let included = storage::included(&text, place.path(), &*place.files(registry)).into();
         Ok(Self::of(place, encoding, Draft { text, included }, registry))
     }
@@ -110,7 +112,8 @@ impl Document {
     }
 
     pub fn expect_text(&self) -> Result<()> {
-        let cause = "this scene has no RON text, so it cannot be built on or saved; New begins one that can";
+        let cause =
+            "this scene has no RON text that can be edited or saved; New begins one that has";
         if self.has_text() { Ok(()) } else { Err(Error::input(cause)) }
     }
 

@@ -3,7 +3,7 @@
 use pbd2d::{Error, Result, glam::DVec2};
 
 use super::{
-    Draft, Path, Text, entities::Component, number, pair, picking::extent, placing::rounded, quote,
+    Draft, Path, Text, entities::Component, number, pair, picking::extent, placing::place, quote,
 };
 
 /// About so many edges span a soft body.
@@ -15,7 +15,7 @@ const LINK_LENGTH: f64 = 0.15;
 const THIN_RADIUS: f64 = 0.03;
 const PARTICLE_SPACING: f64 = 0.05;
 const BALLOON: &str =
-    "EdgeLength(compliance: 5e-4), StencilBending(compliance: 20), Pressure(gas: 150)";
+    "EdgeLength(compliance: 5e-4), StencilBending(compliance: 20), Pressure(ratio: 1.25, gas: 150)";
 /// The components that keep a solid in shape.
 const HOLDING: [&str; 8] = [
     "Rigid",
@@ -100,16 +100,16 @@ impl Figure {
             Self::Polygon(ref corners) => {
                 let [min, max] =
                     extent(corners.clone()).ok_or_else(|| Error::input("it has no corners"))?;
-                let center = rounded(min.midpoint(max));
-                let outline = Vec::from_iter(corners.iter().map(|at| pair(rounded(*at - center))));
+                let center = min.midpoint(max);
+                let outline = Vec::from_iter(corners.iter().map(|at| place(*at - center, metre)));
                 (format!("Polygon(outline: [{}])", outline.join(", ")), center)
             }
             Self::Rope([from, to]) => {
                 let links = (from.distance(to) / (LINK_LENGTH * metre)).round().clamp(2.0, 60.0);
-                (format!("Line(to: {}, points: {})", pair(rounded(to - from)), links + 1.0), from)
+                (format!("Line(to: {}, points: {})", place(to - from, metre), links + 1.0), from)
             }
         };
-        Ok(format!("shape: {shape}, at: {}", pair(rounded(at))))
+        Ok(format!("shape: {shape}, at: {}", place(at, metre)))
     }
 }
 
@@ -267,11 +267,5 @@ impl Draft {
             self.text.set(&path, &format!("(density: {})", roughly(stuff.density)))?;
         }
         Ok(quote(stuff.material))
-    }
-
-    /// In the scene's units.
-    fn metre(&self) -> f64 {
-        let scale = self.text.get(&Path::to("settings").field("length_scale"));
-        scale.and_then(|scale| scale.number()).unwrap_or(1.0)
     }
 }

@@ -135,16 +135,31 @@ impl Draft {
 
     /// Adds an entity with a number after `stem` that makes its name new, and returns that name.
     pub fn add_entity(&mut self, stem: &str, components: &str) -> Result<String> {
-        let name = self.unused_name(stem);
+        let name = self.unused_names([stem]).remove(0);
         self.text.set(&entity_path(&name), components).map(|()| name)
     }
 
-    fn unused_name(&self, stem: &str) -> String {
+    pub(super) fn unused_names<'a>(
+        &'a self,
+        stems: impl IntoIterator<Item = &'a str>,
+    ) -> Vec<String> {
         let files = std::iter::once(&self.text).chain(&*self.included);
         let taken = files.flat_map(|file| file.items(&Path::to("entities")).filter_map(Value::key));
-        let numbers =
-            taken.filter_map(|name| name.strip_prefix(stem)?.strip_prefix(' ')?.parse().ok());
-        format!("{stem} {}", numbers.max().map_or(1, |last: u32| u64::from(last) + 1))
+        let mut lasts = HashMap::<_, u64>::new();
+        for (stem, number) in taken.filter_map(|name| name.rsplit_once(' ')) {
+            let last = lasts.entry(stem).or_default();
+            *last = number.parse::<u32>().map_or(*last, |number| u64::from(number).max(*last));
+        }
+        let next = |stem| {
+            format!("{stem} {}", lasts.entry(stem).and_modify(|last| *last += 1).or_insert(1))
+        };
+        stems.into_iter().map(next).collect()
+    }
+
+    /// In the scene's units.
+    pub(super) fn metre(&self) -> f64 {
+        let scale = self.text.get(&Path::to("settings").field("length_scale"));
+        scale.and_then(|scale| scale.number()).unwrap_or(1.0)
     }
 
     pub fn add_component(&mut self, route: &[String], call: &str) -> Result<()> {

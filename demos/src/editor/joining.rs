@@ -5,17 +5,14 @@ use pbd2d::{
     body::{Loose, frame_pose},
     geometry::Pose,
     glam::DVec2,
-    settings::Physics,
     state::{Points, RenderMesh, RigidBody},
 };
 
 use super::{
-    Draft, Path,
+    Draft,
     drawing::roughly,
-    pair,
     picking::{extent, nearest_point, places_of, things_at},
-    placing::{ends_of, rounded},
-    quote,
+    placing, quote,
 };
 
 /// A click within this share of a body's radius from its centre means the centre.
@@ -33,16 +30,6 @@ pub enum Joint {
     Motor,
     Spring,
     Weld,
-}
-
-/// One end of a joint, to be shown and dragged.
-#[derive(Clone, Debug)]
-pub struct Marker {
-    pub entity: String,
-    pub kind: Joint,
-    pub place: DVec2,
-    /// The field that holds the place, if one does.
-    pub field: Option<Path>,
 }
 
 /// A body that can be joined.
@@ -136,7 +123,8 @@ impl Draft {
 
         let (name, partner) = (&body.name, parent.as_ref().map(|parent| parent.name.as_str()));
         let named = |field| partner.map(|name| format!(", {field}: {name}")).unwrap_or_default();
-        let gravity = 9.81 * Physics::of(world).length_scale;
+        let metre = self.metre();
+        let (gravity, pair) = (9.81 * metre, |place| placing::place(place, metre));
         let pin = if body.is_hub(at) { String::new() } else { format!(", at: {}", pair(at)) };
         let hinge = format!("Hinge(body: {name}{}{pin})", named("parent"));
         let (verb, entity) = match joint {
@@ -176,7 +164,7 @@ impl Draft {
             }
             Joint::Spring => {
                 let centered = |part: &Part, place| {
-                    if part.is_hub(place) { rounded(part.center) } else { place }
+                    if part.is_hub(place) { part.center } else { place }
                 };
                 (at, end) =
                     (centered(&body, at), parent.as_ref().map_or(end, |it| centered(it, end)));
@@ -250,7 +238,8 @@ impl Draft {
             .ok_or_else(|| included(parent))?;
         let pose =
             Pose::new(own.pair("at").unwrap_or_default(), own.number("angle").unwrap_or(0.0));
-        let offset = pair(rounded(frame_pose(world, parent.id, 0.0).nest(pose).undo(place)));
+        let offset =
+            placing::place(frame_pose(world, parent.id, 0.0).nest(pose).undo(place), self.metre());
         self.add_entity(
             "pin",
             &format!("[Region(body: {body}, point: {point}, parent: {name}, offset: {offset})]"),
@@ -266,52 +255,6 @@ impl Draft {
             let is_same = own.unwrap_or_else(|| quote(name)) == body && other.as_deref() == parent;
             is_same.then(|| (name.to_owned(), entity.get("Motor").is_some()))
         })
-    }
-
-    /// The ends of the joints that the entities at the top list.
-    pub fn markers(&self, world: &World) -> Vec<Marker> {
-        let mut markers = Vec::new();
-        for (name, entity) in self.entities() {
-            let Some(id) = world.id_of(name) else { continue };
-            let (frame, is_framed) = (frame_pose(world, id, 0.0), entity.get("Frame").is_some());
-            for component in &entity.components {
-                let points = |field| {
-                    let own = component.string(field).unwrap_or_else(|| name.to_owned());
-                    world
-                        .get::<Points>(world.id_of(&format!("{name}/{own}")).or(world.id_of(&own))?)
-                };
-                let kind = match component.name {
-                    "Spring" | "Rope" => Joint::Spring,
-                    "Weld" => Joint::Weld,
-                    "Region" | "Connector" => Joint::Pin,
-                    _ if entity.get("Motor").is_some() => Joint::Motor,
-                    _ => Joint::Hinge,
-                };
-                let mut mark = |place: Option<DVec2>, field| {
-                    markers.extend(place.map(|place| Marker {
-                        entity: name.to_owned(),
-                        kind,
-                        place,
-                        field,
-                    }));
-                };
-                for (field, body) in ends_of(component.name) {
-                    let place = component.pair(field).map(|place| frame.apply(place));
-                    let path = (!is_framed).then(|| component.path.field(field));
-                    mark(place.or_else(|| Some(points(body)?.center())), path);
-                }
-                let paired =
-                    || component.get("pairs")?.items().next()?.pair().map(|pair| ("a", pair.x));
-                let point = component.number("point").map(|point| ("body", point)).or_else(paired);
-                if let Some((body, point)) = point.filter(|_| kind == Joint::Pin) {
-                    mark(
-                        points(body).and_then(|it| it.positions().get(point as usize).copied()),
-                        None,
-                    );
-                }
-            }
-        }
-        markers
     }
 }
 

@@ -1,10 +1,12 @@
 //! The edits that must follow an entity's name wherever it is used: renaming, deleting and copying.
 
+use std::collections::{BTreeSet, HashMap, HashSet};
+
 use pbd2d::{Error, Result};
 
 use super::{
-    Draft, Path,
-    entities::entity_path,
+    Draft, Path, Text,
+    entities::{Entity, entity_path},
     quote,
     tree::{Step, Value},
 };
@@ -15,13 +17,20 @@ pub const NAMING: [&str; 9] =
 /// Those that name a goal, which is of another entity only if that and a `/` come first.
 const NAMING_GOALS: [&str; 2] = ["joint", "goal"];
 
-/// Entities that have been copied, each as its name and its list.
+/// Entities that have been copied.
 #[derive(Clone, Default)]
-pub struct Clip(Vec<(String, String)>);
+pub struct Clip {
+    /// Each as its name and its list.
+    entities: Vec<(String, String)>,
+    /// The materials and templates that they name, for another scene that lacks those.
+    needs: Vec<(Path, String)>,
+}
 
 /// A name in a component or an action.
 struct Use {
     text: String,
+    /// The entity at the top that it leads into.
+    target: String,
     path: Path,
     /// The innermost item of a list that holds it, and cannot do without it.
     holder: Path,
@@ -29,9 +38,9 @@ struct Use {
     route: Vec<String>,
 }
 
-/// Whether `text` names the entity `name`, or one of its members, copies or goals.
-pub fn leads_into(text: &str, name: &str) -> bool {
-    text.strip_prefix(name).is_some_and(|rest| rest.is_empty() || rest.starts_with(['/', '#']))
+/// The names of entities that `text` could lead into as that of a member, a copy or a goal, the longest first.
+pub fn stems(text: &str) -> impl Iterator<Item = &str> {
+    [text].into_iter().chain(text.rmatch_indices(['/', '#']).map(|(at, _)| &text[..at]))
 }
 
 fn find_uses(value: Value<'_>, path: &Path, holder: &Path, route: &[String], uses: &mut Vec<Use>) {
@@ -42,7 +51,13 @@ fn find_uses(value: Value<'_>, path: &Path, holder: &Path, route: &[String], use
         })
     };
     if let Some(text) = value.string().filter(is_naming) {
-        uses.push(Use { text, path: path.clone(), holder: holder.clone(), route: route.to_vec() });
+        uses.push(Use {
+            text,
+            target: String::new(),
+            path: path.clone(),
+            holder: holder.clone(),
+            route: route.to_vec(),
+        });
     }
     let holds_entities = path.0.last() == Some(&Step::Field("entities".to_owned()));
     for (step, item) in value.steps().filter(|(_, item)| item.raw().contains('"')) {
@@ -53,27 +68,39 @@ fn find_uses(value: Value<'_>, path: &Path, holder: &Path, route: &[String], use
     }
 }
 
-impl Draft {
-    fn uses(&self) -> Vec<Use> {
-        let mut uses = Vec::new();
-        for path in ["entities", "actions"].map(Path::to) {
-            self.text
-                .get(&path)
-                .into_iter()
-                .for_each(|all| find_uses(all, &path, &path, &[], &mut uses));
-        }
-        uses
+impl Use {
+    /// Its new value, if its target is called `new`.
+    fn redirected(&self, new: &str) -> (Path, String) {
+        (self.path.clone(), quote(&[new, &self.text[self.target.len()..]].concat()))
     }
 
-    /// Whether a name means the entity `name` at the top, and not a member that is nearer or a longer name.
-    fn means(&self, found: &Use, name: &str) -> bool {
-        let has_member = |depth| {
-            let group = self.entity(&found.route[..depth]);
-            group.is_some_and(|group| group.members.iter().any(|own| leads_into(&found.text, own)))
+    fn is_in(&self, entities: &HashSet<&str>) -> bool {
+        self.route.first().is_some_and(|owner| entities.contains(&**owner))
+    }
+}
+
+impl Draft {
+    /// Those that mean an entity at the top, and not a member that is nearer, in the order of the text.
+    fn uses(&self) -> Vec<Use> {
+        let (mut uses, names) = (Vec::new(), HashSet::<_>::from_iter(self.names()));
+        for (all, path) in ["entities", "actions"]
+            .map(Path::to)
+            .iter()
+            .filter_map(|it| Some((self.text.get(it)?, it)))
+        {
+            find_uses(all, path, path, &[], &mut uses);
+        }
+        let resolve = |found: Use| {
+            let has_member =
+                |group: Entity<'_>| stems(&found.text).any(|stem| group.members.contains(&stem));
+            let is_hidden = (1..=found.route.len())
+                .filter_map(|depth| self.entity(&found.route[..depth]))
+                .any(has_member);
+            let target =
+                stems(&found.text).find(|stem| !is_hidden && names.contains(stem))?.to_owned();
+            Some(Use { target, ..found })
         };
-        leads_into(&found.text, name)
-            && !(1..=found.route.len()).any(has_member)
-            && !self.names().any(|other| other.len() > name.len() && leads_into(&found.text, other))
+        uses.into_iter().filter_map(resolve).collect()
     }
 
     pub fn rename(&mut self, old: &str, new: &str) -> Result<()> {
@@ -83,80 +110,111 @@ impl Draft {
         if old != new && self.names().any(|name| name == new) {
             return Err(Error::input(format!("the name {new:?} is taken")));
         }
-        let mut uses = self.uses();
-        uses.retain(|found| self.means(found, old));
-        uses.iter().try_for_each(|found| self.redirect(found, old, new))?;
+        let uses = self.uses().into_iter().filter(|found| found.target == old);
+        self.text.set_all(&Vec::from_iter(uses.map(|found| found.redirected(new))))?;
         self.text.rename(&entity_path(old), new)
     }
 
-    fn redirect(&mut self, found: &Use, old: &str, new: &str) -> Result<()> {
-        self.text.set(&found.path, &quote(&[new, &found.text[old.len()..]].concat()))
-    }
-
-    /// Removes entities, with the joints and actions that name them.
+    /// Removes entities, with the joints and actions that name them, and the entities that hold nothing else.
     pub fn delete(&mut self, names: &[String]) -> Result<()> {
-        let mut doomed = names.to_vec();
-        while let Some(name) = doomed.pop() {
-            let is_about_it = |draft: &Self, found: &Use| {
-                found.route.first() != Some(&name) && draft.means(found, &name)
+        let (uses, mut doomed) =
+            (self.uses(), HashSet::from_iter(names.iter().map(String::as_str)));
+        let holders = loop {
+            let broken = Vec::from_iter(
+                uses.iter().filter(|it| doomed.contains(&*it.target) && !it.is_in(&doomed)),
+            );
+            let holders = HashSet::<_>::from_iter(broken.iter().map(|found| &found.holder));
+            let is_emptied = |owner: &&String| {
+                let list = entity_path(owner);
+                (0..self.text.items(&list).count())
+                    .all(|index| holders.contains(&list.index(index)))
             };
-            while let Some(found) = self.uses().into_iter().find(|found| is_about_it(self, found)) {
-                self.text.remove(&found.holder)?;
-                if let [owner] = &found.route[..]
-                    && self.text.items(&entity_path(owner)).next().is_none()
-                {
-                    doomed.push(owner.clone());
-                }
+            let known = doomed.len();
+            doomed.extend(
+                broken
+                    .iter()
+                    .filter_map(|it| it.route.first())
+                    .filter(is_emptied)
+                    .map(String::as_str),
+            );
+            if doomed.len() == known {
+                break BTreeSet::from_iter(holders);
             }
-            if self.text.get(&entity_path(&name)).is_some() {
-                self.text.remove(&entity_path(&name))?;
-            }
-        }
-        Ok(())
+        };
+        // The later first, so that the indices of the others stay.
+        holders.into_iter().rev().try_for_each(|holder| self.text.remove(holder))?;
+        self.text.remove_all(&Vec::from_iter(doomed.into_iter().map(entity_path)))
     }
 
     /// Copies entities, and those that only join them to each other.
     pub fn copy(&self, names: &[String]) -> Clip {
-        let uses = self.uses();
-        let only_joins = |list: Value<'_>| {
-            let own = || {
-                uses.iter().filter(|found| found.route.first().map(String::as_str) == list.key())
-            };
-            own().next().is_some()
-                && !list.items().any(|call| ["Body", "Group", "Template"].contains(&call.name()))
-                && own().all(|found| names.iter().any(|name| self.means(found, name)))
-        };
-        let lists = self.text.items(&Path::to("entities"));
-        let copies = lists.filter_map(|list| {
-            let name = list.key()?.to_owned();
-            (names.contains(&name) || only_joins(list)).then(|| (name, list.raw().to_owned()))
+        let (chosen, uses) =
+            (HashSet::<_>::from_iter(names.iter().map(String::as_str)), self.uses());
+        let mut joins_them = HashMap::new();
+        for (owner, found) in
+            uses.iter().filter_map(|found| Some((found.route.first()?.as_str(), found)))
+        {
+            *joins_them.entry(owner).or_insert(true) &= chosen.contains(&*found.target);
+        }
+        let copies = self.text.items(&Path::to("entities")).filter_map(|list| {
+            let (name, is_thing) = (
+                list.key()?,
+                list.items().any(|it| ["Body", "Group", "Template"].contains(&it.name())),
+            );
+            let is_joint = joins_them.get(name) == Some(&true) && !is_thing;
+            (chosen.contains(name) || is_joint).then(|| (name.to_owned(), list.raw().to_owned()))
         });
-        Clip(copies.collect())
+        let (entities, mut needs) = (Vec::from_iter(copies), Vec::new());
+        let shared = ["templates", "materials"].map(Path::to).into_iter().flat_map(|map| {
+            self.text
+                .items(&map)
+                .filter_map(move |it| Some((quote(it.key()?), map.key(it.key()?), it.raw())))
+        });
+        let (mut shared, mut texts) =
+            (Vec::from_iter(shared), Vec::from_iter(entities.iter().map(|it| &*it.1)));
+        while let Some(text) = texts.pop() {
+            for (_, path, value) in shared.extract_if(.., |(name, ..)| text.contains(&*name)) {
+                needs.push((path, value.to_owned()));
+                texts.push(value);
+            }
+        }
+        Clip { entities, needs }
     }
 
     /// Adds the entities of a clip, joined to each other as the originals were. Returns their names.
     pub fn paste(&mut self, clip: &Clip) -> Result<Vec<String>> {
-        let add = |(name, list): &(String, String)| {
-            let stem = name.trim_end_matches(|last: char| last.is_ascii_digit()).strip_suffix(' ');
-            self.add_entity(stem.unwrap_or(name), list)
+        let is_missing = |(path, _): &&(Path, String)| {
+            std::iter::once(&self.text).chain(&*self.included).all(|file| file.get(path).is_none())
         };
-        let names = clip.0.iter().map(add).collect::<Result<Vec<_>>>()?;
-        // All are found first, as a new name can be the old one of another.
-        let mut uses = self.uses();
-        uses.retain(|found| found.route.first().is_some_and(|owner| names.contains(owner)));
-        for found in uses {
-            if let Some(((old, _), new)) =
-                clip.0.iter().zip(&names).find(|((old, _), _)| self.means(&found, old))
-            {
-                self.redirect(&found, old, new)?;
-            }
-        }
+        self.text.set_all(&Vec::from_iter(clip.needs.iter().filter(is_missing).cloned()))?;
+        let stems_of_copies = clip.entities.iter().map(|(name, _)| {
+            name.trim_end_matches(|last: char| last.is_ascii_digit())
+                .strip_suffix(' ')
+                .unwrap_or(name)
+        });
+        let names = self.unused_names(stems_of_copies);
+        // The originals may have been cut since, or be in another scene. So the copies are joined up among themselves.
+        let lists = Vec::from_iter(
+            clip.entities.iter().map(|(name, list)| format!("{}: {list}", quote(name))),
+        );
+        let text = Text::parse(format!("(entities: {{{}}})", lists.join(", ")))?;
+        let mut copies = Self {
+            text,
+            included: [std::slice::from_ref(&self.text), &self.included].concat().into(),
+        };
+        let new = HashMap::<_, _>::from_iter(clip.entities.iter().map(|(old, _)| old).zip(&names));
+        copies.text.set_all(&Vec::from_iter(
+            copies.uses().iter().map(|found| found.redirected(new[&found.target])),
+        ))?;
+        let lists = copies.text.items(&Path::to("entities")).map(|list| list.raw().to_owned());
+        self.text
+            .set_all(&Vec::from_iter(names.iter().map(|name| entity_path(name)).zip(lists)))?;
         Ok(names)
     }
 }
 
 impl Clip {
     pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
+        self.entities.is_empty()
     }
 }

@@ -1,5 +1,7 @@
 //! What is at a place in a running world, and which entity of the text that is.
 
+use std::collections::HashSet;
+
 use pbd2d::{
     Id, Probe, World,
     body::{Loose, lineage},
@@ -7,7 +9,7 @@ use pbd2d::{
     state::{HalfPlane, Kinematic, Points, RenderMesh},
 };
 
-use super::{Draft, names::leads_into};
+use super::{Draft, names::stems};
 
 /// What covers `place` or else comes within `reach` of it, from front to back.
 pub fn things_at(world: &World, place: DVec2, reach: f64) -> Vec<Id> {
@@ -77,10 +79,7 @@ impl Draft {
             let own = full.strip_prefix(&prefix)?;
             let names =
                 self.entity(&route).map_or_else(|| self.names().collect(), |group| group.members);
-            let name = names
-                .into_iter()
-                .filter(|name| leads_into(own, name))
-                .max_by_key(|name| name.len())?;
+            let name = stems(own).find(|stem| names.contains(stem))?;
             route.push(name.to_owned());
             prefix = format!("{full}/");
         }
@@ -88,11 +87,13 @@ impl Draft {
     }
 }
 
-/// Everything that has been built from these entities at the top: their copies, members and pieces.
-pub fn built_from(world: &World, names: &[String]) -> Vec<Id> {
-    let is_built = |id: &Id| {
-        let own = world.name(world.ancestor(*id)).unwrap_or_default();
-        names.iter().any(|name| leads_into(own, name))
-    };
-    world.ids().filter(is_built).collect()
+/// Everything that has been built from these entities at the top, each with its name: their copies, members and pieces.
+pub fn built_from<'a>(
+    world: &World,
+    names: impl IntoIterator<Item = &'a str>,
+) -> Vec<(&'a str, Id)> {
+    let names = HashSet::<&str>::from_iter(names);
+    let source =
+        |id| Some((*stems(world.name(world.ancestor(id))?).find_map(|stem| names.get(stem))?, id));
+    world.ids().filter(|_| !names.is_empty()).filter_map(source).collect()
 }

@@ -1,11 +1,13 @@
 //! Moving and turning entities, with the ends of the joints that hold them.
 
+use std::collections::HashSet;
+
 use pbd2d::{Result, glam::DVec2};
 
 use super::{
     Draft, Path,
     entities::{Component, Entity},
-    names::leads_into,
+    names::stems,
     number, pair,
 };
 
@@ -44,10 +46,7 @@ impl Motion {
     }
 
     pub fn apply(self, place: DVec2) -> DVec2 {
-        if self.degrees == 0.0 {
-            return place + self.shift;
-        }
-        rounded(self.pivot + self.turn(place - self.pivot) + self.shift)
+        self.pivot + self.turn(place - self.pivot) + self.shift
     }
 
     fn turn(self, direction: DVec2) -> DVec2 {
@@ -55,9 +54,10 @@ impl Motion {
     }
 }
 
-/// To a hundred-thousandth of a unit, so that a file can still be read.
-pub fn rounded(place: DVec2) -> DVec2 {
-    (place * 1e5).round() / 1e5
+/// A place as RON, to about a millionth of the length of a `metre`, so that a file can still be read.
+pub fn place(at: DVec2, metre: f64) -> String {
+    let step = 10_f64.powf(metre.log10().round() - 6.0);
+    pair((at / step).round() * step)
 }
 
 pub fn ends_of(component: &str) -> &'static [(&'static str, &'static str)] {
@@ -77,24 +77,30 @@ fn needs_frame(entity: &Entity<'_>) -> bool {
 }
 
 /// The new values of fields.
-struct Changes(Motion, Vec<(Path, String)>);
+struct Changes {
+    motion: Motion,
+    metre: f64,
+    all: Vec<(Path, String)>,
+}
 
 impl Changes {
     fn place(&mut self, path: Path, old: DVec2) {
-        let new = self.0.apply(old);
-        self.1.extend((new != old).then(|| (path, pair(new))));
+        // A shift makes no long numbers, and so may keep those that are there.
+        let metre = if self.motion.degrees == 0.0 { 1e-4 * self.metre } else { self.metre };
+        let [old, new] = [old, self.motion.apply(old)].map(|at| place(at, metre));
+        self.all.extend((new != old).then_some((path, new)));
     }
 
     fn angle(&mut self, path: Path, old: Option<f64>) {
-        let new = 180.0 - (180.0 - old.unwrap_or(0.0) - self.0.degrees).rem_euclid(360.0);
-        self.1.extend((self.0.degrees != 0.0).then(|| (path, number(new))));
+        let new = 180.0 - (180.0 - old.unwrap_or(0.0) - self.motion.degrees).rem_euclid(360.0);
+        self.all.extend((self.motion.degrees != 0.0).then(|| (path, number(new))));
     }
 
     fn directions(&mut self, component: &Component<'_>) {
         for (_, field, default) in DIRECTIONS.iter().filter(|(kind, ..)| *kind == component.name) {
-            let new = rounded(self.0.turn(component.pair(field).unwrap_or(*default)));
-            self.1
-                .extend((self.0.degrees != 0.0).then(|| (component.path.field(field), pair(new))));
+            let new = self.motion.turn(component.pair(field).unwrap_or(*default));
+            let change = (component.path.field(field), place(new, new.length().max(1e-9)));
+            self.all.extend((self.motion.degrees != 0.0).then_some(change));
         }
     }
 }
@@ -102,9 +108,10 @@ impl Changes {
 impl Draft {
     /// Moves these entities. The end of a joint goes with the body that it is on.
     pub fn displace(&mut self, names: &[String], motion: Motion) -> Result<()> {
-        let mut changes = Changes(motion, Vec::new());
+        let mut changes = Changes { motion, metre: self.metre(), all: Vec::new() };
+        let chosen = HashSet::<_>::from_iter(names.iter().map(String::as_str));
         for (name, entity) in self.entities() {
-            let is_chosen = names.iter().any(|chosen| chosen == name);
+            let is_chosen = chosen.contains(name);
             if needs_frame(&entity) {
                 if is_chosen {
                     let (frame, path) = (entity.get("Frame"), entity.path.call("Frame", 0));
@@ -130,7 +137,7 @@ impl Draft {
                     changes.angle(component.path.field("angle"), component.number("angle"));
                 }
                 for (field, body) in ends_of(component.name) {
-                    let is_among = |body: String| names.iter().any(|name| leads_into(&body, name));
+                    let is_among = |body: String| stems(&body).any(|name| chosen.contains(name));
                     is_moved = component.string(body).map_or(is_chosen, is_among);
                     if let Some(old) = component.pair(field).filter(|_| is_moved) {
                         changes.place(component.path.field(field), old);
@@ -141,6 +148,6 @@ impl Draft {
                 }
             }
         }
-        changes.1.iter().try_for_each(|(path, value)| self.text.set(path, value))
+        self.text.set_all(&changes.all)
     }
 }

@@ -79,7 +79,19 @@ impl Outline {
     }
 
     pub fn line(&self, route: &[usize]) -> Option<&Line> {
-        self.lines.iter().find(|line| line.route == route)
+        self.within(route).first().filter(|line| line.route == route)
+    }
+
+    /// The line at `route` and all that it holds.
+    pub fn within(&self, route: &[usize]) -> &[Line] {
+        let later = &self.lines[self.lines.partition_point(|line| *line.route < *route)..];
+        &later[..later.partition_point(|line| line.route.starts_with(route))]
+    }
+
+    /// The lines that a stage or a group holds itself. An empty route gives the stages.
+    pub fn members(&self, route: &[usize]) -> impl DoubleEndedIterator<Item = &Line> {
+        let depth = route.len() + 1;
+        self.within(route).iter().filter(move |line| line.route.len() == depth)
     }
 
     /// The settings of a line. Call [`Draft::write_out`] before any of them is set.
@@ -115,9 +127,11 @@ fn add_lines(
             (Some(name), _) => (LineKind::Group, name.to_owned()),
             (None, label) => {
                 let name = names.next().unwrap_or_default();
-                let is_namesake =
-                    |line: &&Line| matches!(line.kind, LineKind::System(own, _) if own == name);
-                let kind = LineKind::System(name, lines.iter().filter(is_namesake).count());
+                let last = lines.iter().rev().find_map(|line| match line.kind {
+                    LineKind::System(own, nth) if own == name => Some(nth),
+                    _ => None,
+                });
+                let kind = LineKind::System(name, last.map_or(0, |nth| nth + 1));
                 (kind, label.map_or(name.to_owned(), |label| format!("{name} ({label})")))
             }
         };

@@ -25,7 +25,7 @@ pub struct Node {
 }
 
 /// One step into a value.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Step {
     /// In `(name: value)`.
     Field(String),
@@ -37,7 +37,7 @@ pub enum Step {
 }
 
 /// The way from the outermost value to a part of it, which need not be written yet.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Path(pub(super) Vec<Step>);
 
 impl Path {

@@ -89,6 +89,11 @@ impl Gui {
                 Some(egui::Event::MouseWheel { unit, delta, modifiers })
             }
             Event::Text(character) if is_typing => Some(egui::Event::Text(character.into())),
+            Event::Key(KeyCode::C, held) if is_typing && held.ctrl => Some(egui::Event::Copy),
+            Event::Key(KeyCode::X, held) if is_typing && held.ctrl => Some(egui::Event::Cut),
+            Event::Key(KeyCode::V, held) if is_typing && held.ctrl => {
+                window::clipboard_get().map(egui::Event::Paste)
+            }
             Event::Key(code, held) if is_typing || code == KeyCode::Escape => {
                 key(code).map(|key| egui::Event::Key {
                     key,
@@ -121,6 +126,11 @@ impl Gui {
         self.context.begin_pass(input);
         let shown = show();
         let output = self.context.end_pass();
+        for command in &output.platform_output.commands {
+            if let egui::OutputCommand::CopyText(text) = command {
+                window::clipboard_set(text);
+            }
+        }
         // The only texture is the font's, which is never freed.
         output.textures_delta.set.into_iter().for_each(|(id, delta)| self.upload(id, &delta));
         self.primitives = self.context.tessellate(output.shapes, output.pixels_per_point);

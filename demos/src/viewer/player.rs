@@ -97,6 +97,11 @@ impl Player {
         !(has_begun || self.is_changed || self.failure.is_some())
     }
 
+    /// Whether it has taken up a switch, which the actions that it was built with know nothing of.
+    pub fn has_switched(&self) -> bool {
+        !self.retuning.switches.is_empty()
+    }
+
     /// Goes on by one stride, and returns whether that has ended a frame. The cursor's way is shared out over
     /// `steps_left` frames.
     pub fn advance(&mut self, stride: Stride, steps_left: u32) -> bool {

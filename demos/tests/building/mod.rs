@@ -110,7 +110,7 @@ fn lines_are_moved_by_buttons_that_stay_put_and_dragged_into_and_out_of_a_repeat
         format!("key m s s s {} {up} {up}", click(line(3))),
         "ShapeMatching(),EdgeLength(),TriangleArea(),Wind()",
     );
-    let repeat = click((1033, 142)) + &drag((1020, 313), (1020, 294));
+    let repeat = "key m ".to_owned() + &click((1033, 142)) + &drag((1020, 313), (1020, 294));
     expect(repeat, "Repeat(times:2,systems:[ShapeMatching(),EdgeLength()]),TriangleArea(),Wind()");
     expect(
         drag(line(2), (1020, 324)),

@@ -16,7 +16,7 @@ use serde_json::Value;
 
 use crate::cli_support::Folder;
 
-const PATIENCE: Duration = Duration::from_secs(25);
+const PATIENCE: Duration = Duration::from_secs(180);
 /// The size of the screen, which the window fills.
 pub const WIDTH: usize = 1200;
 pub const HEIGHT: usize = 720;

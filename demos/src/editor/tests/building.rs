@@ -64,7 +64,11 @@ fn each_preset_is_what_it_says() {
     assert!([&wood, &steel].iter().all(|rigid| size(rigid).distance(at(1.0, 2.0)) < 1e-3));
     assert!((1.6..1.99).contains(&size(&jelly).y), "{}", size(&jelly));
     assert!(size(&cloth).y < 1.2, "{}", size(&cloth));
-    assert!(size(&points(&run, &balloon)).distance(at(1.0, 1.0)) < 0.15);
+    assert!(
+        size(&points(&run, &balloon)).distance(at(1.0, 1.0)) < 0.15,
+        "{}",
+        size(&points(&run, &balloon))
+    );
     let world = run.world();
     assert!(
         world
@@ -218,4 +222,43 @@ fn everything_in_every_demo_can_be_picked_inspected_moved_and_turned() {
             }
         }
     }
+}
+
+#[test]
+fn a_thousand_entities_are_copied_moved_and_deleted_at_once() {
+    let link = |n| {
+        format!(
+            "\"b {n}\": [Body(shape: Line(points: 2)), Rigid],\n\"j {n}\": [Weld(a: \"b {n}\", b: \"b 0\")],\n"
+        )
+    };
+    let source = format!(
+        "Scene(entities: {{\n\"b 0\": [Body(shape: Line()), Rigid],\n{}}})",
+        String::from_iter((1..500).map(link))
+    );
+    let mut draft = Desk::with(&source).document.draft().clone();
+    let bodies = Vec::from_iter((0..500).map(|n| format!("b {n}")));
+    let copies = draft.paste(&draft.copy(&bodies)).unwrap();
+    draft
+        .displace(&copies, Motion { pivot: DVec2::ZERO, degrees: 90.0, shift: at(1.0, 0.0) })
+        .unwrap();
+    let text = draft.text.source().clone();
+    assert_eq!(
+        [text.matches("at: (1, 0), angle: 90)").count(), text.matches("b: \"b 500\"").count()],
+        [500, 499]
+    );
+    draft.delete(&Vec::from_iter((500..1000).map(|n| format!("b {n}")))).unwrap();
+    assert_eq!(**draft.text.source(), source);
+}
+
+#[test]
+fn a_copy_brings_its_joints_and_its_materials_into_another_scene() {
+    let clip = Desk::with_cart().document.draft().copy(&names(&["box 1", "disc 1", "disc 2"]));
+    let mut desk = Desk::new();
+    desk.draw(Figure::Disc(at(4.0, 0.4), 0.4), Preset::Steel);
+    desk.edit(|draft, _| draft.paste(&clip));
+    let run = desk.after(60);
+    assert!(
+        points(&run, "box 1").velocity().x > 1.0
+            && points(&run, "disc 1").velocity().length() < 1e-3
+    );
 }

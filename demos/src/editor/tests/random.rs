@@ -1,12 +1,13 @@
 //! Any run of edits, on a file however it was saved.
 
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, sync::LazyLock};
 
 use fastrand::Rng;
-use pbd2d::{Scene, state_hash};
+use pbd2d::{Registry, Scene, state_hash};
 
 use super::*;
 
+static REGISTRY: LazyLock<Registry> = LazyLock::new(pbd2d::registry);
 const KINDS: usize = 14;
 const TYPED: [&str; 16] = [
     "0",
@@ -51,7 +52,7 @@ fn pick<T: Clone>(random: &mut Rng, all: &[T]) -> Result<T> {
 }
 
 fn edit(kind: usize, random: &mut Rng, draft: &mut Draft, start: &Simulation) -> Result<()> {
-    let (world, registry) = (start.world(), &pbd2d::registry());
+    let (world, registry) = (start.world(), &*REGISTRY);
     let mut place = || at(f64::from(random.i32(-30..30)), f64::from(random.i32(0..25))) / 10.0;
     let (from, to, third) = (place(), place(), place());
     let all = Vec::from_iter(draft.names().map(str::to_owned));
@@ -140,13 +141,13 @@ fn edit(kind: usize, random: &mut Rng, draft: &mut Draft, start: &Simulation) ->
 
 #[test]
 fn edits_keep_comments_always_open_and_undo_to_the_same_bytes() {
-    let (registry, mut taken) = (pbd2d::registry(), BTreeMap::<usize, u32>::new());
+    let (registry, mut taken) = (REGISTRY.clone(), BTreeMap::<usize, u32>::new());
     for (seed, bytes) in (0..24).zip(forms().into_iter().cycle()) {
         let (mut random, mut desk) = (Rng::with_seed(seed), Desk::with(&bytes));
         let comments = desk.text().matches('§').count();
-        let mut versions = vec![bytes];
+        let (mut versions, mut start) = (vec![bytes], desk.start());
         for _ in 0..40 {
-            let (kind, start) = (random.usize(..KINDS), desk.start());
+            let kind = random.usize(..KINDS);
             let outcome =
                 desk.document.edit("an edit", None, |draft| edit(kind, &mut random, draft, &start));
             let now = desk.document.bytes();
@@ -156,11 +157,12 @@ fn edits_keep_comments_always_open_and_undo_to_the_same_bytes() {
             assert!(outcome.is_ok(), "seed {seed}: a refused edit has changed the text");
             assert_eq!(desk.text().matches('§').count(), comments, "seed {seed}: {}", desk.text());
             assert_eq!(desk.save("scene.ron").unwrap(), Saved::Done);
+            start = desk.start();
             let saved = Scene::load(desk.path("scene.ron"), &registry)
                 .and_then(|it| Simulation::new(&it, &registry));
             assert_eq!(
                 state_hash(saved.unwrap().world()),
-                state_hash(desk.start().world()),
+                state_hash(start.world()),
                 "seed {seed}"
             );
             *taken.entry(kind).or_default() += 1;

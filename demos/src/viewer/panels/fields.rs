@@ -115,7 +115,7 @@ impl Fields {
             } else {
                 format!("More: {}", folded.join(", "))
             };
-            let more = Label::new(faint(text)).truncate().sense(Sense::click());
+            let more = Label::new(faint(text)).truncate().sense(Sense::CLICK);
             if ui.add(more).on_hover_cursor(CursorIcon::PointingHand).clicked() {
                 ui.data_mut(|data| data.insert_temp(unfolding, !is_unfolded));
             }
@@ -149,7 +149,7 @@ impl Fields {
         let indent = if row.is_nested { 10.0 } else { 0.0 };
         let color = tone(if row.is_given { 0.95 } else { 0.62 });
         style::write_fitted(ui, name.with_min_x(name.min.x + indent), &words, NORMAL, color);
-        let label = ui.interact(name, id.with("label"), Sense::drag());
+        let label = ui.interact(name, id.with("label"), Sense::DRAG);
         let advice = if matches!(row.input, Input::Number(_)) {
             "\nDrag the name to change the number."
         } else {
@@ -185,7 +185,13 @@ impl Fields {
             wish = choose(ui, button, id, &row.choices).and_then(given).or(wish);
         }
         let mut field = |ui: &mut Ui, room, slot: Slot, input: &Input, text: &str| {
-            let typed = self.text(ui, room, Id::new(slot.path()), text, "default")?;
+            let typed = self.text(
+                ui,
+                room,
+                Id::new(slot.path()),
+                text,
+                if row.is_required { "required" } else { "default" },
+            )?;
             Some(Wish(slot, Some(typed.clone()), input.readings(&typed)))
         };
         let typed = match &row.input {
@@ -282,7 +288,8 @@ fn dragged(row: &Row, (start, pixels): (f64, f64)) -> String {
 
 /// A small button that takes something away. Returns whether it was clicked.
 fn cross(ui: &mut Ui, rect: Rect, id: Id, hint: &str) -> bool {
-    let button = ui.interact(rect, id, Sense::click());
+    // Tab passes it over, on its way from field to field.
+    let button = ui.interact(rect, id, Sense::CLICK);
     let color = tone(if button.hovered() { 1.0 } else { 0.45 });
     ui.painter().text(rect.right_center(), Align2::RIGHT_CENTER, "×", NORMAL, color);
     button.on_hover_text(hint).clicked()

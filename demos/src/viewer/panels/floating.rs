@@ -9,6 +9,7 @@ use super::style::{self, ACCENT, ALARM, NORMAL, faint, panel, tame, tone};
 use crate::viewer::{
     menu::{Command, Menu},
     session::Session,
+    tools::Tool,
     workshop::Workshop,
 };
 
@@ -42,10 +43,11 @@ const HELP: [(&str, &str); 23] = [
 ];
 
 pub fn messages(context: &Context, stage: Rect, session: &Session, workshop: &Workshop) {
-    let inner = stage.shrink(INSET);
+    let mut inner = stage.shrink(INSET);
+    // Below the card of the tool.
+    inner.min.y += if workshop.tool() == Tool::Grab { 0.0 } else { 52.0 };
     let card = |name: &str, corner: Align2, fill, text: String| {
-        let area =
-            Area::new(Id::new((name, &text))).pivot(corner).fixed_pos(corner.pos_in_rect(&inner));
+        let area = Area::new(Id::new(name)).pivot(corner).fixed_pos(corner.pos_in_rect(&inner));
         area.interactable(false).fade_in(false).show(context, |ui| {
             ui.set_max_width(inner.width().max(100.0));
             panel(fill, 12, 8).corner_radius(6).show(ui, |ui| {
@@ -148,15 +150,18 @@ pub fn help(context: &Context) {
     Area::new(Id::new("help")).anchor(Align2::CENTER_CENTER, [0.0; 2]).show(context, |ui| {
         Frame::window(ui.style()).inner_margin(16).show(ui, |ui| {
             let room = context.screen_rect().size() - vec2(48.0, 48.0);
-            let scrolling = egui::ScrollArea::both().max_width(room.x).max_height(room.y);
-            scrolling.min_scrolled_height(room.y).show(ui, |ui| {
-                Grid::new("keys").min_row_height(18.0).spacing([24.0, 2.0]).show(ui, |ui| {
-                    for (keys, effect) in HELP {
-                        ui.colored_label(ACCENT, keys);
-                        ui.label(effect);
-                        ui.end_row();
-                    }
-                });
+            ui.set_width(room.x.clamp(100.0, 430.0));
+            style::scrolling().max_height(room.y).min_scrolled_height(room.y).show(ui, |ui| {
+                Grid::new("keys").num_columns(2).min_row_height(18.0).spacing([20.0, 2.0]).show(
+                    ui,
+                    |ui| {
+                        for (keys, effect) in HELP {
+                            ui.colored_label(ACCENT, keys);
+                            ui.add(Label::new(effect).wrap());
+                            ui.end_row();
+                        }
+                    },
+                );
             });
         });
     });

@@ -132,7 +132,7 @@ impl Panels {
         self.stage = context.available_rect();
         floating::rivals(context, &self.stages(session), session);
         if !self.is_hidden {
-            toolbar::options(context, self.stage, session, workshop);
+            toolbar::options(context, self.stage, workshop);
             reveal::legend(context, self.stage, session, &self.overlays);
         }
         floating::messages(context, self.stage, session, workshop);

@@ -60,9 +60,9 @@ pub fn show(ui: &mut Ui, session: &mut Session, workshop: &mut Workshop, is_low:
 }
 
 /// A card at the top of the stage, so that the picture stays where it is when another tool is taken.
-pub fn options(context: &Context, stage: Rect, session: &Session, workshop: &mut Workshop) {
+pub fn options(context: &Context, stage: Rect, workshop: &mut Workshop) {
     let tool = workshop.tool();
-    if tool == Tool::Grab || session.error().is_some() {
+    if tool == Tool::Grab {
         return;
     }
     let area = Area::new(Id::new(("options", tool as u8))).fixed_pos(stage.min + vec2(8.0, 8.0));

@@ -22,7 +22,11 @@ pub struct Backup {
 impl Session {
     /// The folder of the scene's copies, and how their names begin. There the paths in them mean the same.
     fn backup_place(&self) -> (PathBuf, String) {
-        let path = self.usual_path();
+        let usual = self.usual_path();
+        // The folder of a pipe is no place for them.
+        let file =
+            self.document.path().and_then(|path| self.catalog.registry().files().locate(path).ok());
+        let path = file.unwrap_or_else(|| usual.file_name().unwrap_or_default().into());
         let stem = path.file_stem().unwrap_or_default().display();
         (path.parent().unwrap_or(Path::new("")).to_owned(), format!("{stem}.unsaved-"))
     }

@@ -156,6 +156,13 @@ impl Session {
         }
     }
 
+    /// Before the first frame, the actions of an earlier text would undo a switch.
+    pub(super) fn renew_actions(&mut self) {
+        if self.world().frame() == 0 && self.player.has_switched() {
+            self.run_anew();
+        }
+    }
+
     pub(super) fn take_up(&mut self, player: Player) {
         self.finish_gif();
         let is_metered = self.player.meter.is_some();
@@ -190,6 +197,7 @@ impl Session {
         {
             let outcome = self.retune(&old, &new, &changed);
             self.complain(outcome);
+            self.renew_actions();
         } else {
             self.run_anew();
         }

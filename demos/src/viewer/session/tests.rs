@@ -116,6 +116,24 @@ fn a_run_takes_up_its_tuning_where_it_is_and_starts_again_for_anything_else() {
 }
 
 #[test]
+fn a_switch_gives_the_run_of_the_saved_file_even_after_a_rewind_to_the_start() {
+    let (mut bench, registry) = (Bench::new(), pbd2d::registry());
+    let mut hashes = Vec::new();
+    for _ in 0..2 {
+        bench.session.toggle_system("EdgeLength");
+        bench.session.save(false);
+        bench.session.rewind(0);
+        bench.step(10);
+        let scene = Scene::from_ron("saved", &bench.file(), &registry).unwrap();
+        let mut saved = Simulation::new(&scene, &registry).unwrap();
+        (0..10).for_each(|_| saved.step().unwrap());
+        assert_eq!(state_hash(bench.session.world()), state_hash(saved.world()));
+        hashes.push(state_hash(saved.world()));
+    }
+    assert_ne!(hashes[0], hashes[1]);
+}
+
+#[test]
 fn warnings_follow_the_edits() {
     let soft = r#"Scene(settings: (substeps: 1), entities: {"beam": [Body(shape: Rectangle()), Elastic(young: 1e4)]})"#;
     let mut bench = Bench::with(soft, Overrides::default());

@@ -85,6 +85,7 @@ impl Session {
         };
         let outcome = self.players_mut().map(rewind).fold(Ok(()), Result::and);
         self.complain(outcome);
+        self.renew_actions();
     }
 
     /// Goes to the next slower of the speeds, or else the next faster.

@@ -19,7 +19,7 @@ use crate::{
     },
     editor::{
         Figure, Joint, Motion,
-        picking::{built_from, corners, outlines_of, places_of},
+        picking::{corners, outlines_of, places_of},
     },
     viewer::overlays::ARROW,
 };
@@ -112,7 +112,7 @@ impl Workshop {
         let mut pen = Pen { view, canvas };
         let motion =
             self.stroke.as_ref().and_then(|stroke| stroke.motion(cursor)).unwrap_or_default();
-        let mut chosen = built_from(world, &self.selection);
+        let mut chosen = self.selected_in(world);
         chosen.extend(
             self.clicked
                 .iter()

@@ -1,6 +1,8 @@
 //! What is selected, and what can be done with it.
 
-use pbd2d::{Id, glam::DVec2, state::HalfPlane};
+use std::collections::HashMap;
+
+use pbd2d::{Id, World, glam::DVec2, state::HalfPlane};
 
 use super::{Cursor, KNOB_REACH, Session, Tool, Workshop};
 use crate::editor::{
@@ -57,17 +59,28 @@ impl Workshop {
     pub(super) fn select_within(&mut self, corners: [DVec2; 2], adds: bool, session: &Session) {
         let (world, [min, max]) =
             (session.world(), [corners[0].min(corners[1]), corners[0].max(corners[1])]);
-        let is_inside = |name: &&str| {
-            let markers = self.markers.iter().filter(|it| it.entity == *name).map(|it| it.place);
-            let built = built_from(world, &[(*name).to_owned()])
-                .into_iter()
-                .flat_map(|id| places_of(world, id));
-            extent(built.chain(markers))
-                .is_some_and(|[low, high]| low.cmpge(min).all() && high.cmple(max).all())
-        };
-        let is_kept = |name: &&str| adds && self.selection.iter().any(|own| own == name);
-        let names = session.draft().names().filter(|name| is_kept(name) || is_inside(name));
+        let built = built_from(world, session.draft().names()).into_iter();
+        let places = built.flat_map(|(name, id)| {
+            places_of(world, id).into_iter().map(move |place| (name, place))
+        });
+        let mut is_inside = HashMap::new();
+        for (name, place) in
+            places.chain(self.markers.iter().map(|marker| (&*marker.entity, marker.place)))
+        {
+            *is_inside.entry(name).or_insert(true) &=
+                place.cmpge(min).all() && place.cmple(max).all();
+        }
+        is_inside.extend(self.selection.iter().filter(|_| adds).map(|name| (name.as_str(), true)));
+        let names = session.draft().names().filter(|name| is_inside.get(name) == Some(&true));
         self.select(names.map(str::to_owned).collect());
+    }
+
+    /// What has been built from the selection.
+    pub(super) fn selected_in(&self, world: &World) -> Vec<Id> {
+        built_from(world, self.selection.iter().map(String::as_str))
+            .into_iter()
+            .map(|(_, id)| id)
+            .collect()
     }
 
     pub(super) fn marker_at(&self, cursor: Cursor) -> Option<&Marker> {
@@ -81,7 +94,7 @@ impl Workshop {
     /// The middle of the selection, and the knob by which it is turned.
     pub(super) fn knob(&self, pixel: f64, session: &Session) -> Option<[DVec2; 2]> {
         let world = session.world();
-        let built = built_from(world, &self.selection);
+        let built = self.selected_in(world);
         let ground =
             || built.iter().find_map(|id| Some(world.get::<HalfPlane>(*id)?.surface(world, *id)));
         match extent(built.iter().flat_map(|id| places_of(world, *id))) {

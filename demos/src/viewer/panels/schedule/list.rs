@@ -72,7 +72,12 @@ impl Editor {
             *height,
             (2.0, ACCENT),
         );
-        (!is_held).then(|| Wish::Move(to.clone()))
+        if is_held {
+            return None;
+        }
+        // Only now, or its settings would have covered the list meanwhile.
+        self.chosen = Some(route);
+        Some(Wish::Move(to.clone()))
     }
 }
 
@@ -90,18 +95,12 @@ struct List<'a> {
 
 impl List<'_> {
     fn members(&mut self, ui: &mut Ui, editor: &mut Editor, parent: &[usize]) {
-        let is_member =
-            |line: &&Line| line.route.len() == parent.len() + 1 && line.route.starts_with(parent);
-        for line in self.outline.lines.iter().filter(is_member) {
+        for line in self.outline.members(parent) {
             if !editor.is_listed(self.outline, line, self.session) {
                 continue;
             }
             let (route, head) = (&line.route, self.line(ui, editor, line));
-            let holds_call = self
-                .outline
-                .lines
-                .iter()
-                .any(|it| it.route.starts_with(route) && self.call_of(it).is_some());
+            let holds_call = self.outline.within(route).iter().any(|it| self.call_of(it).is_some());
             let is_folded = line.kind == LineKind::Section
                 && editor.folded.contains(&line.title)
                 && !holds_call;
@@ -143,7 +142,11 @@ impl List<'_> {
         let (_, rect) = ui.allocate_space(vec2(ui.available_width(), height));
         let row = ui.interact(rect, Id::new(("line", route)), Sense::click_and_drag());
         let is_chosen = editor.chosen.as_ref() == Some(route);
-        if is_chosen || row.hovered() && editor.dragged.is_none() {
+        let now = Some((route.clone(), ui.clip_rect().height()));
+        if is_chosen && std::mem::replace(&mut editor.seen, now.clone()) != now {
+            ui.scroll_to_rect(rect, None);
+        }
+        if is_chosen || editor.dragged.as_ref().map_or(row.hovered(), |dragged| dragged == route) {
             ui.painter().rect_filled(rect, 4, tone(if is_chosen { 0.16 } else { 0.07 }));
         }
         let is_on_knob = |width: f32| {
@@ -174,7 +177,7 @@ impl List<'_> {
         }
         match line.kind {
             _ if row.drag_started() && route.len() > 1 => {
-                (editor.chosen, editor.dragged) = (Some(route.clone()), Some(route.clone()));
+                editor.dragged = Some(route.clone());
             }
             _ if !row.clicked() => {}
             LineKind::System(name, _) if is_on_knob(28.0) => {

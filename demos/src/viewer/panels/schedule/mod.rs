@@ -26,6 +26,8 @@ pub struct Editor {
     chosen: Option<Vec<usize>>,
     /// That of the line that is being dragged.
     dragged: Option<Vec<usize>>,
+    /// The one that was chosen at the last drawing, and the height that the list had.
+    seen: Option<(Vec<usize>, f32)>,
     shows_idle: bool,
     /// The systems that have had work or been touched since the scene was opened. None goes, or lines would flicker.
     busy: BTreeSet<&'static str>,
@@ -161,7 +163,7 @@ impl Editor {
             }
             kind => kind != LineKind::Section || line.members == 0,
         };
-        let mut within = outline.lines.iter().filter(|inner| inner.route.starts_with(&line.route));
+        let mut within = outline.within(&line.route).iter();
         self.shows_idle
             || within.any(|inner| is_wanted(inner) || self.chosen.as_ref() == Some(&inner.route))
     }
@@ -175,13 +177,8 @@ impl Editor {
         session: &Session,
     ) -> Option<Vec<usize>> {
         let (_, parent) = route.split_last()?;
-        let is_sibling =
-            |line: &&Line| line.route.len() == route.len() && line.route.starts_with(parent);
-        let mut siblings = outline
-            .lines
-            .iter()
-            .filter(is_sibling)
-            .filter(|line| self.is_listed(outline, line, session));
+        let mut siblings =
+            outline.members(parent).filter(|line| self.is_listed(outline, line, session));
         let passed = if is_up {
             siblings.rfind(|it| *it.route < *route)
         } else {
