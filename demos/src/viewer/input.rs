@@ -65,14 +65,20 @@ impl Input {
         let is_last = |event: &Event| {
             matches!(event, Event::Press(_) | Event::Release(_)) || is_command(event)
         };
+        let is_key = |event: &Event| matches!(event, Event::Key(..));
         let end = match self.events.iter().position(is_last) {
             // The way to a release comes first and alone, or a quick drag would never be seen held.
             Some(at @ 1..) if matches!(self.events[at], Event::Release(_)) => at,
+            // So do keys before a press, as they may bring up what it is meant for.
+            Some(at) if self.events.range(..at).any(is_key) && !is_key(&self.events[at]) => {
+                self.is_waiting = true;
+                at
+            }
             Some(at) => at + 1,
             None => self.events.len(),
         };
         let due: Vec<_> = self.events.drain(..end).collect();
-        self.is_waiting =
+        self.is_waiting |=
             due.last().is_some_and(|last| matches!(last, Event::Release(_)) || is_command(last));
         due
     }

@@ -9,7 +9,6 @@ use super::style::{self, ACCENT, ALARM, NORMAL, faint, panel, tame, tone};
 use crate::viewer::{
     menu::{Command, Menu},
     session::Session,
-    tools::Tool,
     workshop::Workshop,
 };
 
@@ -43,9 +42,7 @@ const HELP: [(&str, &str); 23] = [
 ];
 
 pub fn messages(context: &Context, stage: Rect, session: &Session, workshop: &Workshop) {
-    let mut inner = stage.shrink(INSET);
-    // Below the card of the tool.
-    inner.min.y += if workshop.tool() == Tool::Grab { 0.0 } else { 52.0 };
+    let inner = stage.shrink(INSET);
     let card = |name: &str, corner: Align2, fill, text: String| {
         let area = Area::new(Id::new(name)).pivot(corner).fixed_pos(corner.pos_in_rect(&inner));
         area.interactable(false).fade_in(false).show(context, |ui| {
@@ -73,8 +70,8 @@ pub fn messages(context: &Context, stage: Rect, session: &Session, workshop: &Wo
     }
 }
 
-/// Parts two runs, and says at the top of each what sets it apart.
-pub fn rivals(context: &Context, stages: &[Rect], session: &mut Session) {
+/// Parts two runs, and says what sets each apart, so many pixels `below` its top.
+pub fn rivals(context: &Context, stages: &[Rect], below: f32, session: &mut Session) {
     let (Some(rival), [left, right]) = (&session.rival, stages) else { return };
     context.layer_painter(LayerId::background()).vline(
         left.max.x,
@@ -88,7 +85,7 @@ pub fn rivals(context: &Context, stages: &[Rect], session: &mut Session) {
     ];
     let is_alike = own == rival.tuning;
     for (name, stage, differences, step_time) in sides {
-        let corner = stage.right_top() + vec2(-8.0, 8.0);
+        let corner = stage.right_top() + vec2(-8.0, 8.0 + below);
         let area = Area::new(Id::new(("side", name, &differences, is_alike)))
             .pivot(Align2::RIGHT_TOP)
             .fixed_pos(corner);

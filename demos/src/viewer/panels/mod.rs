@@ -130,12 +130,14 @@ impl Panels {
             self.surround(context, session, workshop, cursor);
         }
         self.stage = context.available_rect();
-        floating::rivals(context, &self.stages(session), session);
+        let mut taken = 0.0;
         if !self.is_hidden {
-            toolbar::options(context, self.stage, workshop);
+            taken = toolbar::options(context, self.stage, workshop);
             reveal::legend(context, self.stage, session, &self.overlays);
         }
-        floating::messages(context, self.stage, session, workshop);
+        let below = self.stage.with_min_y(self.stage.min.y + taken);
+        floating::rivals(context, &self.stages(session), taken, session);
+        floating::messages(context, below, session, workshop);
         self.menu.take_if(|(menu, at)| floating::menu(context, menu, *at, session));
         if self.shows_help {
             floating::help(context);

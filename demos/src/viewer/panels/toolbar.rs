@@ -60,13 +60,14 @@ pub fn show(ui: &mut Ui, session: &mut Session, workshop: &mut Workshop, is_low:
 }
 
 /// A card at the top of the stage, so that the picture stays where it is when another tool is taken.
-pub fn options(context: &Context, stage: Rect, workshop: &mut Workshop) {
+/// Returns the height that it takes.
+pub fn options(context: &Context, stage: Rect, workshop: &mut Workshop) -> f32 {
     let tool = workshop.tool();
     if tool == Tool::Grab {
-        return;
+        return 0.0;
     }
     let area = Area::new(Id::new(("options", tool as u8))).fixed_pos(stage.min + vec2(8.0, 8.0));
-    area.interactable(tool.takes_preset()).fade_in(false).show(context, |ui| {
+    let card = area.interactable(tool.takes_preset()).fade_in(false).show(context, |ui| {
         ui.set_max_width((stage.width() - 16.0).max(100.0));
         panel(tone(0.0), 8, 5).corner_radius(6).show(ui, |ui| {
             if tool.takes_preset() {
@@ -81,4 +82,5 @@ pub fn options(context: &Context, stage: Rect, workshop: &mut Workshop) {
             ui.add(Label::new(RichText::new(tool.hint()).small().color(tone(0.85))).wrap());
         });
     });
+    card.response.rect.height() + 4.0
 }

@@ -92,7 +92,7 @@ impl Session {
         let flags = if refusal.is_some() { &Overrides::default() } else { &overrides };
         let player = editing::build(&document, document.draft(), flags, registry)?;
         let mut entries: Vec<_> = catalog.listings().iter().map(Entry::listed).collect();
-        Ok(Self {
+        let mut session = Self {
             current: Some(Entry::find_or_add(&mut entries, scene).0),
             framing: Framing::foreseen(player.simulation(), &player.scene, registry),
             opened: document.draft().clone(),
@@ -118,7 +118,10 @@ impl Session {
             is_over: false,
             watch: Watch::default(),
             backup: Backup::default(),
-        })
+        };
+        // From now on, as the window may take a while to open.
+        session.watch_files();
+        Ok(session)
     }
 
     pub fn document(&self) -> &Document {

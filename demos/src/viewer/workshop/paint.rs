@@ -5,7 +5,7 @@ use std::f64::consts::TAU;
 use pbd2d::{
     Color, Id, World,
     glam::{DVec2, Vec2},
-    state::{HalfPlane, RigidBody},
+    state::{HalfPlane, Pointer, RigidBody},
 };
 
 use super::{
@@ -158,8 +158,13 @@ impl Workshop {
             (_, _, Hold::Marker(marker)) if marker.field.is_some() => {
                 pen.marker(marker.kind, cursor.snap(to), CHOSEN)
             }
-            // Once a step has seen the pull, the system that pulls draws it.
-            (_, _, Hold::Body(body)) if session.paused && session.player.hand.is_unseen() => {
+            // While time runs, the system that pulls draws that itself.
+            (_, _, Hold::Body(body)) if session.paused => {
+                let seen = session
+                    .world()
+                    .resource::<Pointer>()
+                    .filter(|_| !session.player.hand.is_unseen());
+                let from = seen.map_or(from, |pointer| pointer.position());
                 pen.outline(session.world(), *body, Motion::shift(to - from));
                 pen.line(&[from, to], ARROW);
                 pen.knob(to, 5.0, ARROW);
