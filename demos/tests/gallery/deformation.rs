@@ -76,17 +76,18 @@ fn the_tree_stands_unaided_and_swings_back_when_pulled() {
 }
 
 #[test]
-fn the_ribbons_hang_over_their_marks_only_when_shuffled() {
-    let lean = |mut demo: Demo| {
-        demo.run_until(5.0);
+fn the_ribbons_hang_over_their_marks_only_when_shuffled_and_never_fold() {
+    let mut demo = Demo::start("ribbons");
+    let mut lean = |from: f64, until: f64| {
         let mut sum = 0.0;
-        demo.watch_until(35.0, |demo| sum += demo.body("ribbon#4").at(1).x);
-        (sum / (30.0 * 60.0)).abs()
+        demo.watch_until(until, |demo| {
+            let ribbon = demo.body("ribbon#4");
+            assert_eq!(ribbon.inverted_triangles(), 0, "at {} s", demo.time());
+            sum += if demo.time() > from { ribbon.at(1).x } else { 0.0 };
+        });
+        (sum / ((until - from) * 60.0)).abs()
     };
-    let mut plain = Demo::start("ribbons");
-    plain.simulation.set_schedule(pbd2d::registry().standard_schedule().clone()).unwrap();
-    plain.simulation.edit_schedule(|schedule| schedule.remove("Overload")).unwrap();
-    let fixed = lean(plain);
+    let fixed = lean(3.0, 5.0);
     assert_figure("the mean lean in a fixed order", fixed, 0.01..);
-    assert_figure("the mean lean when shuffled", lean(Demo::start("ribbons")), ..fixed / 3.0);
+    assert_figure("the mean lean when shuffled", lean(7.0, 35.0), ..fixed / 3.0);
 }

@@ -54,6 +54,12 @@ impl Body {
         (area(self.points.positions()) / area(self.mesh.positions()) - 1.0).abs()
     }
 
+    /// How many of its triangles are inside out.
+    pub fn inverted_triangles(&self) -> usize {
+        let corners = self.mesh.triangles().iter().map(|corners| corners.map(|at| self.at(at)));
+        corners.filter(|&[a, b, c]| (b - a).perp_dot(c - a) <= 0.0).count()
+    }
+
     /// Kinetic and potential energy at the usual gravity, in J.
     pub fn energy(&self) -> f64 {
         self.points.kinetic_energy() + self.points.mass() * 9.81 * self.points.center().y

@@ -19,6 +19,23 @@ fn height(demo: &Demo, name: &str) -> f64 {
 }
 
 #[test]
+fn the_cargo_falls_into_the_harbour_and_floats_and_the_overflow_keeps_the_level() {
+    let mut demo = Demo::start("harbour");
+    let (quay_edge, cargo) = (-2.2, ["crate#2", "crate#3", "cube"]);
+    let across = |demo: &Demo, name| demo.body(name).points.center().x;
+    demo.run_until(0.9);
+    assert!(cargo.iter().all(|name| across(&demo, name) < quay_edge), "it stands until it is hit");
+    demo.run_until(demo.end());
+    assert!(cargo.iter().all(|name| across(&demo, name) > quay_edge));
+    // The water is 0.85 m deep at first, and all of these are lighter than it.
+    for name in cargo.into_iter().chain(["boat", "duck", "blob", "raft"]) {
+        assert_figure(name, height(&demo, name), 0.6..1.6);
+    }
+    // A pool of 6.5 m that is full to the overflow, 1 m up, holds 2,600. The spout adds 80 a second.
+    assert_figure("the particles", places(&demo, "water").len() as f64, 2210.0..2700.0);
+}
+
+#[test]
 fn the_flood_lifts_what_floats_and_leaves_the_stone() {
     let mut demo = Demo::start("flood");
     demo.run_until(1.8);
@@ -88,4 +105,11 @@ fn the_heavy_cart_falls_into_the_river_and_raises_a_wave() {
     assert_figure("the crest", demo.peaks(demo.end(), crest)[0], -1.5..);
     assert_figure("the heavy cart's height", height(&demo, "heavy cart"), ..-3.5);
     assert_figure("the light cart's height", height(&demo, "light cart"), 0.0..);
+    for (name, label) in [("light cart", 100.0), ("heavy cart", 550.0)] {
+        assert_figure("a mass over its label", demo.body(name).points.mass() / label, 0.995..1.005);
+    }
+    for span in ["left span", "right span"].map(|name| demo.body(name)) {
+        assert_eq!(span.places().count(), 8, "it is whole");
+        assert_figure("the height of its free end", span.at(3).y, ..-1.0);
+    }
 }

@@ -115,3 +115,21 @@ fn a_trace_has_the_pose_of_a_rigid_body_and_of_no_other() {
     }
     assert!(last["bodies"][1].get("pose").is_none());
 }
+
+#[test]
+fn the_swing_of_the_cradle_passes_to_and_fro_and_the_balls_between_stay_still() {
+    let mut demo = Demo::start("newtons-cradle");
+    let names = ["first", "middle#1", "middle#2", "middle#3", "last"];
+    let rises =
+        |demo: &Demo| names.map(|name| demo.body(&format!("{name}/ball")).points.center().y + 2.0);
+    // Equal masses in an elastic blow exchange their velocities, so each swing is as high as the first.
+    let drop = 2.0 * (1.0 - 40_f64.to_radians().cos());
+    // A swing of 40° takes 3.1% longer than a small one.
+    let period = std::f64::consts::TAU * (2.0_f64 / 9.81).sqrt() * 1.031;
+    for (swing, ball) in [(1.0, 4), (2.0, 0), (3.0, 4), (4.0, 0), (5.0, 4), (6.0, 0)] {
+        demo.run_until((swing / 2.0 - 0.2) * period);
+        let mut peaks = demo.peaks((swing / 2.0 + 0.2) * period, rises);
+        assert_figure("the rise over the drop", std::mem::take(&mut peaks[ball]) / drop, 0.9..1.01);
+        assert_figure("that of any other ball", largest(peaks) / drop, ..0.01);
+    }
+}
