@@ -8,7 +8,59 @@ use crate::{editor::Embedded, showcase};
 
 /// The names of the scenes in `scenes/`, and the path and contents of each file there.
 const BUILT_IN: (&[&str], &[(&str, &[u8])]) = include!(concat!(env!("OUT_DIR"), "/scenes.rs"));
-const DEFAULT_SCENE: &str = "playground";
+const DEFAULT_SCENE: &str = "harbour";
+
+/// The gallery: each subject with its demos, in the order in which they are shown.
+const GALLERY: &[(&str, &[&str])] = &[
+    (
+        "Soft bodies",
+        &[
+            "playground",
+            "duck",
+            "elastic-boxes",
+            "stars",
+            "dent",
+            "stiffness-ladder",
+            "trampoline",
+            "balloons",
+        ],
+    ),
+    (
+        "Ropes and cloth",
+        &["flag", "cloth-ball", "rope-heap", "triple-pendulum", "tree", "slingshot"],
+    ),
+    ("Rigid bodies", &["siege", "dominoes", "newtons-cradle", "boulder", "drum"]),
+    (
+        "Water and sand",
+        &["harbour", "flood", "water-wheel", "water-balloons", "honey", "hourglass"],
+    ),
+    (
+        "Machines",
+        &["truck", "car", "linkage", "arm", "ragdoll", "rail", "bolt-and-nut", "screwable-cubes"],
+    ),
+    ("Heavy loads", &["river-bridge", "crane", "wrecking-ball", "beams"]),
+    ("Contacts", &["ramps", "bullets", "conveyor", "washing-machine"]),
+    ("Games", &["ledges", "slicing", "cheese", "spells", "planet"]),
+    (
+        "Solvers",
+        &[
+            "substeps-or-passes",
+            "last-word",
+            "ribbons",
+            "laws",
+            "solver-modes",
+            "model-pendulum",
+            "model-line",
+            "model-grid",
+            "model-swing",
+            "model-rope",
+        ],
+    ),
+];
+
+/// Released scenes that others have replaced: `bridge` by `river-bridge`, and `cradle` by
+/// `newtons-cradle`. They are not listed, but load by name so that their snapshots still resume.
+const REPLACED: [&str; 2] = ["bridge", "cradle"];
 
 /// The names of the built-in scenes, in alphabetical order.
 pub fn built_in_names() -> impl ExactSizeIterator<Item = &'static str> {
@@ -35,12 +87,46 @@ pub(crate) struct Catalog {
 /// A scene on offer. It may not load, if the registry lacks what it names.
 pub(crate) struct Listing {
     pub name: String,
+    /// The heading under which it is shown.
+    pub subject: &'static str,
     pub scene: Result<Scene>,
 }
 
 impl Listing {
     pub fn is_benchmark(&self) -> bool {
-        self.scene.as_ref().is_ok_and(|scene| scene.caption().starts_with("Benchmark"))
+        is_benchmark(&self.scene)
+    }
+}
+
+fn is_benchmark(scene: &Result<Scene>) -> bool {
+    scene.as_ref().is_ok_and(|scene| scene.caption().starts_with("Benchmark"))
+}
+
+/// Where a scene stands in the list. The variants are in that order.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Place {
+    Default,
+    Own,
+    Gallery { subject: usize, demo: usize },
+    Other,
+    Benchmark,
+}
+
+impl Place {
+    fn in_gallery(name: &str) -> Option<Self> {
+        GALLERY.iter().enumerate().find_map(|(subject, (_, demos))| {
+            Some(Self::Gallery { subject, demo: demos.iter().position(|demo| *demo == name)? })
+        })
+    }
+
+    fn subject(self) -> &'static str {
+        match self {
+            Self::Default => "Start here",
+            Self::Own => "This program",
+            Self::Gallery { subject, .. } => GALLERY[subject].0,
+            Self::Other => "Other",
+            Self::Benchmark => "Benchmarks",
+        }
     }
 }
 
@@ -64,13 +150,30 @@ impl Catalog {
         self.default.as_deref().or_else(standard).or(self.names().next()).unwrap_or(DEFAULT_SCENE)
     }
 
-    /// Every scene: the default first, and the benchmarks last.
+    /// The scenes on offer, with those of one subject together: the default, the program's own,
+    /// the gallery, and last the benchmarks.
     pub fn listings(&self) -> Vec<Listing> {
-        let list = |name: &str| Listing { name: name.to_owned(), scene: self.named(name) };
-        let mut listings: Vec<_> = self.names().map(list).collect();
-        let default = self.default_name();
-        listings.sort_by_key(|listing| (listing.name != default, listing.is_benchmark()));
-        listings
+        let list = |name: &str| {
+            let scene = self.named(name);
+            let place = self.place(name, &scene)?;
+            Some((place, Listing { name: name.to_owned(), subject: place.subject(), scene }))
+        };
+        let mut listings: Vec<_> = self.names().filter_map(list).collect();
+        listings.sort_by_key(|(place, _)| *place);
+        listings.into_iter().map(|(_, listing)| listing).collect()
+    }
+
+    /// `None` for a scene that is not listed.
+    fn place(&self, name: &str, scene: &Result<Scene>) -> Option<Place> {
+        if name == self.default_name() {
+            Some(Place::Default)
+        } else if is_benchmark(scene) {
+            Some(Place::Benchmark)
+        } else if self.own.iter().any(|(own, _)| own == name) {
+            Some(Place::Own)
+        } else {
+            (!REPLACED.contains(&name)).then(|| Place::in_gallery(name).unwrap_or(Place::Other))
+        }
     }
 
     /// The scene that a command's argument stands for.
@@ -135,5 +238,31 @@ impl Catalog {
             None if self.names().any(|known| known == name) => built_in_scene(name, &self.registry),
             None => Err(Error::unknown("scene", name, self.names())),
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_gallery_names_only_built_in_scenes_and_each_once() {
+        let demos = Vec::from_iter(GALLERY.iter().flat_map(|(_, demos)| *demos).chain(&REPLACED));
+        for (index, name) in demos.iter().enumerate() {
+            assert!(BUILT_IN.0.contains(name) && !demos[..index].contains(name), "{name}");
+        }
+    }
+
+    #[test]
+    fn the_scenes_of_a_program_come_after_its_default_and_before_the_gallery() {
+        let mut catalog = Catalog::new(pbd2d::registry());
+        catalog.add("bridge", Scene::new());
+        catalog.default = Some("duck".into());
+        let listings = catalog.listings();
+        let first = Vec::from_iter(listings[..3].iter().map(|it| (it.name.as_str(), it.subject)));
+        assert_eq!(
+            first,
+            [("duck", "Start here"), ("bridge", "This program"), ("playground", "Soft bodies")]
+        );
     }
 }

@@ -18,15 +18,32 @@ fn every_scene_file_is_built_in() {
 }
 
 #[test]
-fn the_list_has_every_scene_and_ends_with_the_benchmarks() {
+fn the_list_has_every_scene_but_the_replaced_and_ends_with_the_benchmarks() {
     let list = Folder::new().run("list").stdout;
     let mut names: Vec<_> = list.lines().map(|line| line.split(' ').next().unwrap()).collect();
     let registry = pbd2d::registry();
     let caption = |name| built_in_scene(name, &registry).unwrap().caption().to_owned();
     assert!(names.is_sorted_by_key(|name| caption(name).starts_with("Benchmark")), "{list}");
     assert!(list.contains(&caption("pile")));
+    names.extend(["bridge", "cradle"]);
     names.sort_unstable();
     assert_eq!(names, built_in_names().collect::<Vec<_>>());
+}
+
+#[test]
+fn the_list_gives_every_scene_a_subject_and_keeps_each_subject_together() {
+    let list = Folder::new().run("list").stdout;
+    let mut subjects =
+        Vec::from_iter(list.lines().map(|line| {
+            line.split("  ").filter(|column| !column.is_empty()).nth(1).unwrap().trim()
+        }));
+    subjects.dedup();
+    assert!(!subjects.contains(&"Other"), "the gallery in catalog.rs lacks a scene:\n{list}");
+    assert!(list.starts_with("harbour "), "{list}");
+    assert_eq!((subjects[0], subjects.last()), ("Start here", Some(&"Benchmarks")));
+    for (index, subject) in subjects.iter().enumerate() {
+        assert!(!subjects[..index].contains(subject), "{subject} is split:\n{list}");
+    }
 }
 
 #[test]

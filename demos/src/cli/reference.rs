@@ -11,7 +11,7 @@ use crate::{
     terminal::{plain, table},
 };
 
-/// A line for each scene, with its name first.
+/// A line for each scene, with its name first and then its subject.
 pub fn scenes(catalog: &Catalog) -> String {
     let row = |listing: &Listing| {
         let about = match &listing.scene {
@@ -19,9 +19,9 @@ pub fn scenes(catalog: &Catalog) -> String {
             Ok(scene) => plain(scene.caption()),
             Err(error) => format!("does not load: {}", plain(error)),
         };
-        [plain(&listing.name), about]
+        [plain(&listing.name), listing.subject.to_owned(), about]
     };
-    table(&catalog.listings().iter().map(row).collect::<Vec<_>>(), 2)
+    table(&catalog.listings().iter().map(row).collect::<Vec<_>>(), 3)
 }
 
 /// Everything that a file can name, with its fields.
