@@ -31,8 +31,11 @@ fn the_cargo_falls_into_the_harbour_and_floats_and_the_overflow_keeps_the_level(
     for name in cargo.into_iter().chain(["boat", "duck", "blob", "raft"]) {
         assert_figure(name, height(&demo, name), 0.6..1.6);
     }
-    // A pool of 6.5 m that is full to the overflow, 1 m up, holds 2,600. The spout adds 80 a second.
-    assert_figure("the particles", places(&demo, "water").len() as f64, 2210.0..2700.0);
+    // The spout's 0.2 m²/s pass a weir at a head of (0.2/1.7)^⅔ = 0.24 m, and the overflow is 1 m up.
+    // Without it there would be 8.5 m² by now.
+    demo.run_until(15.0);
+    let area = places(&demo, "water").len() as f64 * 0.05 * 0.05;
+    assert_figure("the water's area", area, 6.5 * 0.85..6.5 * 1.24);
 }
 
 #[test]
