@@ -84,6 +84,30 @@ fn every_ron_example_runs_without_a_warning() {
     assert!(count > 0, "no example was found");
 }
 
+#[test]
+fn the_scenes_of_the_pictures_load() {
+    let registry = pbd2d::registry();
+    let files = fs::read_dir(root().join("docs/images")).unwrap().map(|file| file.unwrap().path());
+    let scenes =
+        Vec::from_iter(files.filter(|path| path.extension().is_some_and(|it| it == "ron")));
+    assert!(!scenes.is_empty(), "no scene was found");
+    for path in scenes {
+        let built = Scene::load(&path, &registry).and_then(|it| Simulation::new(&it, &registry));
+        assert_eq!(built.err().map(|error| error.to_string()), None);
+    }
+}
+
+/// Rustdoc hides such a line, but the pages are read as plain Markdown.
+#[test]
+fn no_rust_example_has_a_hidden_line() {
+    for page in pages() {
+        let text = fs::read_to_string(&page).unwrap();
+        let blocks = text.split("```rust").skip(1).filter_map(|rest| rest.split("```").next());
+        let hidden = blocks.flat_map(str::lines).find(|line| line.trim_start().starts_with("# "));
+        assert_eq!(hidden, None, "{}", page.display());
+    }
+}
+
 fn assert_named<'a>(pages: &[PathBuf], names: impl IntoIterator<Item = &'a str>) {
     let text: String = pages.iter().map(|page| fs::read_to_string(page).unwrap()).collect();
     for name in names {
