@@ -25,10 +25,9 @@ fn to_box2d(vector: DVec2) -> b2Vec2 {
 impl Box2d {
     /// Loads `scene` at rest, with the cheapest settings found unless `overrides` has others.
     pub fn new(scene: &Scene, overrides: &Overrides) -> Self {
-        let (substeps, frequency) =
-            if scene.name == SceneName::PyramidLarge { (10, 75.0) } else { (4, 60.0) };
+        let substeps = if scene.name == SceneName::PyramidLarge { 8 } else { 6 };
         let substeps = overrides.peer_substeps.unwrap_or(substeps);
-        let frequency = overrides.peer_frequency.unwrap_or(frequency);
+        let frequency = overrides.peer_frequency.unwrap_or(60.0);
         // SAFETY: The definition is the library's own, with sound values.
         let world = unsafe {
             b2CreateWorld(&b2WorldDef {
