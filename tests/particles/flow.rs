@@ -123,3 +123,34 @@ fn a_tap_under_water_fills_its_pool_without_throwing_it_about() {
     );
     assert_share("the level by a tap", level(&simulation, 0.0, 1.0), 0.4, 0.05);
 }
+
+#[test]
+fn a_crowd_of_particles_stops_the_run_with_its_cause() {
+    let square = |what| block(what, [0.0, 0.0, 0.4, 0.4], "");
+    for entities in [
+        format!(r#""heap": {}"#, square("Fluid(), Copies(count: (50, 1), pitch: (0, 0))")),
+        format!(
+            r#""heap": {}, "coarse": {}"#,
+            square("Grains(spacing: 0.005)"),
+            square("Fluid(spacing: 0.2)")
+        ),
+    ] {
+        let error = weightless(&entities).step().unwrap_err().to_string();
+        assert!(error.contains("\"heap") && error.contains("crowded"), "{error}");
+    }
+}
+
+#[test]
+fn a_schedule_from_before_particles_still_pours_and_steps_them() {
+    let water = block("Fluid()", [0.0, 0.0, 0.02, 0.02], "");
+    let entities = format!(
+        r#"{}, "water": {water}, "tap": [Emitter(into: "water", at: (0.2, 0.5))]"#,
+        tank(0.4)
+    );
+    let mut simulation = start(&format!(
+        "schedule: Schedule(substep: [StepStart, StepEnd]), entities: {{ {entities} }}"
+    ));
+    run(&mut simulation, 60);
+    assert_share("the area poured", points(&simulation, "water").mass(), 0.1, 0.03);
+    assert!(places(&simulation, "water").iter().all(|at| at.y > 0.0));
+}

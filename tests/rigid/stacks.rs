@@ -28,6 +28,24 @@ fn pyramids_stand_within_half_a_percent_of_their_height() {
 }
 
 #[test]
+fn contacts_are_springs_so_half_the_give_lets_a_column_sink_half_as_far() {
+    let column = format!(
+        r#""box": [{}, Copies(count: (1, 5), pitch: (0, 1))],"#,
+        block((1.0, 1.0), "at: (0, 0.5)")
+    );
+    let [soft, firm] = [0.4, 0.2].map(|give| {
+        let schedule =
+            format!(r#"Standard(replace: {{"RigidSolver": [RigidSolver(give: {give})]}})"#);
+        let mut simulation = start(&format!(
+            "settings: (sleep: false), schedule: {schedule}, entities: {{ {column} {FLOOR} }}"
+        ));
+        run(&mut simulation, 180);
+        4.5 - center(&simulation, "box#5").y
+    });
+    assert_near(soft / firm, 2.0, 0.05);
+}
+
+#[test]
 fn pyramids_are_asleep_within_five_seconds() {
     for rows in [20, 100] {
         let mut simulation = pyramid(rows, "");

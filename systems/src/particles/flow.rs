@@ -8,7 +8,7 @@ use pbd2d_components::body::{Dynamics, Loose, Points, frame_pose};
 use pbd2d_components::particles::{Drain, Emitter, Nozzle, Particles};
 use pbd2d_components::settings::Physics;
 use pbd2d_core::{
-    Color, Error, Id, Mark, Result, Role, Sketch, Stage, Step, System, World, limits, params,
+    Color, Error, Id, Mark, Result, Role, Sketch, Stage, Step, System, World, params,
 };
 
 use super::commands::Pour;
@@ -23,8 +23,11 @@ params! {
 }
 
 impl System for ParticleFlow {
-    const ROLE: Role =
-        Role::new().stages(&[Stage::FrameEnd]).serves(&["Emitter", "Drain"]).keeps_finite();
+    const ROLE: Role = Role::new()
+        .stages(&[Stage::FrameEnd])
+        .serves(&["Emitter", "Drain"])
+        .implied()
+        .keeps_finite();
 
     fn is_idle(&self, world: &World) -> bool {
         let is_mortal = |own: &Particles| own.matter.lifetime().is_some();
@@ -140,7 +143,7 @@ fn emit(world: &mut World, id: Id, dt: f64) -> Result<()> {
             (at + pitch * side + (velocity + gravity * (age / 2.0)) * age, velocity + gravity * age)
         })
     };
-    let lanes = if rate > 0.0 { (across as usize).min(limits::POINTS as usize) } else { 0 };
+    let lanes = if rate > 0.0 { (across as usize).min(limit) } else { 0 };
     let mut particles = Vec::from_iter((0..lanes).flat_map(lane).take(room + 1));
     if particles.len() > room {
         particles.pop();

@@ -18,6 +18,8 @@ pub const REACH_BITS: u32 = 20;
 /// The columns in a reach.
 pub const WINDOW: i32 = 8;
 const COLUMN_BITS: u32 = REACH_BITS - WINDOW.ilog2();
+/// The most diagonals for each group, which is about 25 times as many as in water.
+const CROWDED: usize = 450;
 /// The most bits that one step of the sort looks at.
 const DIGIT: u32 = 11;
 /// Places beyond so many whole units count as there. It is 67 million spacings.
@@ -169,6 +171,15 @@ impl Order {
                 }
             }
         }
+    }
+
+    /// A particle among the most crowded, if they have far too many neighbours on average to be stepped.
+    pub fn crowd(&self) -> Option<u32> {
+        let work = |[own, above]: &Diagonals| own.len() + above.len();
+        let is_crowded =
+            self.diagonals.iter().map(work).sum::<usize>() > CROWDED * (self.diagonals.len() + 40);
+        let worst = || self.diagonals.iter().enumerate().max_by_key(|(_, own)| work(own));
+        is_crowded.then(worst).flatten().map(|(group, _)| self.particles[group * LANES])
     }
 
     /// The rows that reach in between two heights.

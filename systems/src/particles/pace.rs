@@ -17,6 +17,8 @@ const PASSING: f64 = 0.05;
 const MEMORY: f64 = 0.4;
 /// The least speed of sound and the most, in spacings a second.
 const SOUND: [f64; 2] = [250.0, 40_000.0];
+/// The most passes in a substep, however long that is.
+const MOST_PASSES: f64 = 500.0;
 /// The rates at which it may rise and fall, in 1/s. It falls only once it is so many times what is needed.
 const RISE: f64 = 50.0;
 const FALL: f64 = 1.5;
@@ -62,7 +64,7 @@ impl Stiffness {
             let taut = TAUT * (cloud.tension / (pool.lightest * cloud.spacing)).sqrt();
             taut.max(cloud.viscosity / (THICKEST * pool.finest))
         };
-        let [least, most] = SOUND.map(|own| own * pool.finest);
+        let [least, most] = SOUND.map(|own| own.min(MOST_PASSES * COURANT / h) * pool.finest);
         let least = pool.clouds.iter().map(asked).fold(least, f64::max).min(most);
         if pace.sound == 0.0 {
             pace.load = pool.clouds.iter().map(|cloud| weight(pool, cloud)).fold(0.0, f64::max);

@@ -9,7 +9,7 @@ use pbd2d_components::body::Points;
 use pbd2d_components::geometry::extent;
 use pbd2d_components::particles::{Meetings, Pace, Particles};
 use pbd2d_components::sleep::wake_islands;
-use pbd2d_core::{Asleep, Color, Id, Mark, Role, Sketch, Step, System, Work, World, params};
+use pbd2d_core::{Asleep, Color, Error, Id, Mark, Role, Sketch, Step, System, Work, World, params};
 
 use super::grains::GrainPairs;
 use super::lanes::Lanes;
@@ -130,6 +130,17 @@ impl Workspace {
         let mut stiffness = Stiffness::choose(&mut own_pace, &self.pool, step.dt());
         let mut compression = 0.0;
         for _ in 0..stiffness.rounds {
+            self.order.sort(&self.pool, level);
+            if let Some(particle) = self.order.crowd() {
+                let name = world.name(self.pool.cloud_of(particle).id).unwrap_or_default();
+                let cause = format!(
+                    "the particles of {name:?} are over 25 times as crowded as the widest spacing makes them"
+                );
+                let error = Error::input(format!(
+                    "{cause}; spread them out, or give all bodies like spacings"
+                ));
+                return world.try_defer(move |_| Err(error));
+            }
             compression = self.round(&stiffness, (level, step));
             stiffness.relief = 0.0;
             meetings::record(meetings, &self.touches, &self.pool, &self.walls);
@@ -161,7 +172,7 @@ impl Workspace {
         }
     }
 
-    /// Returns the typical compression that it ends with.
+    /// Takes sorted particles through some passes. Returns the typical compression that they end with.
     fn round(
         &mut self,
         stiffness: &Stiffness,
@@ -169,7 +180,6 @@ impl Workspace {
     ) -> f64 {
         let Self { pool, order, lanes, walls, search, touches, pairs, .. } = self;
         let Stiffness { dt, passes, .. } = *stiffness;
-        order.sort(pool, level);
         lanes.read(pool, order, stiffness);
         density::make_room(lanes, order, (level, step));
         pairs.find(pool, order, lanes, stiffness, level);
