@@ -56,6 +56,33 @@ fn rafts_float_as_deep_as_archimedes_says_and_heavy_ones_sink() {
 }
 
 #[test]
+fn a_jelly_with_points_far_lighter_than_a_particle_floats_calmly_under_a_tap() {
+    for lightest in [4e-6, 4e-8] {
+        let masses =
+            Vec::from_iter((0..36).map(|point| if point % 7 == 1 { lightest } else { 6e-4 }));
+        let shape = "Rectangle(size: (0.4, 0.15), points: (9, 4))";
+        let jelly = format!(
+            "Body(shape: {shape}, at: (0.4, 0.4), masses: {masses:?}), {}, Collider()",
+            KINDS[1]
+        );
+        let tap = r#"Emitter(into: "water", at: (0.3, 0.7), width: 0.04)"#;
+        let mut simulation = start(&format!(
+            r#"entities: {{ {}, "jelly": [{jelly}], "tap": [{tap}] }}"#,
+            pool(0.8, 0.3)
+        ));
+        let speeds =
+            (0..300).map(|_| averaged(&mut simulation, 1, |own| top_speed(&points(own, "water"))));
+        // The jet arrives at under 4 m/s.
+        assert_within(
+            "the fastest particle by a light jelly",
+            speeds.fold(0.0, f64::max),
+            0.0..=8.0,
+        );
+        assert!(center(&simulation, "jelly").y > 0.4);
+    }
+}
+
+#[test]
 fn a_hollow_boat_floats_though_it_is_denser_than_water() {
     let hull = "Polygon(outline: [(0, 0), (0.7, 0), (0.7, 0.25), (0.68, 0.25), (0.68, 0.02), (0.02, 0.02), (0.02, 0.25), (0, 0.25)])";
     let mut simulation = afloat(hull, DVec2::new(0.35, 0.4), 3.0, "Rigid()");

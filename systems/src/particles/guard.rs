@@ -3,6 +3,8 @@
 use glam::DVec2;
 use pbd2d_components::geometry::pick;
 
+use super::pool::Pool;
+
 /// A crossing counts up to this share of an edge beyond its ends, so that none slips between two.
 const OVERHANG: f64 = 0.01;
 
@@ -27,10 +29,19 @@ pub fn beside([from, to]: [DVec2; 2], place: DVec2) -> Option<(f64, f64, DVec2)>
     Some((offset.dot(edge) * inverse * inverse, offset.dot(normal), normal))
 }
 
+/// Puts back the particles that have come too near their fences, or gone through. Returns whether there were any.
+pub fn hold(fences: &[Fence], corners: &[DVec2], pool: &mut Pool) -> bool {
+    fences.iter().fold(false, |is_any, fence| {
+        let own = &pool.particles[fence.particle as usize];
+        let shift = fence.hold(corners, own.place).filter(|_| own.inverse_mass > 0.0);
+        shift.inspect(|shift| pool.shift(fence.particle, *shift)).is_some() || is_any
+    })
+}
+
 impl Fence {
     /// The move that puts the particle back, if it has come too near or gone through.
     #[inline]
-    pub fn hold(&self, corners: &[DVec2], place: DVec2) -> Option<DVec2> {
+    fn hold(&self, corners: &[DVec2], place: DVec2) -> Option<DVec2> {
         let (along, height, normal) = beside(pick(corners, self.ends), place)?;
         let is_held = if height < 0.0 {
             let crossed = self.along + (along - self.along) * self.height / (self.height - height);

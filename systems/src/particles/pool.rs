@@ -6,9 +6,12 @@ use std::ops::Range;
 use glam::DVec2;
 use pbd2d_components::body::{Dynamics, Points, PointsMut};
 use pbd2d_components::contacts::{Filter, Surface};
-use pbd2d_components::particles::{Fluid, Grain, Grains, Matter, Particles};
+use pbd2d_components::particles::{FRESH, Fluid, Grain, Grains, Matter, Particles};
 use pbd2d_components::settings::{Material, Physics};
 use pbd2d_core::{Asleep, Id, World};
+
+/// A shift of more than so many spacings is far.
+const FAR: f64 = 0.05;
 
 #[derive(Clone, Copy)]
 pub struct Particle {
@@ -182,13 +185,16 @@ impl Pool {
         }
     }
 
-    /// Moves a particle that has been written, at the same velocity.
-    pub fn shift_written(&self, world: &mut World, particle: u32, shift: DVec2) {
-        let cloud = self.cloud_of(particle);
-        if let Ok(points) = world.ecs_mut().query_one_mut::<&mut Points>(cloud.entity) {
-            let (points, point) = (points.arrays_mut(), particle as usize - cloud.range.start);
-            points.positions[point] += shift;
-            points.previous[point] += shift;
+    /// Moves a particle at the same velocity. Put far among others, it counts as new there, or it would bring energy from nowhere.
+    pub fn shift(&mut self, particle: u32, shift: DVec2) {
+        let (is_far, grain) =
+            (shift.length() > FAR * self.cloud_of(particle).spacing, self.grain_of(particle));
+        let own = &mut self.particles[particle as usize];
+        own.place += shift;
+        match grain.filter(|_| is_far) {
+            Some(grain) => self.grains[grain].shrunk = 1.0,
+            None if is_far => own.eased = FRESH,
+            None => {}
         }
     }
 

@@ -12,6 +12,7 @@ use pbd2d_components::sleep::wake_islands;
 use pbd2d_core::{Asleep, Color, Error, Id, Mark, Role, Sketch, Step, System, Work, World, params};
 
 use super::grains::GrainPairs;
+use super::guard::hold;
 use super::lanes::Lanes;
 use super::order::Order;
 use super::pace::{Compression, Stiffness};
@@ -210,10 +211,7 @@ impl Workspace {
         lanes.write(pool, order);
         pairs.remember(pool);
         walls.end_round();
-        for fence in &search.fences {
-            let own = &mut pool.particles[fence.particle as usize];
-            own.place += fence.hold(&walls.corners, own.place).unwrap_or_default();
-        }
+        hold(&search.fences, &walls.corners, pool);
         if stiffness.rounds > 1 {
             pool.measure();
         }
@@ -239,14 +237,9 @@ impl System for ParticleGuard {
                 return;
             }
             // In a corner, one edge may put a particle back through the other.
-            for fence in search.fences.iter().chain(&search.fences) {
-                let own = &mut pool.particles[fence.particle as usize];
-                if let Some(shift) =
-                    fence.hold(&walls.corners, own.place).filter(|_| own.inverse_mass > 0.0)
-                {
-                    own.place += shift;
-                    pool.shift_written(world, fence.particle, shift);
-                }
+            if hold(&search.fences, &walls.corners, pool) {
+                hold(&search.fences, &walls.corners, pool);
+                pool.write(world, step.dt());
             }
         });
     }

@@ -28,6 +28,8 @@ const RECOVERY: (f64, f64) = (0.1, 0.02);
 const FLUSH: f64 = 0.05;
 /// A particle that is so many spacings within a wall is buried, and has no pressure until it is out.
 const BURIED: f64 = 0.1;
+/// A wall is slow below this share of the speed of sound. A fast one that felt no particle could fling any number.
+const SLOW: f64 = 0.1;
 const SWEEPS: usize = 2;
 
 pub struct Touch {
@@ -36,7 +38,7 @@ pub struct Touch {
     pub wall: u32,
     movers: [usize; 2],
     shares: [f64; 2],
-    /// 0 for a particle that is buried in a solid, which it leaves without pushing back, and otherwise 1.
+    /// 0 for a particle that is buried in a slow solid, which it leaves without pushing back, and otherwise 1.
     reaction: f64,
     /// From the centre of a rigid body.
     arm: DVec2,
@@ -206,7 +208,9 @@ impl Touch {
         let (first, second) = (&walls.movers[movers[0]], &walls.movers[movers[1]]);
         let linear = shares[0] * shares[0] * first.inverse_mass
             + shares[1] * shares[1] * second.inverse_mass;
-        let reaction = f64::from(find.distance >= -BURIED * cloud.spacing);
+        let is_slow =
+            first.velocity.abs().max(second.velocity.abs()).max_element() < SLOW * stiffness.sound;
+        let reaction = f64::from(find.distance >= -BURIED * cloud.spacing || !is_slow);
         let levers = DVec2::new(arm.perp_dot(normal), arm.dot(normal));
         let cell = cloud.spacing * cloud.spacing;
         let firmness = (1.0 / (HEAVY * wall.lightness * pool.lightest * cell)).min(1.0).sqrt();

@@ -19,6 +19,9 @@ use pbd2d_core::{Asleep, Id, Step, World};
 
 use super::pool::Pool;
 
+/// A point of a solid counts as no lighter than this share of their mean.
+const LEAST_MASS: f64 = 0.4;
+
 /// A ground stands as a square that is far larger than the pool.
 static SQUARE: LazyLock<RestMesh> = LazyLock::new(|| {
     let points = vec![DVec2::NEG_Y, DVec2::Y, DVec2::new(-2.0, 1.0), DVec2::new(-2.0, -1.0)];
@@ -37,6 +40,8 @@ pub struct Mover {
     /// Where it is, and the velocity and the spin that it began the substep with.
     pub center: DVec2,
     given: (DVec2, f64),
+    /// The mass that it has borrowed from its body as a whole.
+    borrowed: f64,
     /// How far it has come in this round.
     shift: DVec2,
     turn: f64,
@@ -183,11 +188,15 @@ impl Walls {
                 let mover =
                     |point| Mover::new(from[point], (to[point] - from[point]) / h, inverse(point));
                 self.movers.extend((0..to.len()).map(mover));
+                let movers = &mut self.movers[first_mover..];
+                points
+                    .filter(|_| !mesh.triangles().is_empty())
+                    .inspect(|points| lend_mass(points, movers));
                 let boundary = mesh.boundary();
                 let sum = boundary
                     .segments
                     .iter()
-                    .map(|segment| inverse(segment.ends[0] as usize))
+                    .map(|segment| movers[segment.ends[0] as usize].inverse_mass)
                     .sum::<f64>();
                 sum / boundary.segments.len().max(1) as f64
                     * (boundary.mean_length / pool.widest).max(1.0)
@@ -287,14 +296,26 @@ impl Walls {
                 [..if wall.is_rigid { 1 } else { wall.corners.len() }];
             let is_pushed = movers.iter().any(|mover| (mover.velocity, mover.spin) != mover.given);
             let Some(points) = points_of(world, wall.id).filter(|_| is_pushed) else { continue };
-            let center = if wall.is_rigid { points.center() } else { DVec2::ZERO };
+            let center = points.center();
+            let gain = |mover: &Mover, at: DVec2| {
+                mover.velocity - mover.given.0 + (at - center).perp() * (mover.spin - mover.given.1)
+            };
+            let (mut impulse, mut moment) = (DVec2::ZERO, 0.0);
+            for (mover, at) in
+                movers.iter().zip(points.positions()).filter(|(mover, _)| mover.borrowed > 0.0)
+            {
+                let owed = gain(mover, *at) * mover.borrowed;
+                (impulse, moment) = (impulse + owed, moment + (*at - center).perp_dot(owed));
+            }
+            let (drift, spin) = (
+                impulse / points.mass(),
+                if moment == 0.0 { 0.0 } else { moment / points.inertia() },
+            );
             let points = points.arrays_mut();
             let each =
                 points.positions.iter_mut().zip(points.inverse_masses).zip(movers.iter().cycle());
             for ((at, _), mover) in each.filter(|((_, inverse_mass), _)| **inverse_mass > 0.0) {
-                *at += (mover.velocity - mover.given.0
-                    + (*at - center).perp() * (mover.spin - mover.given.1))
-                    * h;
+                *at += (gain(mover, *at) + drift + (*at - center).perp() * spin) * h;
             }
         }
     }
@@ -307,6 +328,24 @@ impl Walls {
             }
         }
         self.list.iter().any(|wall| wall.yields)
+    }
+}
+
+/// Gives the light points of a solid some mass that moves with the whole. By itself, such a point would be flung through its body.
+fn lend_mass(points: &Points, movers: &mut [Mover]) {
+    let (least, mut whole) = (LEAST_MASS * points.mass() / movers.len() as f64, None);
+    for (mover, at) in movers
+        .iter_mut()
+        .zip(points.positions())
+        .filter(|(mover, _)| mover.inverse_mass * least > 1.0)
+    {
+        let (center, velocity, spin) = *whole.get_or_insert_with(|| {
+            (points.center(), points.velocity(), points.spin().to_radians())
+        });
+        let borrowed = least - 1.0 / mover.inverse_mass;
+        let velocity =
+            mover.velocity.lerp(velocity + (*at - center).perp() * spin, borrowed / least);
+        *mover = Mover { borrowed, ..Mover::new(mover.center, velocity, 1.0 / least) };
     }
 }
 
