@@ -1,4 +1,4 @@
-//! Soft bodies in 2D by position-based dynamics, as an entity component system.
+//! Soft bodies, rigid bodies and fluids in 2D, as an entity component system.
 //!
 //! A [`Scene`] describes entities by their [`components`]. A [`Schedule`] lists the [`systems`] that
 //! process them. A [`Simulation`] steps both, and its [`World`] holds the [`state`].

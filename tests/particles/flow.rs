@@ -148,7 +148,7 @@ fn a_schedule_from_before_particles_still_pours_and_steps_them() {
         tank(0.4)
     );
     let mut simulation = start(&format!(
-        "schedule: Schedule(substep: [StepStart, StepEnd]), entities: {{ {entities} }}"
+        "schedule: Schedule(substep: [StepStart, StepEnd], frame_end: [Sleep]), entities: {{ {entities} }}"
     ));
     run(&mut simulation, 60);
     assert_share("the area poured", points(&simulation, "water").mass(), 0.1, 0.03);

@@ -7,7 +7,7 @@ use pbd2d::{Registry, Result};
 
 use crate::{assignment::Assignment, export::Size, modes, overrides::Overrides};
 
-/// 2D soft bodies by position-based dynamics.
+/// 2D soft bodies, rigid bodies and fluids in one world.
 ///
 /// Without a command, it opens the viewer. If there is no display, it runs the default demo, draws
 /// it as pbd2d.gif and prints its profile.
