@@ -55,7 +55,9 @@ pub fn compare(arguments: &HeadlessArguments, file: &Path, catalog: &Catalog) ->
 
 fn row(name: &str, values: [Option<f64>; 2], write: fn(f64) -> String) -> [String; 4] {
     let ratio = values[1].zip(values[0]).map(|(second, first)| second / first);
-    let ratio = ratio.filter(|ratio| ratio.is_finite()).map(|ratio| if ratio.abs() < 1e4 { format!("{ratio:.2}") } else { format!("{ratio:.1e}") });
+    let ratio = ratio.filter(|ratio| ratio.is_finite()).map(|ratio| {
+        if ratio.abs() < 1e4 { format!("{ratio:.2}") } else { format!("{ratio:.1e}") }
+    });
     let [first, second, ratio] = [values[0].map(write), values[1].map(write), ratio]
         .map(|cell| cell.unwrap_or("-".to_owned()));
     [name.to_owned(), first, second, ratio]

@@ -3,7 +3,7 @@
 use glam::DVec2;
 use pbd2d_components::geometry::pick;
 
-use super::pool::Pool;
+use super::pool::Particle;
 
 /// A crossing counts up to this share of an edge beyond its ends, so that none slips between two.
 const OVERHANG: f64 = 0.01;
@@ -30,12 +30,15 @@ pub fn beside([from, to]: [DVec2; 2], place: DVec2) -> Option<(f64, f64, DVec2)>
 }
 
 /// Puts back the particles that have come too near their fences, or gone through. Returns whether there were any.
-pub fn hold(fences: &[Fence], corners: &[DVec2], pool: &mut Pool) -> bool {
-    fences.iter().fold(false, |is_any, fence| {
-        let own = &pool.particles[fence.particle as usize];
-        let shift = fence.hold(corners, own.place).filter(|_| own.inverse_mass > 0.0);
-        shift.inspect(|shift| pool.shift(fence.particle, *shift)).is_some() || is_any
-    })
+pub fn hold(fences: &[Fence], corners: &[DVec2], particles: &mut [Particle]) -> bool {
+    let mut is_any = false;
+    for fence in fences {
+        let own = &mut particles[fence.particle as usize];
+        if let Some(shift) = fence.hold(corners, own.place).filter(|_| own.inverse_mass > 0.0) {
+            (own.place, is_any) = (own.place + shift, true);
+        }
+    }
+    is_any
 }
 
 impl Fence {

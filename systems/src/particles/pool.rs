@@ -6,12 +6,9 @@ use std::ops::Range;
 use glam::DVec2;
 use pbd2d_components::body::{Dynamics, Points, PointsMut};
 use pbd2d_components::contacts::{Filter, Surface};
-use pbd2d_components::particles::{FRESH, Fluid, Grain, Grains, Matter, Particles};
+use pbd2d_components::particles::{Fluid, Grain, Grains, Matter, Particles};
 use pbd2d_components::settings::{Material, Physics};
 use pbd2d_core::{Asleep, Id, World};
-
-/// A shift of more than so many spacings is far.
-const FAR: f64 = 0.05;
 
 #[derive(Clone, Copy)]
 pub struct Particle {
@@ -182,19 +179,6 @@ impl Pool {
             }
             let count = own.grains.len();
             own.grains.copy_from_slice(&self.grains[cloud.first_grain..][..count]);
-        }
-    }
-
-    /// Moves a particle at the same velocity. Put far among others, it counts as new there, or it would bring energy from nowhere.
-    pub fn shift(&mut self, particle: u32, shift: DVec2) {
-        let (is_far, grain) =
-            (shift.length() > FAR * self.cloud_of(particle).spacing, self.grain_of(particle));
-        let own = &mut self.particles[particle as usize];
-        own.place += shift;
-        match grain.filter(|_| is_far) {
-            Some(grain) => self.grains[grain].shrunk = 1.0,
-            None if is_far => own.eased = FRESH,
-            None => {}
         }
     }
 

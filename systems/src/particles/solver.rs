@@ -211,7 +211,7 @@ impl Workspace {
         lanes.write(pool, order);
         pairs.remember(pool);
         walls.end_round();
-        hold(&search.fences, &walls.corners, pool);
+        hold(&search.fences, &walls.corners, &mut pool.particles);
         if stiffness.rounds > 1 {
             pool.measure();
         }
@@ -237,8 +237,8 @@ impl System for ParticleGuard {
                 return;
             }
             // In a corner, one edge may put a particle back through the other.
-            if hold(&search.fences, &walls.corners, pool) {
-                hold(&search.fences, &walls.corners, pool);
+            if hold(&search.fences, &walls.corners, &mut pool.particles) {
+                hold(&search.fences, &walls.corners, &mut pool.particles);
                 pool.write(world, step.dt());
             }
         });
