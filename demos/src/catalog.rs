@@ -7,7 +7,8 @@ use pbd2d::{Document, Error, Registry, Result, Scene};
 use crate::{editor::Embedded, showcase};
 
 /// The names of the scenes in `scenes/`, and the path and contents of each file there.
-const BUILT_IN: (&[&str], &[(&str, &[u8])]) = include!(concat!(env!("OUT_DIR"), "/scenes.rs"));
+pub(crate) const BUILT_IN: (&[&str], &[(&str, &[u8])]) =
+    include!(concat!(env!("OUT_DIR"), "/scenes.rs"));
 const DEFAULT_SCENE: &str = "harbour";
 
 /// The gallery: each subject with its demos, in the order in which they are shown.
@@ -92,12 +93,6 @@ pub(crate) struct Listing {
     pub scene: Result<Scene>,
 }
 
-impl Listing {
-    pub fn is_benchmark(&self) -> bool {
-        is_benchmark(&self.scene)
-    }
-}
-
 fn is_benchmark(scene: &Result<Scene>) -> bool {
     scene.as_ref().is_ok_and(|scene| scene.caption().starts_with("Benchmark"))
 }
@@ -142,6 +137,11 @@ impl Catalog {
 
     pub fn registry(&self) -> &Registry {
         &self.registry
+    }
+
+    #[cfg(target_family = "wasm")]
+    pub fn registry_mut(&mut self) -> &mut Registry {
+        &mut self.registry
     }
 
     /// The scene to show when the user names none.

@@ -197,7 +197,7 @@ fn the_end_of_a_joint_goes_with_its_body() {
 #[test]
 fn everything_in_every_demo_can_be_picked_inspected_moved_and_turned() {
     let catalog = Catalog::new(pbd2d::registry());
-    for listing in catalog.listings().iter().filter(|listing| !listing.is_benchmark()) {
+    for listing in catalog.listings().iter().filter(|listing| listing.subject != "Benchmarks") {
         let (path, embedded) = catalog.text_of(listing.name.as_ref()).unwrap();
         let document = Document::open(path, embedded, catalog.registry()).unwrap();
         let mut desk = Desk { folder: TempDir::new().unwrap(), document };
