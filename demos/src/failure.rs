@@ -13,6 +13,7 @@ pub enum Failure {
     /// The library refused the input, or a run or a file failed.
     Library(Error),
     /// The arguments make no sense.
+    #[cfg(not(target_family = "wasm"))]
     Usage(clap::Error),
     /// No window can be opened, for this reason.
     NoWindow(String),
@@ -28,6 +29,7 @@ impl Failure {
                 terminal::remark("error", error);
                 error.kind() == ErrorKind::Input
             }
+            #[cfg(not(target_family = "wasm"))]
             Self::Usage(error) => {
                 error.print().ok();
                 true

@@ -15,14 +15,19 @@
 //! }
 //! ```
 
+// What only the command line uses is left over in a browser.
+#![cfg_attr(target_family = "wasm", allow(dead_code, unused_imports))]
+
 mod assignment;
 mod catalog;
+#[cfg(not(target_family = "wasm"))]
 mod cli;
 mod draw;
 mod editor;
 mod energy;
 mod export;
 mod failure;
+#[cfg(not(target_family = "wasm"))]
 mod import;
 mod modes;
 mod overrides;
@@ -70,13 +75,22 @@ impl App {
 
     /// Does what the process's arguments ask. The status is 0 for success, 2 for bad input and 1 for
     /// any other failure. Call it from the main thread, as some systems open windows only there.
+    #[cfg(not(target_family = "wasm"))]
     pub fn run(self) -> ExitCode {
         self.run_with(std::env::args_os().skip(1))
     }
 
     /// The same for these `arguments`, such as `["sweep", "chain", "--vary", "settings.substeps=4,8"]`.
+    #[cfg(not(target_family = "wasm"))]
     pub fn run_with(self, arguments: impl IntoIterator<Item = impl Into<OsString>>) -> ExitCode {
         cli::run(self.catalog, arguments.into_iter().map(Into::into).collect())
             .map_or_else(|failure| failure.report(), |()| ExitCode::SUCCESS)
+    }
+
+    /// Does what the page asks, as a browser has no arguments.
+    #[cfg(target_family = "wasm")]
+    pub fn run(self) -> ExitCode {
+        viewer::web::serve(self.catalog);
+        ExitCode::SUCCESS
     }
 }

@@ -5,8 +5,6 @@ use std::{
     io::{self, Write},
 };
 
-use comfy_table::{CellAlignment, Table, presets};
-
 use crate::failure::{Failure, Outcome};
 
 /// `text` on one line, with escapes for the characters that a terminal would obey and not show.
@@ -45,7 +43,10 @@ pub fn warn(warnings: &[impl Display]) {
 }
 
 /// Lines up `rows` in columns. The first `text_columns` are set left, and the rest right.
+#[cfg(not(target_family = "wasm"))]
 pub fn table(rows: &[impl AsRef<[String]>], text_columns: usize) -> String {
+    use comfy_table::{CellAlignment, Table, presets};
+
     let mut table = Table::new();
     table.load_preset(presets::NOTHING).add_rows(rows.iter().map(AsRef::as_ref));
     for (index, column) in table.column_iter_mut().enumerate() {

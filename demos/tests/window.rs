@@ -146,10 +146,10 @@ fn the_view_pans_zooms_and_fits_again() {
 fn a_click_in_the_list_starts_that_scene() {
     let Some(desktop) = Desktop::start() else { return };
     let window = desktop.view(FLOATING, "--paused");
-    // The file is the first row, and the default demo the second.
-    desktop.xdotool("mousemove 60 138 click 1");
+    // The file is the first row, and the default demo the second. Each has a heading.
+    desktop.xdotool("mousemove 60 186 click 1");
     assert_ne!(window.wait_for("another scene", |_| true).name(), "box");
-    desktop.xdotool("mousemove 60 114 click 1");
+    desktop.xdotool("mousemove 60 134 click 1");
     assert_eq!(window.wait_for("the first scene", |_| true).name(), "box");
 }
 

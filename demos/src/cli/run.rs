@@ -33,11 +33,11 @@ pub fn run(arguments: &RunArguments, catalog: &Catalog) -> Outcome {
     let plot = headless.plot.as_deref().map(PlotFile::create).transpose()?;
     let mut series = Series::start(headless, &mut run.simulation)?;
     let framing = || Framing::foreseen(&run.simulation, &run.scene, catalog.registry());
-    let mut gif = gif.map(|file| Gif::new(file, *size, &framing()));
+    let mut gif = gif.map(|file| (Gif::new(*size, &framing()), file));
 
     let summary = run.finish(|simulation| {
         series.observe(simulation)?;
-        gif.iter_mut().for_each(|gif| gif.observe(simulation));
+        gif.iter_mut().for_each(|(gif, _)| gif.observe(simulation));
         obj.iter_mut().try_for_each(|obj| obj.observe(simulation.world()))?;
         trace.iter_mut().try_for_each(|trace| trace.observe(simulation.world()))
     })?;
@@ -51,7 +51,7 @@ pub fn run(arguments: &RunArguments, catalog: &Catalog) -> Outcome {
     obj.iter_mut().try_for_each(|obj| obj.write(simulation.world()))?;
     trace.map_or(Ok(()), |trace| trace.finish(simulation.world()))?;
     png.map_or(Ok(()), |file| write_png(file, *size, simulation))?;
-    gif.map_or(Ok(()), |gif| gif.finish(simulation))?;
+    gif.map_or(Ok(()), |(gif, file)| gif.write(simulation, file))?;
     let panels = series.finish()?;
     plot.map_or(Ok(()), |plot| plot.write(panels))?;
     if headless.json { print_json(&summary) } else { terminal::print(summary) }

@@ -52,12 +52,12 @@ pub fn welcome(catalog: Catalog) -> Outcome {
     let mut run =
         Headless::start(&HeadlessArguments { scene, ..Default::default() }, None, &catalog)?;
     let framing = Framing::foreseen(&run.simulation, &run.scene, catalog.registry());
-    let mut gif = Gif::new(OutputFile::create(FALLBACK_GIF)?, None, &framing);
+    let (mut gif, file) = (Gif::new(None, &framing), OutputFile::create(FALLBACK_GIF)?);
     let (report, _) = Report::measure(&mut run, &Default::default(), |simulation| {
         gif.observe(simulation);
         Ok(())
     })?;
-    gif.finish(&run.simulation)?;
+    gif.write(&run.simulation, file)?;
     report.print_table(&Default::default())?;
     terminal::print(format_args!("Wrote {FALLBACK_GIF}. For more, add --help."))
 }

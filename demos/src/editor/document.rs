@@ -55,7 +55,7 @@ pub enum Reloaded {
 impl Document {
     /// A floor between two walls.
     pub fn new(registry: &Registry) -> Result<Self> {
-        Self::read(Place::New, NEW_SCENE.as_bytes(), registry)
+        Self::read(Place::new_scene(), NEW_SCENE.as_bytes(), registry)
     }
 
     /// Opens a file of the registry's, or else one of `embedded`.
@@ -63,6 +63,11 @@ impl Document {
         let place = embedded.map_or(Place::File(path.clone()), |files| Place::BuiltIn(path, files));
         let bytes = storage::read(&*place.files(registry), place.path())?;
         Self::read(place, &bytes, registry)
+    }
+
+    /// Opens a text that has no file. The files that it names are the registry's.
+    pub fn unsaved(name: PathBuf, bytes: &[u8], registry: &Registry) -> Result<Self> {
+        Self::read(Place::Unsaved(name), bytes, registry)
     }
 
     /// For a scene that has no text. Only its settings and its schedule can be edited, and it cannot be saved.
@@ -74,7 +79,10 @@ impl Document {
             .map(|it| format!("{}: {}", it.name, it.value));
         let text = Text::parse(format!("Scene(settings: ({}))", Vec::from_iter(given).join(", ")))?;
         let draft = Draft { text, included: Arc::default() };
-        Ok(Self { made: Some(scene), ..Self::of(Place::New, Encoding::Utf8, draft, registry) })
+        Ok(Self {
+            made: Some(scene),
+            ..Self::of(Place::new_scene(), Encoding::Utf8, draft, registry)
+        })
     }
 
     fn read(place: Place, bytes: &[u8], registry: &Registry) -> Result<Self> {
@@ -105,6 +113,12 @@ impl Document {
     /// Its file, once it has one.
     pub fn path(&self) -> Option<&Path> {
         if let Place::File(path) = &self.place { Some(path) } else { None }
+    }
+
+    /// What errors call its text.
+    #[cfg(target_family = "wasm")]
+    pub fn name(&self) -> &Path {
+        self.place.path()
     }
 
     pub fn has_text(&self) -> bool {
@@ -167,6 +181,19 @@ impl Document {
             self.draft = draft;
         }
         Ok(outcome)
+    }
+
+    /// Replaces the whole text, as an edit. If the new one does not open, nothing changes.
+    #[cfg(any(test, target_family = "wasm"))]
+    pub fn retype(&mut self, source: &str) -> Result<()> {
+        self.expect_text()?;
+        let fresh = Self::read(self.place.clone(), &self.encoding.encode(source), &self.registry)?;
+        fresh.expect_text()?;
+        let old = std::mem::replace(&mut self.draft, fresh.draft);
+        if old.text.source() != self.draft.text.source() {
+            self.history.record(old.text.source().clone(), "typing", None);
+        }
+        Ok(())
     }
 
     /// What the edit is called that [`Document::travel`] would undo, or else redo.

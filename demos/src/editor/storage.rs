@@ -39,16 +39,20 @@ pub enum Saved {
 /// Where a document's text came from, which gives the paths in it their meaning.
 #[derive(Clone)]
 pub enum Place {
-    New,
+    /// It has a name but no file.
+    Unsaved(PathBuf),
     File(PathBuf),
     BuiltIn(PathBuf, Embedded),
 }
 
 impl Place {
+    pub fn new_scene() -> Self {
+        Self::Unsaved("new scene".into())
+    }
+
     pub fn path(&self) -> &Path {
         match self {
-            Self::New => Path::new("new scene"),
-            Self::File(path) | Self::BuiltIn(path, _) => path,
+            Self::Unsaved(path) | Self::File(path) | Self::BuiltIn(path, _) => path,
         }
     }
 

@@ -1,7 +1,9 @@
 //! A run as a looping GIF that plays in real time.
 
+use std::io::Write;
+
 use gif::{DisposalMethod, Encoder, EncodingError, Frame, Repeat};
-use pbd2d::{OutputFile, Result, Simulation};
+use pbd2d::{Error, OutputFile, Result, Simulation};
 
 use super::{
     Size,
@@ -18,7 +20,6 @@ const LEAST_DELAY: u16 = 2;
 
 /// An animation being drawn. Pictures wait in memory, compressed.
 pub struct Gif {
-    file: OutputFile,
     size: Size,
     raster: Raster,
     /// The pixels of the last picture.
@@ -29,10 +30,9 @@ pub struct Gif {
 }
 
 impl Gif {
-    pub fn new(file: OutputFile, size: Option<Size>, framing: &Framing) -> Self {
+    pub fn new(size: Option<Size>, framing: &Framing) -> Self {
         let size = size.unwrap_or(DEFAULT_SIZE);
         Self {
-            file,
             size,
             raster: Raster::new(size, framing),
             drawn: Vec::new(),
@@ -52,10 +52,16 @@ impl Gif {
     }
 
     /// Draws the present frame as the last, and writes the file.
-    pub fn finish(mut self, simulation: &Simulation) -> Result<()> {
-        self.draw(simulation);
-        self.encode(simulation.world().time()).map_err(|cause| self.file.failure(&cause))?;
-        self.file.commit()
+    pub fn write(self, simulation: &Simulation, mut file: OutputFile) -> Result<()> {
+        self.encode(simulation, &mut file).map_err(|cause| file.failure(&cause))?;
+        file.commit()
+    }
+
+    /// The same, into memory.
+    pub fn finish(self, simulation: &Simulation) -> Result<Vec<u8>> {
+        let mut bytes = Vec::new();
+        self.encode(simulation, &mut bytes).map_err(|cause| Error::input(cause.to_string()))?;
+        Ok(bytes)
     }
 
     /// Keeps the pixels that have changed, if any have.
@@ -74,9 +80,14 @@ impl Gif {
         }
     }
 
-    fn encode(&mut self, end: f64) -> Result<(), EncodingError> {
-        let Size { width, height } = self.size;
-        let mut encoder = Encoder::new(&mut self.file, width, height, &[])?;
+    fn encode(
+        mut self,
+        simulation: &Simulation,
+        into: &mut dyn Write,
+    ) -> Result<(), EncodingError> {
+        self.draw(simulation);
+        let (Size { width, height }, end) = (self.size, simulation.world().time());
+        let mut encoder = Encoder::new(into, width, height, &[])?;
         encoder.set_repeat(Repeat::Infinite)?;
         let mut pictures = self.pictures.drain(..).peekable();
         while let Some((from, mut picture)) = pictures.next() {

@@ -5,6 +5,7 @@ mod csv;
 mod gif;
 mod gif_palette;
 mod obj;
+#[cfg(not(target_family = "wasm"))]
 pub mod plot;
 mod png;
 mod raster;

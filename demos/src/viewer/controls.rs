@@ -7,7 +7,7 @@ use macroquad::{
 use pbd2d::{Stride, glam::DVec2};
 
 use super::{
-    Viewer,
+    IS_IN_BROWSER, Viewer,
     gui::Gui,
     input::Event,
     keys,
@@ -169,7 +169,7 @@ impl Viewer {
         let pan = |x: f64, y: f64| Some(view.panned(DVec2::new(x, y) * PAN_STEP));
         let zoom = |factor| Some(view.zoomed(factor, view.size / 2.0));
         match key {
-            KeyCode::Escape | KeyCode::Q => session.request(Intent::Quit),
+            KeyCode::Escape | KeyCode::Q if !IS_IN_BROWSER => session.request(Intent::Quit),
             KeyCode::Space => session.paused = !session.paused,
             KeyCode::S | KeyCode::Period => session.step(Stride::Frame),
             KeyCode::U => session.step(Stride::Substep),

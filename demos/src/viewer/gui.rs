@@ -1,6 +1,6 @@
 //! egui in a macroquad window: our events go in, and its triangles come out.
 
-use std::{collections::HashMap, time::Instant};
+use std::collections::HashMap;
 
 use egui::{
     ClippedPrimitive, Context, ImageData, Key, Modifiers, MouseWheelUnit, PointerButton, Pos2,
@@ -19,7 +19,7 @@ use macroquad::{
     texture::{Image, Texture2D},
 };
 
-use super::{input::Event, mesh_canvas::BATCH_VERTICES};
+use super::{host::now, input::Event, mesh_canvas::BATCH_VERTICES};
 use crate::failure::{Failure, Outcome};
 
 const VERTEX_SHADER: &str = "#version 100
@@ -47,7 +47,6 @@ pub struct Gui {
     textures: HashMap<TextureId, Texture2D>,
     events: Vec<egui::Event>,
     cursor: Pos2,
-    opened: Instant,
     primitives: Vec<ClippedPrimitive>,
 }
 
@@ -66,7 +65,6 @@ impl Gui {
             textures: HashMap::new(),
             events: Vec::new(),
             cursor: Pos2::ZERO,
-            opened: Instant::now(),
             primitives: Vec::new(),
         })
     }
@@ -118,7 +116,7 @@ impl Gui {
         let size = egui::Vec2::from(window::screen_size()) / scale;
         let mut input = RawInput {
             screen_rect: Some(Rect::from_min_size(Pos2::ZERO, size)),
-            time: Some(self.opened.elapsed().as_secs_f64()),
+            time: Some(now().as_secs_f64()),
             events: std::mem::take(&mut self.events),
             ..RawInput::default()
         };

@@ -16,6 +16,8 @@ const NOTCH: f64 = if cfg!(windows) {
     120.0
 } else if cfg!(target_os = "macos") {
     10.0
+} else if super::IS_IN_BROWSER {
+    100.0
 } else {
     1.0
 };

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, VecDeque};
 
 use pbd2d::{Entry, Simulation, Stage, Step};
 
+use super::host::now;
 use crate::energy::Energy;
 
 const MOST_SAMPLES: usize = 120;
@@ -41,7 +42,7 @@ impl Meter {
         let frames = f64::from(std::mem::take(&mut self.frames));
         let mut times = times_by_line(simulation);
         times.values_mut().for_each(|time| *time /= frames);
-        simulation.start_profile();
+        simulation.start_profile_with(now);
         // After a rewind, what came later is no longer the past.
         let time = simulation.world().time();
         self.samples.retain(|sample| sample.time < time);

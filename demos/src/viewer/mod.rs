@@ -2,9 +2,14 @@
 //!
 //! A [`Session`] holds the scene and runs it, and a [`Workshop`] turns the pointer's strokes into edits and pokes.
 //! [`Panels`] is everything around the picture, and [`Gui`] shows that.
+//!
+//! `host` is all that differs between a desktop and a browser: the frames, the clock and where files go.
 
 mod clock;
 mod controls;
+#[cfg(not(target_family = "wasm"))]
+mod desktop;
+#[cfg(not(target_family = "wasm"))]
 mod disk;
 mod gui;
 mod hand;
@@ -23,12 +28,14 @@ mod session;
 mod tools;
 mod uploads;
 mod watch;
-mod window;
+#[cfg(target_family = "wasm")]
+pub mod web;
 mod workshop;
 #[cfg(target_os = "linux")]
 mod xdnd;
 
 use egui::Rect;
+use macroquad::{conf::Conf, miniquad};
 use pbd2d::glam::DVec2;
 
 use crate::{
@@ -36,20 +43,30 @@ use crate::{
     failure::{Failure, Outcome},
 };
 use controls::Gesture;
-pub use disk::Disk;
+#[cfg(not(target_family = "wasm"))]
+use desktop as host;
 use gui::Gui;
+use host::Frames;
 use input::Input;
-use mesh_canvas::MeshCanvas;
+use mesh_canvas::{BATCH_INDICES, BATCH_VERTICES, MeshCanvas};
 use panels::Panels;
-use session::Intent;
 pub use session::Session;
-use window::Frames;
+#[cfg(target_family = "wasm")]
+use web as host;
 use workshop::{Cursor, Workshop};
+#[cfg(not(target_family = "wasm"))]
+pub use {desktop::show, disk::Disk};
 
-/// Opens the window, and returns when it is closed.
-pub fn show(session: Session) -> Outcome {
-    let (panels, workshop, gesture) = (Panels::new(), Workshop::default(), Gesture::default());
-    window::open(Viewer { session, workshop, panels, gesture, wants_screenshot: false }.run())?
+const IS_IN_BROWSER: bool = cfg!(target_family = "wasm");
+
+fn config(window: miniquad::conf::Conf) -> Conf {
+    Conf {
+        miniquad_conf: miniquad::conf::Conf { high_dpi: true, sample_count: 4, ..window },
+        // macroquad wants them strictly larger than what is drawn.
+        draw_call_vertex_capacity: BATCH_VERTICES + 1,
+        draw_call_index_capacity: BATCH_INDICES + 1,
+        ..Default::default()
+    }
 }
 
 struct Viewer {
@@ -61,6 +78,11 @@ struct Viewer {
 }
 
 impl Viewer {
+    fn new(session: Session) -> Self {
+        let (panels, workshop, gesture) = (Panels::new(), Workshop::default(), Gesture::default());
+        Self { session, workshop, panels, gesture, wants_screenshot: false }
+    }
+
     async fn run(mut self) -> Outcome {
         let (mut input, mut frames) = (Input::subscribe(), Frames::new());
         let (mut canvas, mut gui) = (MeshCanvas::new(), Gui::new(self.panels.context())?);
@@ -68,17 +90,14 @@ impl Viewer {
         // The first input needs to know where the stage is.
         self.lay_out(&mut gui);
         while !self.session.is_over && self.session.recording.failure.is_none() {
-            let elapsed = frames.next().await;
+            let elapsed = frames.next(&mut self).await;
             for event in input.take() {
                 if !self.session.is_over {
                     self.handle(event, &mut gui);
                     self.workshop.follow(&mut self.session);
                 }
             }
-            let dropped = frames.dropped_files().into_iter().map(Intent::Open);
-            dropped
-                .chain(frames.is_closing().then_some(Intent::Quit))
-                .for_each(|it| self.session.request(it));
+            frames.deliver(&mut self.session);
             if !self.session.is_over {
                 self.session.pass(elapsed);
             }

@@ -1,12 +1,13 @@
 //! One run of a scene.
 
-use std::{collections::BTreeMap, time::Instant};
+use std::collections::BTreeMap;
 
 use pbd2d::{Error, Result, Scene, Simulation, Stride, settings::Physics, state::Pointer};
 
 use super::{
     hand::Hand,
     history::History,
+    host::now,
     meter::Meter,
     moves::Moves,
     overlays::{Overlays, paint_arrows},
@@ -110,9 +111,9 @@ impl Player {
         }
         self.moves = None;
         let outcome = if stride == Stride::Frame {
-            let started = Instant::now();
+            let started = now();
             let outcome = self.hand.step(&mut self.simulation, steps_left);
-            let taken = started.elapsed().as_secs_f64();
+            let taken = (now() - started).as_secs_f64();
             let usual = self.step_time.get_or_insert(taken);
             *usual += (taken - *usual) * SMOOTHING;
             outcome
@@ -193,7 +194,7 @@ impl Player {
     pub fn set_metered(&mut self, is_metered: bool) {
         self.meter = is_metered.then(Meter::default);
         if is_metered {
-            self.simulation.start_profile();
+            self.simulation.start_profile_with(now);
         } else {
             self.simulation.stop_profile();
         }

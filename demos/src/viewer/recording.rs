@@ -1,19 +1,13 @@
 //! The files that the viewer writes: the trace, GIFs, screenshots, plots and schedules.
 
-use std::path::Path;
-
 use macroquad::texture::get_screen_data;
-use pbd2d::{Error, OutputFile, Result, Simulation};
+use pbd2d::{Error, Result, Simulation};
 use tiny_skia::{IntSize, Pixmap};
 
-use super::disk::Disk;
+use super::host::Export;
 use crate::{
     draw::{Framing, View},
-    editor::Store,
-    export::{
-        Gif, Size, Trace,
-        plot::{Panel, PlotFile},
-    },
+    export::{Gif, Size, Trace},
 };
 
 /// The longer side of a GIF, in pixels.
@@ -25,8 +19,8 @@ const MOST_GIF_FRAMES: u32 = 3600;
 #[derive(Default)]
 pub struct Recording {
     pub trace: Option<Trace>,
-    /// With its name, and the frames that it has seen.
-    gif: Option<(Gif, String, u32)>,
+    /// With its file, and the frames that it has seen.
+    gif: Option<(Gif, Export, u32)>,
     /// Why the trace could not be written. The window closes on it.
     pub failure: Option<Error>,
 }
@@ -54,15 +48,14 @@ impl Recording {
     pub fn start_gif(&mut self, view: &View) -> Result<()> {
         let pixels = view.size * GIF_SIDE / view.size.max_element();
         let [width, height] = pixels.to_array().map(|side| (side as u16).max(16));
-        let (name, size) = (unused_name("gif"), Size { width, height });
-        let gif = Gif::new(OutputFile::create(&name)?, Some(size), &Framing::of(view));
-        self.gif = Some((gif, name, 0));
+        let gif = Gif::new(Some(Size { width, height }), &Framing::of(view));
+        self.gif = Some((gif, Export::create("gif")?, 0));
         Ok(())
     }
 
     /// Writes the GIF, if one has been begun, and returns its name.
     pub fn finish_gif(&mut self, simulation: &Simulation) -> Option<Result<String>> {
-        self.gif.take().map(|(gif, name, _)| gif.finish(simulation).map(|()| name))
+        self.gif.take().map(|(gif, file, _)| file.write(&gif.finish(simulation)?))
     }
 }
 
@@ -80,19 +73,7 @@ pub fn screenshot() -> Result<String> {
     save("png", &bytes.ok_or_else(|| Error::input("the window has no picture"))?)
 }
 
-/// Writes a new file in the working directory, and returns its name.
+/// Writes a new file, and returns its name.
 pub fn save(extension: &str, bytes: &[u8]) -> Result<String> {
-    let name = unused_name(extension);
-    Disk.write(Path::new(&name), bytes).map(|()| name)
-}
-
-/// The same for a plot, as PNG or SVG.
-pub fn save_plot(extension: &str, panel: Panel) -> Result<String> {
-    let name = unused_name(extension);
-    PlotFile::create(Path::new(&name))?.write(vec![panel]).map(|()| name)
-}
-
-fn unused_name(extension: &str) -> String {
-    let mut names = (1u64..).map(|number| format!("pbd2d-{number}.{extension}"));
-    names.find(|name| Path::new(name).symlink_metadata().is_err()).unwrap_or_default()
+    Export::create(extension)?.write(bytes)
 }

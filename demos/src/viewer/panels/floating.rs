@@ -7,6 +7,7 @@ use pbd2d::glam::DVec2;
 
 use super::style::{self, ACCENT, ALARM, NORMAL, faint, panel, tame, tone};
 use crate::viewer::{
+    IS_IN_BROWSER,
     menu::{Command, Menu},
     session::Session,
     workshop::Workshop,
@@ -38,7 +39,11 @@ const HELP: [(&str, &str); 23] = [
     ("M, X", "Profiler, two runs side by side"),
     ("C, G", "Save a screenshot, begin or end a GIF"),
     ("Tab, H", "Hide the panels, or this help"),
-    ("Esc, Q", "Quit"),
+    if IS_IN_BROWSER {
+        ("Two fingers, long tap", "Pan and zoom, right click")
+    } else {
+        ("Esc, Q", "Quit")
+    },
 ];
 
 pub fn messages(context: &Context, stage: Rect, session: &Session, workshop: &Workshop) {
@@ -53,7 +58,10 @@ pub fn messages(context: &Context, stage: Rect, session: &Session, workshop: &Wo
         });
     };
     if let Some(error) = session.error() {
-        let advice = "Mend the file and save it, press R to start again, or pick another scene.";
+        let advice = match IS_IN_BROWSER {
+            true => "Mend the text, restart, or pick another scene.",
+            false => "Mend the file and save it, press R to start again, or pick another scene.",
+        };
         card("error", Align2::LEFT_TOP, ALARM, format!("{}\n{advice}", tame(error)));
     }
     if session.paused && workshop.is_pulling() {

@@ -14,7 +14,7 @@ mod settings;
 mod style;
 mod toolbar;
 
-use egui::{Context, Order, Pos2, Rect, RichText, SidePanel, TopBottomPanel, Ui};
+use egui::{Context, Order, Pos2, Rect, RichText, SidePanel, TopBottomPanel, Ui, vec2};
 use pbd2d::glam::DVec2;
 
 use super::{
@@ -23,7 +23,7 @@ use super::{
     session::{Intent, Session},
     workshop::{Cursor, Workshop},
 };
-use style::{ACCENT, DEEP, NORMAL, panel, tame, tone};
+use style::{ACCENT, DEEP, NORMAL, SMALL, panel, tame, tone};
 
 const LIST_WIDTH: f32 = 170.0;
 const SIDE_WIDTH: f32 = 300.0;
@@ -31,6 +31,8 @@ const SIDE_WIDTH: f32 = 300.0;
 const LEAST_STAGE: f32 = 480.0;
 /// In a lower window, the bars leave out what they can.
 const LOW_WINDOW: f32 = 450.0;
+/// In a narrower one, as on a phone, the tools take two rows and the tabs go below the stage.
+const SLIM_WINDOW: f32 = 500.0;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Tab {
@@ -154,13 +156,14 @@ impl Panels {
     ) {
         let screen = context.screen_rect().size();
         let (spare, is_low) = (screen.x - LEAST_STAGE, screen.y < LOW_WINDOW);
+        let is_slim = screen.x < SLIM_WINDOW && !is_low;
         let tabs = (spare < SIDE_WIDTH).then_some(&mut self.insists_on_tabs);
         let heading = TopBottomPanel::top("heading").frame(panel(DEEP, 10, 6));
         heading
             .show_separator_line(false)
             .show(context, |ui| bars::heading(ui, session, &mut self.shows_help, tabs));
         let tools = TopBottomPanel::top("tools").frame(panel(tone(0.0), 6, 3));
-        tools.show(context, |ui| toolbar::show(ui, session, workshop, is_low));
+        tools.show(context, |ui| toolbar::show(ui, session, workshop, is_low, is_slim));
         if session.player.meter.is_some() {
             let plots = TopBottomPanel::bottom("profiler")
                 .exact_height((screen.y * 0.25).clamp(100.0, 220.0));
@@ -179,13 +182,19 @@ impl Panels {
             let list = SidePanel::left("scenes").exact_width(LIST_WIDTH).resizable(false);
             list.frame(panel(DEEP, 8, 8)).show(context, |ui| scenes(ui, session));
         }
-        if spare >= SIDE_WIDTH || self.insists_on_tabs {
+        let has_tabs_below = is_slim && self.insists_on_tabs;
+        if has_tabs_below {
+            let side = TopBottomPanel::bottom("tabs")
+                .exact_height(context.available_rect().height() * 0.6);
+            side.frame(panel(tone(0.0), 10, 0))
+                .show(context, |ui| self.side(ui, session, workshop, cursor));
+        } else if spare >= SIDE_WIDTH || self.insists_on_tabs {
             let side = SidePanel::right("side").exact_width(SIDE_WIDTH).resizable(false);
             side.frame(panel(tone(0.0), 10, 0))
                 .show(context, |ui| self.side(ui, session, workshop, cursor));
         }
         let caption = tame(session.player.scene.caption());
-        if !caption.is_empty() && !is_low {
+        if !caption.is_empty() && !is_low && !has_tabs_below {
             let bar = TopBottomPanel::top("caption").frame(panel(tone(0.0), 12, 6));
             bar.show(context, |ui| ui.label(RichText::new(caption).color(tone(0.72))));
         }
@@ -221,10 +230,14 @@ fn scenes(ui: &mut Ui, session: &mut Session) {
     let mut clicked = None;
     style::scrolling().show(ui, |ui| {
         for (index, entry) in session.entries.iter().enumerate() {
+            if index == 0 || session.entries[index - 1].subject != entry.subject {
+                ui.add_space(if index == 0 { 0.0 } else { 8.0 });
+                let (_, heading) = ui.allocate_space(vec2(ui.available_width(), 20.0));
+                style::write(ui, heading, 2.0, entry.subject, SMALL, tone(0.55));
+            }
             let is_current = Some(index) == session.current;
             let row = style::row(ui, 24.0, is_current);
-            let usual = tone(if entry.is_benchmark { 0.55 } else { 0.85 });
-            let color = if is_current { ACCENT } else { usual };
+            let color = if is_current { ACCENT } else { tone(0.85) };
             style::write(ui, row.rect, 10.0, &entry.label, NORMAL, color);
             clicked = row.clicked().then(|| entry.scene.clone()).or(clicked.take());
             let shown = ui.data_mut(|data| data.get_temp(egui::Id::new("shown scene")));

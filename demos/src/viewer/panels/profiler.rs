@@ -10,10 +10,7 @@ use super::{
     style::{series, tone},
 };
 use crate::{
-    export::{
-        Cell, csv_row,
-        plot::{Division, Panel},
-    },
+    export::{Cell, csv_row},
     viewer::{
         meter::{FRAMES_KEPT, Meter, Sample},
         recording,
@@ -111,9 +108,18 @@ impl Profiler {
                     }
                     ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
                         ui.menu_button(RichText::new("Export").small(), |ui| {
-                            for ending in ["csv", "png", "svg"] {
+                            if ui.button("As CSV").clicked() {
+                                session.announce_file(export_table(&plot));
+                                ui.close_menu();
+                            }
+                            #[cfg(not(target_family = "wasm"))]
+                            for ending in ["png", "svg"] {
                                 if ui.button(format!("As {}", ending.to_uppercase())).clicked() {
-                                    session.announce_file(export(&plot, shown.title(), ending));
+                                    session.announce_file(export_picture(
+                                        &plot,
+                                        shown.title(),
+                                        ending,
+                                    ));
                                     ui.close_menu();
                                 }
                             }
@@ -126,19 +132,24 @@ impl Profiler {
     }
 }
 
-fn export(plot: &Plot, title: &str, ending: &str) -> Result<String> {
-    if ending == "csv" {
-        let names = ["time"].into_iter().chain(plot.series.iter().map(|series| &*series.name));
-        let mut bytes = csv_row(names.map(|name| Cell::Text(name.to_owned())));
-        for (index, time) in plot.times.iter().enumerate() {
-            let values =
-                [*time].into_iter().chain(plot.series.iter().map(|series| series.values[index]));
-            bytes.extend(csv_row(
-                values.map(|value| Cell::Number(Some(value).filter(|it| !it.is_nan()))),
-            ));
-        }
-        return recording::save(ending, &bytes);
+fn export_table(plot: &Plot) -> Result<String> {
+    let names = ["time"].into_iter().chain(plot.series.iter().map(|series| &*series.name));
+    let mut bytes = csv_row(names.map(|name| Cell::Text(name.to_owned())));
+    for (index, time) in plot.times.iter().enumerate() {
+        let values =
+            [*time].into_iter().chain(plot.series.iter().map(|series| series.values[index]));
+        bytes.extend(csv_row(
+            values.map(|value| Cell::Number(Some(value).filter(|it| !it.is_nan()))),
+        ));
     }
+    recording::save("csv", &bytes)
+}
+
+/// As PNG or SVG. The library that draws it has no fonts of its own in a browser.
+#[cfg(not(target_family = "wasm"))]
+fn export_picture(plot: &Plot, title: &str, ending: &str) -> Result<String> {
+    use crate::export::plot::{Division, Panel, PlotFile};
+
     let line = |series: &Series| {
         (
             series.name.clone(),
@@ -147,7 +158,9 @@ fn export(plot: &Plot, title: &str, ending: &str) -> Result<String> {
     };
     let division = if plot.kind == Kind::Logarithmic { Division::Wide } else { Division::Even };
     let (x, y) = (("Time, s".to_owned(), Division::Even), (title.to_owned(), division));
-    recording::save_plot(ending, Panel { x, y, lines: plot.series.iter().map(line).collect() })
+    let panel = Panel { x, y, lines: plot.series.iter().map(line).collect() };
+    let name = crate::viewer::desktop::unused_name(ending);
+    PlotFile::create(name.as_ref())?.write(vec![panel]).map(|()| name)
 }
 
 /// The meter whose times a plot has, and the one that its values are from.

@@ -8,7 +8,10 @@ use egui::{
 };
 
 use super::style::{self, ACCENT, DEEP, NORMAL, WARNING, panel, tame, tone};
-use crate::viewer::session::{Answer, Question, Session};
+use crate::viewer::{
+    IS_IN_BROWSER,
+    session::{Answer, Question, Session},
+};
 
 /// In pixels.
 const WIDTH: f32 = 420.0;
@@ -35,7 +38,9 @@ impl Questions {
             self.typed = if is_saving { path } else { split(&path).0.to_owned() };
             (self.is_suggested, self.listing) = (true, None);
         }
-        let Some(question) = question else { return };
+        // A page has a dialog of its own for opening, with the browser's file picker.
+        let is_ours = |question: &Question| !IS_IN_BROWSER || *question != Question::WhatToOpen;
+        let Some(question) = question.filter(is_ours) else { return };
         let name = tame(session.label());
         let (title, text, answers): (_, _, &[_]) = match &question {
             Question::Unsaved if session.document().has_text() => (
@@ -145,7 +150,8 @@ impl Questions {
                 && (own.ends_with('/')
                     || kinds.iter().any(|kind| ending.eq_ignore_ascii_case(kind)))
         };
-        let files = ["../"]
+        let files = (!IS_IN_BROWSER)
+            .then_some("../")
             .into_iter()
             .chain(names.iter().filter(is_offered).map(String::as_str))
             .map(|it| (it, ""));
@@ -153,7 +159,7 @@ impl Questions {
             .entries
             .iter()
             .filter(|entry| is_opening && folder.is_empty() && entry.scene.extension().is_none());
-        let all = files.chain(demos.map(|entry| (entry.label.as_str(), "demo")));
+        let all = files.chain(demos.map(|entry| (entry.label.as_str(), entry.subject)));
         let all = Vec::from_iter(all.filter(|(own, _)| !is_opening || own.starts_with(&name)));
 
         let (mut clicked, height) =

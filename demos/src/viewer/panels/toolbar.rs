@@ -1,6 +1,7 @@
 //! The row of tools, and what the one in hand has to say and to offer.
 
 use egui::{Align2, Area, Context, FontId, Id, Label, Rect, RichText, Sense, Ui, vec2};
+use macroquad::input::KeyCode;
 
 use super::{
     icons,
@@ -14,23 +15,51 @@ use crate::{
 /// Of a button, in pixels. One narrower than `LABELLED` is only its icon.
 const WIDEST: f32 = 54.0;
 const LABELLED: f32 = 41.0;
+/// The height of one that is meant to be touched.
+const FINGER: f32 = 32.0;
 /// Between groups.
 const GAP: f32 = 12.0;
 const TINY: FontId = FontId::proportional(11.0);
 
-pub fn show(ui: &mut Ui, session: &mut Session, workshop: &mut Workshop, is_low: bool) {
-    let count: usize = Tool::GROUPS.iter().map(|(_, tools)| tools.len()).sum();
-    let width = ((ui.available_width() - 3.0 * GAP) / count as f32).min(WIDEST).floor();
-    let has_labels = width >= LABELLED && !is_low;
-    let (heading, height) = if has_labels { (14.0, 40.0) } else { (0.0, 24.0) };
+type Group = (&'static str, &'static [(Tool, KeyCode)]);
+
+pub fn show(
+    ui: &mut Ui,
+    session: &mut Session,
+    workshop: &mut Workshop,
+    is_low: bool,
+    is_slim: bool,
+) {
+    if is_slim {
+        Tool::GROUPS
+            .chunks(2)
+            .for_each(|groups| row(ui, groups, session, workshop, (false, FINGER)));
+    } else {
+        row(ui, &Tool::GROUPS, session, workshop, (!is_low, 24.0));
+    }
+}
+
+/// Its buttons have labels if they may and there is room, and are otherwise of the given height.
+fn row(
+    ui: &mut Ui,
+    groups: &[Group],
+    session: &mut Session,
+    workshop: &mut Workshop,
+    (may_label, height): (bool, f32),
+) {
+    let count: usize = groups.iter().map(|(_, tools)| tools.len()).sum();
+    let gaps = (groups.len() - 1) as f32 * GAP;
+    let width = ((ui.available_width() - gaps) / count as f32).min(WIDEST).floor();
+    let has_labels = width >= LABELLED && may_label;
+    let (heading, height) = if has_labels { (14.0, 40.0) } else { (0.0, height) };
     let (_, bar) = ui.allocate_space(vec2(ui.available_width(), heading + height));
     let mut corner = bar.min + vec2(0.0, heading);
-    for (title, tools) in Tool::GROUPS {
+    for (title, tools) in groups {
         if has_labels {
             let middle = corner + vec2(width * tools.len() as f32 / 2.0, -1.0);
             ui.painter().text(middle, Align2::CENTER_BOTTOM, title, TINY, tone(0.55));
         }
-        for &(tool, key) in tools {
+        for &(tool, key) in *tools {
             let rect = Rect::from_min_size(corner, vec2(width, height));
             let button = ui.interact(rect, Id::new(("tool", tool as u8)), Sense::click());
             let is_taken = workshop.tool() == tool;
@@ -53,7 +82,7 @@ pub fn show(ui: &mut Ui, session: &mut Session, workshop: &mut Workshop, is_low:
             corner.x += width;
         }
         corner.x += GAP;
-        if corner.x < bar.min.x + count as f32 * width + 3.5 * GAP {
+        if corner.x < bar.min.x + count as f32 * width + gaps + GAP / 2.0 {
             ui.painter().vline(corner.x - GAP / 2.0, bar.y_range().shrink(4.0), (1.0, tone(0.14)));
         }
     }

@@ -7,6 +7,7 @@ use std::{
 };
 
 use super::Session;
+use crate::viewer::IS_IN_BROWSER;
 
 /// How long an edit may go without a copy.
 const DELAY: Duration = Duration::from_secs(2);
@@ -33,7 +34,8 @@ impl Session {
 
     pub(super) fn back_up(&mut self, elapsed: Duration) {
         let text = self.draft().text.source().clone();
-        if !(self.document.is_edited() && self.document.has_text()) {
+        // A page keeps the text itself, even one that does not load.
+        if IS_IN_BROWSER || !(self.document.is_edited() && self.document.has_text()) {
             return self.drop_backup();
         }
         if self.backup.text.as_ref().is_some_and(|known| Arc::ptr_eq(known, &text)) {

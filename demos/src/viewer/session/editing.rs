@@ -67,6 +67,17 @@ impl Session {
         self.complain(outcome)
     }
 
+    /// Starts again with another text. If that does not load, its error is shown and the run goes on.
+    #[cfg(any(test, target_family = "wasm"))]
+    pub fn retype(&mut self, source: &str) {
+        if let Err(error) = self.document.retype(source) {
+            return self.refuse(error);
+        }
+        self.refusal = None;
+        self.run_anew();
+        self.reframe();
+    }
+
     /// Undoes an edit, or else redoes one.
     pub fn travel(&mut self, is_undo: bool) {
         let Some(label) = self.document.next_edit(is_undo) else { return };

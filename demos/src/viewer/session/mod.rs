@@ -89,11 +89,24 @@ impl Session {
             }
             document => (document?, None),
         };
+        Self::showing(catalog, Some(scene), (document, refusal), overrides, store)
+    }
+
+    /// Begins with a document that stands for `scene`, or for a new one, and with why it is not the real thing.
+    pub fn showing(
+        catalog: Catalog,
+        scene: Option<PathBuf>,
+        (document, refusal): (Document, Option<Error>),
+        overrides: Overrides,
+        store: Box<dyn Store>,
+    ) -> Result<Self> {
+        let registry = catalog.registry();
         let flags = if refusal.is_some() { &Overrides::default() } else { &overrides };
         let player = editing::build(&document, document.draft(), flags, registry)?;
         let mut entries: Vec<_> = catalog.listings().iter().map(Entry::listed).collect();
         let mut session = Self {
-            current: Some(Entry::find_or_add(&mut entries, scene).0),
+            paused: scene.is_none(),
+            current: scene.map(|scene| Entry::find_or_add(&mut entries, scene).0),
             framing: Framing::foreseen(player.simulation(), &player.scene, registry),
             opened: document.draft().clone(),
             catalog,
@@ -104,7 +117,6 @@ impl Session {
             player,
             rival: None,
             clock: Clock::new(),
-            paused: false,
             speed: 1.0,
             recording: Recording::default(),
             chosen_view: None,

@@ -81,7 +81,8 @@ impl Session {
     /// The file to offer for saving.
     pub fn usual_path(&self) -> PathBuf {
         let name = || {
-            format!("{}.ron", if self.current.is_some() { self.label() } else { "scene" }).into()
+            let label = if self.current.is_some() { self.label() } else { "scene" };
+            format!("{}.ron", label.trim_end_matches(".ron")).into()
         };
         self.document.path().map_or_else(name, Path::to_owned)
     }

@@ -9,7 +9,7 @@ use crate::{
     catalog::{Catalog, Listing},
     editor::{Document, Reloaded},
     modes, terminal,
-    viewer::player::Player,
+    viewer::{IS_IN_BROWSER, player::Player},
 };
 
 /// A line of the scene list.
@@ -17,13 +17,14 @@ pub struct Entry {
     /// A path, or a name in the catalog.
     pub scene: PathBuf,
     pub label: String,
-    pub is_benchmark: bool,
+    /// The heading under which it stands.
+    pub subject: &'static str,
 }
 
 impl Entry {
     pub(super) fn listed(listing: &Listing) -> Self {
-        let (label, is_benchmark) = (listing.name.clone(), listing.is_benchmark());
-        Self { scene: PathBuf::from(&label), label, is_benchmark }
+        let label = listing.name.clone();
+        Self { scene: PathBuf::from(&label), label, subject: listing.subject }
     }
 
     /// The index of a scene, and whether it has been added at the top.
@@ -32,7 +33,7 @@ impl Entry {
             return (index, false);
         }
         let label = terminal::plain(scene.file_name().unwrap_or(scene.as_os_str()).display());
-        entries.insert(0, Self { scene, label, is_benchmark: false });
+        entries.insert(0, Self { scene, label, subject: "Files" });
         (0, true)
     }
 }
@@ -40,6 +41,11 @@ impl Entry {
 /// `scene` is a path or a name in the catalog.
 pub(super) fn read(scene: &Path, catalog: &Catalog) -> Result<Document> {
     match catalog.text_of(scene) {
+        // There the text is edited freely, and must find the user's images as well as its own.
+        Some((path, Some(embedded))) if IS_IN_BROWSER => {
+            let text = embedded.iter().find(|(name, _)| path == Path::new(name));
+            Document::unsaved(path, text.map_or(&[], |(_, text)| text), catalog.registry())
+        }
         Some((path, embedded)) => Document::open(path, embedded, catalog.registry()),
         None => Document::made(catalog.scene(scene)?, catalog.registry()),
     }

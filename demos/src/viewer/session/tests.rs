@@ -391,3 +391,19 @@ fn strokes_draw_select_move_turn_copy_and_delete() {
     }
     assert_eq!(&**bench.session.draft().text.source(), SCENE);
 }
+
+#[test]
+fn a_typed_text_starts_the_scene_again_and_a_broken_one_names_its_line() {
+    let mut bench = Bench::new();
+    bench.step(3);
+    bench.session.retype(&SCENE.replace("Ground()", "Gruond()"));
+    assert_eq!(bench.session.error().unwrap().location().unwrap().line, 5);
+    assert_eq!((bench.session.world().frame(), bench.session.document().is_edited()), (3, false));
+
+    bench.session.retype(&SCENE.replace("\"box\"", "\"crate\""));
+    assert!(bench.session.error().is_none() && bench.session.world().find("crate").is_some());
+    assert_eq!((bench.session.world().frame(), bench.session.document().is_edited()), (0, true));
+
+    bench.session.travel(true);
+    assert_eq!(&**bench.session.draft().text.source(), SCENE);
+}

@@ -1,10 +1,11 @@
 //! Playing, stepping and rewinding. Two runs side by side keep to the same frame.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use pbd2d::{Result, Stride};
 
 use super::{Clock, Session, Verdict};
+use crate::viewer::host::now;
 
 /// Each with its name.
 pub const SPEEDS: [(f64, &str); 5] =
@@ -37,10 +38,10 @@ impl Session {
     }
 
     fn play(&mut self, elapsed: Duration) {
-        let (started, rate) = (Instant::now(), self.world().timing().rate);
+        let (started, rate) = (now(), self.world().timing().rate);
         for steps_left in (1..=self.clock.advance(elapsed, rate * self.speed)).rev() {
             self.advance(Stride::Frame, steps_left);
-            if steps_left > 1 && started.elapsed() > STEPPING_BUDGET {
+            if steps_left > 1 && now() - started > STEPPING_BUDGET {
                 self.clock = Clock::new();
                 break;
             }

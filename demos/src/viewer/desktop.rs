@@ -1,12 +1,14 @@
-//! Opening the window, and pacing its frames.
+//! A desktop as the host: its window, the pace of its frames, its clock and its files.
 
 use std::{
     cell::RefCell,
     env,
+    io::Write,
     panic::{self, AssertUnwindSafe},
-    path::PathBuf,
+    path::Path,
     process,
     rc::Rc,
+    sync::LazyLock,
     thread,
     time::{Duration, Instant},
 };
@@ -17,10 +19,11 @@ use macroquad::{
     input, miniquad,
     window::{next_frame, request_new_screen_size},
 };
+use pbd2d::{OutputFile, Result};
 
-use super::mesh_canvas::{BATCH_INDICES, BATCH_VERTICES};
 #[cfg(target_os = "linux")]
 use super::xdnd::Receiver;
+use super::{Session, Viewer, session::Intent};
 use crate::failure::{Failure, Outcome};
 
 /// Where nothing waits for the screen, as in a hidden window, this keeps a core from spinning.
@@ -31,8 +34,13 @@ const HEIGHT: u16 = 720;
 const TITLE: &str = "pbd2d";
 const USES_X11: bool = cfg!(all(unix, not(target_vendor = "apple")));
 
+/// Opens the window, and returns when it is closed.
+pub fn show(session: Session) -> Outcome {
+    open(Viewer::new(session).run())?
+}
+
 /// Runs `main` in a new window. The failure is always [`Failure::NoWindow`].
-pub fn open<T: 'static>(main: impl Future<Output = T> + 'static) -> Outcome<T> {
+fn open<T: 'static>(main: impl Future<Output = T> + 'static) -> Outcome<T> {
     let display = env::var_os("DISPLAY").filter(|display| !display.is_empty());
     if USES_X11 && display.is_none() {
         return Err(Failure::NoWindow("there is no display (DISPLAY is not set)".to_owned()));
@@ -70,20 +78,12 @@ pub fn open<T: 'static>(main: impl Future<Output = T> + 'static) -> Outcome<T> {
 }
 
 fn config() -> Conf {
-    Conf {
-        miniquad_conf: miniquad::conf::Conf {
-            window_title: first_title(),
-            window_width: WIDTH.into(),
-            window_height: HEIGHT.into(),
-            high_dpi: true,
-            sample_count: 4,
-            ..Default::default()
-        },
-        // macroquad wants them strictly larger than what is drawn.
-        draw_call_vertex_capacity: BATCH_VERTICES + 1,
-        draw_call_index_capacity: BATCH_INDICES + 1,
+    super::config(miniquad::conf::Conf {
+        window_title: first_title(),
+        window_width: WIDTH.into(),
+        window_height: HEIGHT.into(),
         ..Default::default()
-    }
+    })
 }
 
 /// What the window is called until it has been found among the others.
@@ -118,16 +118,8 @@ impl Frames {
         }
     }
 
-    /// The files that have been dropped on the window since the frame before.
-    pub fn dropped_files(&mut self) -> Vec<PathBuf> {
-        let files = input::get_dropped_files().into_iter().filter_map(|file| file.path);
-        #[cfg(target_os = "linux")]
-        let files = files.chain(self.drops.iter_mut().flat_map(Receiver::poll).flatten());
-        files.collect()
-    }
-
     /// Shows what has been drawn, and returns the time since the frame before.
-    pub async fn next(&mut self) -> Duration {
+    pub(super) async fn next(&mut self, _: &mut Viewer) -> Duration {
         if let Some(last) = self.last {
             next_frame().await;
             thread::sleep(SHORTEST_FRAME.saturating_sub(last.elapsed()));
@@ -136,8 +128,42 @@ impl Frames {
         now - self.last.replace(now).unwrap_or(now)
     }
 
-    /// Whether the user has asked to close the window since the frame before.
-    pub fn is_closing(&self) -> bool {
-        input::is_quit_requested()
+    /// Hands over the files that have been dropped since the frame before, and a wish to close the window.
+    pub fn deliver(&mut self, session: &mut Session) {
+        let files = input::get_dropped_files().into_iter().filter_map(|file| file.path);
+        #[cfg(target_os = "linux")]
+        let files = files.chain(self.drops.iter_mut().flat_map(Receiver::poll).flatten());
+        let closing = input::is_quit_requested().then_some(Intent::Quit);
+        files.map(Intent::Open).chain(closing).for_each(|intent| session.request(intent));
     }
+}
+
+/// The time since some fixed moment.
+pub fn now() -> Duration {
+    static START: LazyLock<Instant> = LazyLock::new(Instant::now);
+    START.elapsed()
+}
+
+/// A new file in the working directory.
+pub struct Export {
+    name: String,
+    file: OutputFile,
+}
+
+impl Export {
+    pub fn create(extension: &str) -> Result<Self> {
+        let name = unused_name(extension);
+        Ok(Self { file: OutputFile::create(&name)?, name })
+    }
+
+    /// Returns its name.
+    pub fn write(mut self, bytes: &[u8]) -> Result<String> {
+        self.file.write_all(bytes).map_err(|cause| self.file.failure(&cause))?;
+        self.file.commit().map(|()| self.name)
+    }
+}
+
+pub fn unused_name(extension: &str) -> String {
+    let mut names = (1u64..).map(|number| format!("pbd2d-{number}.{extension}"));
+    names.find(|name| Path::new(name).symlink_metadata().is_err()).unwrap_or_default()
 }
