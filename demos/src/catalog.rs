@@ -7,7 +7,7 @@ use pbd2d::{Document, Error, Registry, Result, Scene};
 use crate::{editor::Embedded, showcase};
 
 /// The names of the scenes in `scenes/`, and the path and contents of each file there.
-pub(crate) const BUILT_IN: (&[&str], &[(&str, &[u8])]) =
+pub(crate) static BUILT_IN: (&[&str], &[(&str, &[u8])]) =
     include!(concat!(env!("OUT_DIR"), "/scenes.rs"));
 const DEFAULT_SCENE: &str = "harbour";
 

@@ -1,10 +1,19 @@
 // Builds the site in target/site, and serves it. See docs/web.md.
 
 import { execFileSync } from "node:child_process";
-import { cpSync, existsSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import {
+  cpSync,
+  existsSync,
+  mkdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  writeFileSync,
+} from "node:fs";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { parseArgs } from "node:util";
+import { parseArgs, promisify } from "node:util";
+import { brotliCompress, constants } from "node:zlib";
 
 import { serve } from "./serve.js";
 import { ask } from "./site/engine.js";
@@ -18,37 +27,65 @@ const RUSTFLAGS = [
   `-Clink-arg=-zstack-size=${8 << 20}`,
   // JavaScript would take higher addresses for negative numbers.
   `-Clink-arg=--max-memory=${2 ** 31}`,
+  // Cargo's `strip` would leave the names of the functions.
+  "-Clink-arg=--strip-all",
+  "-Clink-arg=--compress-relocations",
 ];
-const PICTURE = [448, 252];
+const PICTURE = [384, 216];
 /** How far into its run a demo is drawn. */
 const MOMENT = 0.3;
 
 function run(program, ...words) {
   const env = { ...process.env, CARGO_ENCODED_RUSTFLAGS: RUSTFLAGS.join("\x1f") };
   const stdio = ["ignore", "pipe", "inherit"];
-  return execFileSync(program, words, { cwd: HERE, env, stdio, encoding: "utf8", maxBuffer: 1 << 28 });
+  return execFileSync(program, words, {
+    cwd: HERE,
+    env,
+    stdio,
+    encoding: "utf8",
+    maxBuffer: 1 << 28,
+  });
 }
 
-/** Returns cargo's `target` folder, the `wasm` in it, and the sources of its `miniquad`. */
+/** Returns cargo's `target` folder, that of what it has `built`, and the sources of its `miniquad`. */
 function compile() {
   if (!existsSync(run("rustc", "--print=target-libdir", `--target=${TARGET}`).trim())) {
     throw new Error(`this Rust lacks a target; run \`rustup target add ${TARGET}\``);
   }
-  run("cargo", "build", "--locked", "--profile=web", `--target=${TARGET}`, "--bin=pbd2d");
+  run(
+    "cargo",
+    "build",
+    "--locked",
+    "--profile=web",
+    `--target=${TARGET}`,
+    "--bin=pbd2d",
+    "--example=unpack",
+  );
   const { packages, target_directory: target } = JSON.parse(
     run("cargo", "metadata", "--locked", "--format-version=1", `--filter-platform=${TARGET}`),
   );
   const miniquad = dirname(packages.find(({ name }) => name === "miniquad").manifest_path);
-  return { target, wasm: join(target, TARGET, "web/pbd2d.wasm"), miniquad };
+  return { target, built: join(target, TARGET, "web"), miniquad };
+}
+
+/** It works on another thread. */
+function pack(bytes) {
+  const params = { [constants.BROTLI_PARAM_LGWIN]: 24 };
+  return promisify(brotliCompress)(bytes, { params, chunkSize: bytes.length });
 }
 
 async function drawGallery(wasm, folder) {
-  const module = await WebAssembly.compile(readFileSync(wasm));
+  const module = await WebAssembly.compile(wasm);
   const { demos } = await ask(module, { kind: "list" });
   console.error(`Drawing ${demos.length} demos`);
   mkdirSync(join(folder, "pictures"));
   for (const { name, frames } of demos) {
-    const request = { kind: "run", scene: name, frames: Math.round(frames * MOMENT), picture: PICTURE };
+    const request = {
+      kind: "run",
+      scene: name,
+      frames: Math.round(frames * MOMENT),
+      picture: PICTURE,
+    };
     writeFileSync(join(folder, "pictures", `${name}.gif`), (await ask(module, request)).bytes);
   }
   writeFileSync(join(folder, "demos.json"), JSON.stringify(demos));
@@ -56,14 +93,16 @@ async function drawGallery(wasm, folder) {
 
 /** The site takes its place only once it is whole. */
 async function build() {
-  const { target, wasm, miniquad } = compile();
+  const { target, built, miniquad } = compile();
   const [site, draft] = [join(target, "site"), join(target, "site.new")];
   rmSync(draft, { recursive: true, force: true });
   cpSync(join(HERE, "site"), draft, { recursive: true });
-  cpSync(wasm, join(draft, "pbd2d.wasm"));
+  cpSync(join(built, "examples/unpack.wasm"), join(draft, "unpack.wasm"));
   cpSync(join(miniquad, "js/gl.js"), join(draft, "gl.js"));
   cpSync(join(miniquad, "LICENSE-MIT"), join(draft, "gl.js.LICENSE"));
-  await drawGallery(wasm, draft);
+  const wasm = readFileSync(join(built, "pbd2d.wasm"));
+  const [packed] = await Promise.all([pack(wasm), drawGallery(wasm, draft)]);
+  writeFileSync(join(draft, "pbd2d.wasm.brotli"), packed);
   rmSync(site, { recursive: true, force: true });
   renameSync(draft, site);
   return site;
@@ -85,7 +124,8 @@ try {
   const { port, "no-serve": onlyBuilds } = readArguments();
   const site = await build();
   console.log(`The site is in ${site}`);
-  if (!onlyBuilds) console.log(`Open ${(await serve(site, Number(port))).address} (Ctrl+C ends it)`);
+  if (!onlyBuilds)
+    console.log(`Open ${(await serve(site, Number(port))).address} (Ctrl+C ends it)`);
 } catch (error) {
   const advice = error.code === "EADDRINUSE" ? "; choose another with --port" : "";
   console.error(`error: ${error.message}${advice}`);

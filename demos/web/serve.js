@@ -23,7 +23,7 @@ export async function serve(folder, port) {
       const path = normalize(`/${decodeURIComponent(request.url.split("?")[0])}`);
       const file = join(folder, /[/\\]$/.test(path) ? `${path}index.html` : path);
       const bytes = await readFile(file);
-      const type = TYPES[extname(file)] ?? "text/plain";
+      const type = TYPES[extname(file)] ?? "application/octet-stream";
       response.writeHead(200, { "Content-Type": type, "Cache-Control": "no-cache" }).end(bytes);
     } catch {
       response.writeHead(404).end("Not found");

@@ -3,7 +3,7 @@
 use ab_glyph::{Font, FontRef, OutlineCurve, Point};
 use pbd2d::{World, components::Label, glam::Vec2};
 
-use super::Studio;
+use super::{Studio, theme::TYPEFACE};
 
 /// The width of that stroke, as a share of the line's height.
 const STROKE: f32 = 0.05;
@@ -14,7 +14,7 @@ pub fn paint(studio: &mut Studio<'_>, world: &World) {
     if !world.has::<&Label>() {
         return;
     }
-    let font = FontRef::try_from_slice(epaint_default_fonts::UBUNTU_LIGHT).expect("it is built in");
+    let font = FontRef::try_from_slice(TYPEFACE).expect("it is built in");
     for (id, label) in world.ids().filter_map(|id| Some((id, world.get::<Label>(id)?))) {
         let Some(place) = label.place(world, id) else { continue };
         let (height, color) =

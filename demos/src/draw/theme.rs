@@ -1,6 +1,9 @@
-//! Colours.
+//! Colours, and the typeface.
 
 use pbd2d::{Color, World, components::Style, settings::Camera};
+
+/// Each use of the constant would put a copy in the program.
+pub static TYPEFACE: &[u8] = epaint_default_fonts::UBUNTU_LIGHT;
 
 pub const PAPER: Color = Color::hex(0xfaf7f2);
 pub const INK: Color = Color::hex(0x2b2d42);

@@ -3,9 +3,15 @@
 // Requests and reports are those of messages.rs, with the bytes of a file as `bytes`.
 
 export async function download() {
-  const response = await fetch(new URL("pbd2d.wasm", import.meta.url));
-  if (!response.ok) throw new Error(`pbd2d.wasm: ${response.status} ${response.statusText}`);
-  return WebAssembly.compile(await response.arrayBuffer());
+  const [unpacker, bytes] = await Promise.all(["unpack.wasm", "pbd2d.wasm.brotli"].map(fetchBytes));
+  const unpacked = await ask(await WebAssembly.compile(unpacker), { bytes });
+  return WebAssembly.compile(unpacked.bytes);
+}
+
+async function fetchBytes(name) {
+  const response = await fetch(new URL(name, import.meta.url));
+  if (!response.ok) throw new Error(`${name}: ${response.status} ${response.statusText}`);
+  return new Uint8Array(await response.arrayBuffer());
 }
 
 /** `graphics` has the functions of miniquad's gl.js, which only the window calls. */

@@ -19,7 +19,12 @@ export function followKeys(canvas, field, runner) {
     const code = codeOf(event);
     // Shift+Tab is the way out for those without a mouse.
     if (/^F([2-9]|1\d)$/.test(code) || (code === "Tab" && event.shiftKey)) return;
-    if (isCommand(event) && /^Key[^CXV]|^Digit|^Equal|^Minus/.test(code) && !COMMANDS.includes(code)) return;
+    if (
+      isCommand(event) &&
+      /^Key[^CXV]|^Digit|^Equal|^Minus/.test(code) &&
+      !COMMANDS.includes(code)
+    )
+      return;
     if (isCommand(event) ? COMMANDS.includes(code) : !event.altKey) event.preventDefault();
     runner.feed("key_down", code, modifiersOf(event), event.repeat);
     if ([...event.key].length === 1 && !isCommand(event)) type(event.key);

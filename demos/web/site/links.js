@@ -28,7 +28,7 @@ export async function unpack(fragment) {
     const digits = fragment.slice(PREFIX.length).replaceAll("-", "+").replaceAll("_", "/");
     packed = Uint8Array.from(atob(digits), (character) => character.charCodeAt(0));
     const stream = new Blob([packed]).stream().pipeThrough(new DecompressionStream("gzip"));
-    for (const reader = stream.getReader(); size <= TEXT_BYTES; ) {
+    for (const reader = stream.getReader(); size <= TEXT_BYTES;) {
       const { done, value } = await reader.read();
       if (done) break;
       chunks.push(value);

@@ -52,7 +52,8 @@ export class Files extends Map {
     files.#complain = complain;
     try {
       const opening = indexedDB.open("pbd2d");
-      opening.onupgradeneeded = () => opening.result.createObjectStore("files", { keyPath: "name" });
+      opening.onupgradeneeded = () =>
+        opening.result.createObjectStore("files", { keyPath: "name" });
       files.#database = await outcome(opening);
       const all = files.#database.transaction("files").objectStore("files").getAll();
       (await outcome(all)).forEach(({ name, bytes }) => files.set(name, bytes));
@@ -83,7 +84,9 @@ export class Files extends Map {
     try {
       const transaction = this.#database.transaction("files", "readwrite");
       change(transaction.objectStore("files"));
-      await new Promise((oncomplete, onabort) => Object.assign(transaction, { oncomplete, onabort }));
+      await new Promise((oncomplete, onabort) =>
+        Object.assign(transaction, { oncomplete, onabort }),
+      );
     } catch {
       this.#complain(`This browser will not keep the change to ${name} past a reload.`);
     }

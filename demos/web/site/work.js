@@ -79,8 +79,8 @@ export class Work {
     try {
       refuseLarge("The text", new Blob([editor.text]).size, TEXT_BYTES);
       runner.send({ kind: "type", opening: this.#running.opening, text: editor.text });
-    } catch (error) {
-      editor.mark(error);
+    } catch ({ message }) {
+      editor.mark({ message });
     }
   }
 

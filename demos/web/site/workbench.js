@@ -95,6 +95,7 @@ async function followAddress() {
 
 function sceneIn(fragment) {
   const scene = new URLSearchParams(fragment.slice(1)).get("scene");
+  if (/\.(png|obj)$/i.test(scene)) throw new Error(`${scene} is no scene.`);
   if (scene || ["", "#new"].includes(fragment)) return scene ?? "";
   throw new Error("This link is damaged: it names no scene.");
 }
@@ -108,12 +109,16 @@ async function take(picked) {
     await files.keep(name, bytes);
     runner.send({ kind: "put", name, bytes });
   }
-  const texts = [editor.text, ...taken.filter((it) => isScene(it.name)).map((it) => decode(it.bytes))];
-  const unnamed = taken.filter(({ name }) => !texts.some((text) => names(text, name)));
+  const texts = new Map([[work.scene, editor.text]]);
+  taken.filter((it) => isScene(it.name)).forEach((it) => texts.set(it.name, decode(it.bytes)));
+  const isNamed = (name) => [...texts].some(([own, text]) => own !== name && names(text, name));
+  const unnamed = taken.filter(({ name }) => !isNamed(name));
   const scene = unnamed.find(({ name }) => isScene(name));
   const image = unnamed.find(({ name }) => isImage(name));
   if (scene) {
     open(scene.name);
+    if (work.isEdited)
+      complain(`This is ${scene.name} as you last edited it. Discard edits shows the file.`);
   } else if (image) {
     const name = files.unusedName(image.name.slice(0, -".png".length));
     await files.keep(name, new TextEncoder().encode(sceneAround(image)));
@@ -167,6 +172,7 @@ function showSource(isShown) {
 
 byId("choose").onclick = showFiles;
 byId("download").onclick = () => work.download();
+byId("screenshot").onclick = () => runner.feed("key_down", "F12", 0, false);
 byId("share").onclick = guarded(share);
 byId("copy").onclick = guarded(async () => navigator.clipboard.writeText(byId("link-text").value));
 byId("toggle").onclick = () => showSource(byId("source").hidden);

@@ -11,7 +11,10 @@ use tiny_skia::Pixmap;
 pub use scale::Division;
 use scale::Scale;
 
-use crate::{draw::theme::INK, terminal::plain};
+use crate::{
+    draw::theme::{INK, TYPEFACE},
+    terminal::plain,
+};
 
 /// The pixels of one panel, and of a row of its legend.
 const PANEL: (u32, u32) = (720, 330);
@@ -65,9 +68,7 @@ impl PlotFile {
         }
         panels.retain(|panel| !panel.lines.is_empty());
         panels.truncate(MOST_PANELS);
-        register_font(FONT, FontStyle::Normal, epaint_default_fonts::UBUNTU_LIGHT)
-            .ok()
-            .expect("it is built in");
+        register_font(FONT, FontStyle::Normal, TYPEFACE).ok().expect("it is built in");
         let legend =
             panels.iter().map(|panel| legend_layout(panel).1).max().unwrap_or(0) * LEGEND_ROW;
         let columns = if panels.len() > 2 { 2 } else { 1 };

@@ -13,7 +13,7 @@ use egui::{
 };
 
 use crate::{
-    draw::theme::{BODIES, INK, PAPER, mix},
+    draw::theme::{BODIES, INK, PAPER, TYPEFACE, mix},
     terminal::plain,
 };
 
@@ -45,7 +45,7 @@ pub fn series(index: usize) -> Color32 {
 pub fn context() -> Context {
     let context = Context::default();
     let mut fonts = FontDefinitions::empty();
-    let font = FontData::from_static(epaint_default_fonts::UBUNTU_LIGHT);
+    let font = FontData::from_static(TYPEFACE);
     fonts.font_data.insert("text".to_owned(), Arc::new(font));
     for family in [FontFamily::Proportional, FontFamily::Monospace] {
         fonts.families.insert(family, vec!["text".to_owned()]);
