@@ -32,6 +32,8 @@ const RUSTFLAGS = [
   "-Clink-arg=--compress-relocations",
 ];
 const PICTURE = [384, 216];
+/** Those of benchmarks are full of fine detail, which is costly. */
+const SMALL_PICTURE = [224, 126];
 /** How far into its run a demo is drawn. */
 const MOMENT = 0.3;
 
@@ -79,12 +81,12 @@ async function drawGallery(wasm, folder) {
   const { demos } = await ask(module, { kind: "list" });
   console.error(`Drawing ${demos.length} demos`);
   mkdirSync(join(folder, "pictures"));
-  for (const { name, frames } of demos) {
+  for (const { name, subject, frames } of demos) {
     const request = {
       kind: "run",
       scene: name,
       frames: Math.round(frames * MOMENT),
-      picture: PICTURE,
+      picture: subject === "Benchmarks" ? SMALL_PICTURE : PICTURE,
     };
     writeFileSync(join(folder, "pictures", `${name}.gif`), (await ask(module, request)).bytes);
   }
