@@ -81,6 +81,7 @@ impl<const N: usize, R: Copy> Batches<N, R> {
             let mut coloured: Vec<_> =
                 members.iter().map(|index| (palette.pick(local(*index)), *index)).collect();
             coloured.sort_unstable();
+            coloured.chunk_by_mut(|a, b| a.0 == b.0).for_each(|all| put_strips_first(all, points));
 
             let before = batches.len();
             for lanes in
@@ -111,6 +112,26 @@ impl<const N: usize, R: Copy> Batches<N, R> {
             ropes: ropes(points, count),
         }
     }
+}
+
+/// Orders a colour so that its first batches are strips, in which each corner is two points further from lane to lane. Those
+/// are loaded without looking up each point. Most of a lattice falls into strips, and the order within a colour changes nothing.
+fn put_strips_first<const N: usize>(colour: &mut [(u32, usize)], points: &[[u32; N]]) {
+    if colour.len() < LANES {
+        return;
+    }
+    colour.sort_by_cached_key(|(_, index)| {
+        let corners = points[*index];
+        (corners.map(|point| point.wrapping_sub(corners[0])), corners[0] % 2, corners[0])
+    });
+    let (mut strips, mut others) = (Vec::new(), Vec::new());
+    for run in colour.chunk_by(|a, b| points[a.1].map(|point| point + 2) == points[b.1]) {
+        let (whole, rest) = run.as_chunks::<LANES>();
+        strips.extend_from_slice(whole.as_flattened());
+        others.extend_from_slice(rest);
+    }
+    others.sort_unstable();
+    colour.copy_from_slice(&[strips, others].concat());
 }
 
 /// Greedy colouring in linear time.
@@ -168,6 +189,18 @@ mod tests {
                 batch.iter().flat_map(|index| points[*index]).collect();
             assert_eq!(touched.len(), 2 * batch.len());
         }
+    }
+
+    #[test]
+    fn the_rungs_and_rails_of_a_ladder_fall_into_strips() {
+        let edges = (0..64).flat_map(|at| [[at, at + 1], [at + 65, at + 66], [at, at + 65]]);
+        let points = Vec::from_iter(edges);
+        let batches = Batches::new(&points, &vec![(); points.len()]).batches;
+        let is_strip = |batch: &&Batch<2, ()>| {
+            batch.points.iter().all(|lanes| lanes.windows(2).all(|two| two[1] == two[0] + 2))
+        };
+        // Each of the six runs may leave a part of a batch over.
+        assert!(batches.iter().filter(is_strip).count() >= points.len() / LANES - 6);
     }
 
     #[test]

@@ -19,10 +19,11 @@ use pbd2d_components::constraints::{self, Batch, Constraints, ElasticTriangle, I
 use pbd2d_components::geometry::sides;
 use pbd2d_core::{Bodies, BodySystem, Role, Step, Without, World, params};
 
+use super::solver::corners::Corners;
 use super::solver::measures::{Gauge, Row, measured_by};
 use super::solver::pass::for_each_run;
 use super::solver::runs::{Response, Run, Sweep};
-use super::solver::xpbd::{self, Kernel, Multiplier};
+use super::solver::xpbd::{Kernel, Multiplier};
 use super::solver::{Method, area::Area, bracing, check_relaxation};
 use crate::maths::simd::{self, Lanes, Vectors, dispatch};
 
@@ -85,7 +86,8 @@ fn solve<S: Simd>(simd: S, run: Run<'_, 3, ElasticTriangle>) {
     let (zero, one) = (Lanes::splat(simd, 0.0), Lanes::splat(simd, 1.0));
     for index in order {
         let Batch { points, rest } = &batches[index];
-        let (mut p, w) = xpbd::gather(simd, positions, inverse_masses, points);
+        let corners = Corners::of(simd, points, positions.len());
+        let (mut p, w) = corners.gather(simd, positions, inverse_masses);
         let (g, poisson) = unpack(simd, rest);
         let mut totals = multipliers.iter_mut().skip(index * ROWS);
 
@@ -124,7 +126,7 @@ fn solve<S: Simd>(simd: S, run: Run<'_, 3, ElasticTriangle>) {
         } else {
             Area::project(&mut p, w, double_area, multiplier);
         }
-        xpbd::scatter(p, positions, points);
+        corners.scatter(p, positions);
     }
 }
 

@@ -401,7 +401,7 @@ fn a_typed_text_starts_the_scene_again_and_a_broken_one_names_its_line() {
     assert_eq!((bench.session.world().frame(), bench.session.document().is_edited()), (3, false));
 
     bench.session.retype(&SCENE.replace("\"box\"", "\"crate\""));
-    assert!(bench.session.error().is_none() && bench.session.world().find("crate").is_some());
+    assert!(bench.session.error().is_none() && bench.session.world().find("crate").is_ok());
     assert_eq!((bench.session.world().frame(), bench.session.document().is_edited()), (0, true));
 
     bench.session.travel(true);

@@ -2,6 +2,7 @@
 
 pub mod area;
 pub mod bundle;
+pub mod corners;
 pub mod distance;
 mod jacobi;
 pub mod measures;

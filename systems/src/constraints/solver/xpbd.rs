@@ -10,16 +10,16 @@
 use std::cell::RefCell;
 
 use fearless_simd::{Level, Simd, prelude::*};
-use glam::DVec2;
 use pbd2d_components::body::Points;
 use pbd2d_components::constraints::{Batch, Constraints, LANES, batches_of, workspace_of};
 use pbd2d_core::Step;
 
 use super::bundle::{Member, Positions, Transposed};
+use super::corners::Corners;
 use super::method::Method;
 use super::pass::for_each_run;
 use super::runs::{Response, Run, Sweep, is_soft, turns};
-use crate::maths::simd::{Lanes, Vectors, align_stack, dispatch, gather_numbers};
+use crate::maths::simd::{Lanes, Vectors, align_stack, dispatch};
 
 /// Works out Δλ for the lanes of one batch.
 pub struct Multiplier<'a, S: Simd> {
@@ -200,13 +200,13 @@ fn solve_transposed<K: Staged<N>, S: Simd, Kind, const N: usize>(
         let (Batch { points, rest }, filled) =
             (&layout.batches[index], LANES.min(layout.filled[index].into()));
         for member in 0..filled {
-            let (p, w) = corners(simd, &positions, inverse_masses, points, member);
+            let (p, w) = members(simd, &positions, inverse_masses, points, member);
             let total = totals.get_mut(index * LANES + member);
             let multiplier = Multiplier { stiffness, softness, compression, total };
             changes[member] = K::change(&p, w, Lanes::splat(simd, rest[member]), multiplier);
         }
         for member in 0..filled {
-            let (mut p, w) = corners(simd, &positions, inverse_masses, points, member);
+            let (mut p, w) = members(simd, &positions, inverse_masses, points, member);
             K::apply(&mut p, w, changes[member]);
             for corner in 0..N {
                 positions.set(points[corner][member], p[corner]);
@@ -218,7 +218,7 @@ fn solve_transposed<K: Staged<N>, S: Simd, Kind, const N: usize>(
 
 /// The positions and inverse masses of one member of a batch, in each body of a bundle.
 #[inline(always)]
-fn corners<S: Simd, const N: usize>(
+fn members<S: Simd, const N: usize>(
     simd: S,
     positions: &Transposed<'_>,
     inverse_masses: &[f64],
@@ -257,41 +257,12 @@ fn solve_run<K: Kernel<N>, S: Simd, const N: usize>(simd: S, run: Run<'_, N, f64
         (Lanes::splat(simd, response.stiffness), Lanes::splat(simd, response.softness));
     for index in order {
         let Batch { points, rest } = &batches[index];
-        let (mut p, w) = gather(simd, positions, inverse_masses, points);
+        let corners = Corners::of(simd, points, positions.len());
+        let (mut p, w) = corners.gather(simd, positions, inverse_masses);
         let total = multipliers.get_mut(index);
         let multiplier = Multiplier { stiffness, softness, compression, total };
         K::project(&mut p, w, Lanes::load_array(simd, *rest), multiplier);
-        scatter(p, positions, points);
+        corners.scatter(p, positions);
     }
 }
 
-/// The positions and inverse masses of a batch's points.
-#[inline(always)]
-pub fn gather<S: Simd, const N: usize>(
-    simd: S,
-    positions: &[DVec2],
-    inverse_masses: &[f64],
-    points: &[[u32; LANES]; N],
-) -> ([Vectors<S>; N], [Lanes<S>; N]) {
-    // With equal lengths, one bounds check serves both arrays.
-    let inverse_masses = &inverse_masses[..positions.len()];
-    let zero = Lanes::splat(simd, 0.0);
-    let (mut p, mut w) = ([Vectors { x: zero, y: zero }; N], [zero; N]);
-    for corner in 0..N {
-        p[corner] = Vectors::gather(simd, positions, &points[corner]);
-        w[corner] = gather_numbers(simd, inverse_masses, &points[corner]);
-    }
-    (p, w)
-}
-
-/// Stores the positions of a batch's points.
-#[inline(always)]
-pub fn scatter<S: Simd, const N: usize>(
-    p: [Vectors<S>; N],
-    positions: &mut [DVec2],
-    points: &[[u32; LANES]; N],
-) {
-    for corner in 0..N {
-        p[corner].scatter(positions, &points[corner]);
-    }
-}
