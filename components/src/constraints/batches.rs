@@ -24,6 +24,10 @@ pub struct Batch<const N: usize, R> {
     pub points: [[u32; LANES]; N],
     /// The rest value of each lane.
     pub rest: [R; LANES],
+    /// Batches of one colour share no point either.
+    pub colour: u32,
+    /// Whether each corner is two points further from lane to lane, and a point follows the last of them.
+    pub is_strip: bool,
 }
 
 /// The batches of one body, in the order in which they are solved.
@@ -72,7 +76,7 @@ impl<const N: usize, R: Copy> Batches<N, R> {
         let mut filled = Vec::new();
         for (group, members) in groups.iter().enumerate() {
             let (first, size) = if group < partition_count {
-                (group * PARTITION_POINTS, PARTITION_POINTS.min(count))
+                (group * PARTITION_POINTS, PARTITION_POINTS.min(count - group * PARTITION_POINTS))
             } else {
                 (0, count)
             };
@@ -90,12 +94,13 @@ impl<const N: usize, R: Copy> Batches<N, R> {
                 let index = |lane: usize| lanes[lane.min(lanes.len() - 1)].1;
                 filled.push(lanes.len() as u8);
                 all_members.push(array::from_fn(|lane| index(lane) as u32));
-                batches.push(Batch {
-                    points: array::from_fn(|corner| {
-                        array::from_fn(|lane| local(index(lane))[corner])
-                    }),
-                    rest: array::from_fn(|lane| rest[index(lane)]),
+                let points: [[u32; LANES]; N] =
+                    array::from_fn(|corner| array::from_fn(|lane| local(index(lane))[corner]));
+                let is_strip = points.iter().all(|lanes| {
+                    lanes.is_sorted_by(|a, b| a + 2 == *b) && lanes[LANES - 1] as usize + 1 < size
                 });
+                let rest = array::from_fn(|lane| rest[index(lane)]);
+                batches.push(Batch { points, rest, colour: lanes[0].0, is_strip });
             }
             partition_lengths.push(batches.len() - before);
         }
@@ -114,8 +119,8 @@ impl<const N: usize, R: Copy> Batches<N, R> {
     }
 }
 
-/// Orders a colour so that its first batches are strips, in which each corner is two points further from lane to lane. Those
-/// are loaded without looking up each point. Most of a lattice falls into strips, and the order within a colour changes nothing.
+/// Orders a colour so that its first batches are strips, which are loaded without looking up each point. Most of a lattice falls
+/// into strips, and the order within a colour changes nothing.
 fn put_strips_first<const N: usize>(colour: &mut [(u32, usize)], points: &[[u32; N]]) {
     if colour.len() < LANES {
         return;
@@ -196,11 +201,9 @@ mod tests {
         let edges = (0..64).flat_map(|at| [[at, at + 1], [at + 65, at + 66], [at, at + 65]]);
         let points = Vec::from_iter(edges);
         let batches = Batches::new(&points, &vec![(); points.len()]).batches;
-        let is_strip = |batch: &&Batch<2, ()>| {
-            batch.points.iter().all(|lanes| lanes.windows(2).all(|two| two[1] == two[0] + 2))
-        };
         // Each of the six runs may leave a part of a batch over.
-        assert!(batches.iter().filter(is_strip).count() >= points.len() / LANES - 6);
+        let strips = batches.iter().filter(|batch| batch.is_strip).count();
+        assert!(strips >= points.len() / LANES - 6, "{strips}");
     }
 
     #[test]

@@ -15,11 +15,11 @@
 
 use fearless_simd::{Simd, prelude::*};
 use pbd2d_components::body::Points;
-use pbd2d_components::constraints::{self, Batch, Constraints, ElasticTriangle, Implicit, LANES};
+use pbd2d_components::constraints::{self, Constraints, ElasticTriangle, Implicit, LANES};
 use pbd2d_components::geometry::sides;
 use pbd2d_core::{Bodies, BodySystem, Role, Step, Without, World, params};
 
-use super::solver::corners::Corners;
+use super::solver::lanes::for_each_batch;
 use super::solver::measures::{Gauge, Row, measured_by};
 use super::solver::pass::for_each_run;
 use super::solver::runs::{Response, Run, Sweep};
@@ -83,50 +83,62 @@ impl BodySystem for Elastic {
 fn solve<S: Simd>(simd: S, run: Run<'_, 3, ElasticTriangle>) {
     let order = run.order();
     let Run { positions, inverse_masses, batches, multipliers, response, sweep, .. } = run;
+    for_each_batch(
+        simd,
+        (batches, order),
+        (positions, inverse_masses),
+        #[inline(always)]
+        |index, p, w| {
+            let totals = multipliers.iter_mut().skip(index * ROWS);
+            project(simd, (p, w), &batches[index].rest, totals, (response, sweep));
+        },
+    );
+}
+
+#[inline(always)]
+fn project<'a, S: Simd>(
+    simd: S,
+    (p, w): (&mut [Vectors<S>; 3], [Lanes<S>; 3]),
+    rest: &[ElasticTriangle; LANES],
+    mut totals: impl Iterator<Item = &'a mut [f64; LANES]>,
+    (response, sweep): (Response, Sweep),
+) {
     let (zero, one) = (Lanes::splat(simd, 0.0), Lanes::splat(simd, 1.0));
-    for index in order {
-        let Batch { points, rest } = &batches[index];
-        let corners = Corners::of(simd, points, positions.len());
-        let (mut p, w) = corners.gather(simd, positions, inverse_masses);
-        let (g, poisson) = unpack(simd, rest);
-        let mut totals = multipliers.iter_mut().skip(index * ROWS);
+    let (g, poisson) = unpack(simd, rest);
 
-        // A flat triangle has no gradients, and so moves nothing.
-        let inverse_area = g[1].cross(g[2]) * 2.0;
-        let softness = inverse_area * (2.0 * response.softness);
-        let shear_softness = softness * (one + poisson);
-        let shear = (p[1] - p[0]).rotate(g[1]) + (p[2] - p[0]).rotate(g[2]);
-        let weight = w[0] * g[0].dot(g[0]) + w[1] * g[1].dot(g[1]) + w[2] * g[2].dot(g[2]);
-        let change = Vectors {
-            x: Multiplier::new(sweep.relaxation, shear_softness, totals.next())
-                .step(shear.x, weight, one),
-            y: Multiplier::new(sweep.relaxation, shear_softness, totals.next())
-                .step(shear.y, weight, one),
-        };
-        let before = p;
+    // A flat triangle has no gradients, and so moves nothing.
+    let inverse_area = g[1].cross(g[2]) * 2.0;
+    let softness = inverse_area * (2.0 * response.softness);
+    let shear_softness = softness * (one + poisson);
+    let shear = (p[1] - p[0]).rotate(g[1]) + (p[2] - p[0]).rotate(g[2]);
+    let weight = w[0] * g[0].dot(g[0]) + w[1] * g[1].dot(g[1]) + w[2] * g[2].dot(g[2]);
+    let change = Vectors {
+        x: Multiplier::new(sweep.relaxation, shear_softness, totals.next())
+            .step(shear.x, weight, one),
+        y: Multiplier::new(sweep.relaxation, shear_softness, totals.next())
+            .step(shear.y, weight, one),
+    };
+    let before = *p;
+    for corner in 0..3 {
+        let conjugate = Vectors { x: g[corner].x, y: -g[corner].y };
+        p[corner] = p[corner] + change.rotate(conjugate) * w[corner];
+    }
+
+    // det F − 1 is the constraint on twice the area, divided by 2A.
+    let is_flat = inverse_area.simd_eq(zero);
+    let double_area = is_flat.select(zero, one * 2.0 / inverse_area);
+    let area_softness = softness * (one - poisson) * double_area * double_area;
+    let w = [is_flat.select(zero, w[0]), is_flat.select(zero, w[1]), is_flat.select(zero, w[2])];
+    let multiplier = Multiplier::new(sweep.relaxation, area_softness, totals.next());
+    if sweep.method == Method::Jacobi {
+        // No constraint sees what another has done in the same pass.
+        let mut alone = before;
+        Area::project(&mut alone, w, double_area, multiplier);
         for corner in 0..3 {
-            let conjugate = Vectors { x: g[corner].x, y: -g[corner].y };
-            p[corner] = p[corner] + change.rotate(conjugate) * w[corner];
+            p[corner] = p[corner] + (alone[corner] - before[corner]);
         }
-
-        // det F − 1 is the constraint on twice the area, divided by 2A.
-        let is_flat = inverse_area.simd_eq(zero);
-        let double_area = is_flat.select(zero, one * 2.0 / inverse_area);
-        let area_softness = softness * (one - poisson) * double_area * double_area;
-        let w =
-            [is_flat.select(zero, w[0]), is_flat.select(zero, w[1]), is_flat.select(zero, w[2])];
-        let multiplier = Multiplier::new(sweep.relaxation, area_softness, totals.next());
-        if sweep.method == Method::Jacobi {
-            // No constraint sees what another has done in the same pass.
-            let mut alone = before;
-            Area::project(&mut alone, w, double_area, multiplier);
-            for corner in 0..3 {
-                p[corner] = p[corner] + (alone[corner] - before[corner]);
-            }
-        } else {
-            Area::project(&mut p, w, double_area, multiplier);
-        }
-        corners.scatter(p, positions);
+    } else {
+        Area::project(p, w, double_area, multiplier);
     }
 }
 

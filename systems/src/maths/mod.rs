@@ -2,6 +2,7 @@
 
 pub mod box_tree;
 pub mod chunks;
+pub mod fetch;
 pub mod four;
 pub mod simd;
 pub mod sparse;

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use glam::DVec2;
-use hecs::Satisfies;
+use hecs::{Query, Satisfies};
 use pbd2d_components::body::{Dynamics, Points, RestMesh, RigidBody, mark_predicted};
 use pbd2d_components::contacts::Surface;
 use pbd2d_components::geometry::{Fit, Pose, extent};
@@ -13,6 +13,7 @@ use pbd2d_core::{Asleep, Id, World};
 use super::exchange::add_pins;
 use super::members::{Body, Member, Members, Seat};
 use super::nodes::{Node, Nodes, Twist};
+use crate::maths::fetch::{AHEAD, fetch, fetch_start, for_each_fetched};
 
 /// Hard locks whose spread is below this share of a node's own count as one.
 const ONE_PIN: f64 = 1e-14;
@@ -35,9 +36,13 @@ pub struct Bodies {
     /// The members of assemblies.
     pub assembled: Vec<u32>,
     pinned: Vec<Pinned>,
-    /// The groups in the order of their nodes, each with its place along the wider axis.
+    /// The groups in the order of their blocks, each with its place along the wider axis.
     order: Vec<(f64, u32)>,
+    /// That of each member, and the block of each group.
     centers: Vec<DVec2>,
+    blocks: Vec<u32>,
+    /// For each block, its next free node.
+    free: Vec<u32>,
     /// The skin for which the leaves were measured, if that still holds.
     measured_for: Option<f64>,
 }
@@ -69,16 +74,23 @@ impl Bodies {
             Satisfies<&'a Asleep>,
         );
         self.watched.clear();
-        for (seat, rigid, points, mesh, dynamics, surface, is_asleep) in
-            world.ecs_mut().query_mut::<Parts>()
-        {
+        self.centers.resize(self.members.list.len(), DVec2::ZERO);
+        let fetch_points = |(_, _, points, ..): &<Parts as Query>::Item<'_>| {
+            fetch_start(points.positions());
+            fetch_start(points.velocities());
+        };
+        let bodies = world.ecs_mut().query_mut::<Parts>().into_iter();
+        for_each_fetched(bodies, fetch_points, |parts| {
+            let (seat, rigid, points, mesh, dynamics, surface, is_asleep) = parts;
+            fetch(&self.members.list, seat.0 as usize + AHEAD);
             let Some(Member { id, body, collider, .. }) =
                 self.members.list.get_mut(seat.0 as usize)
             else {
-                continue;
+                return;
             };
             driven.extend((is_asleep && points.is_driven()).then_some(*id));
             body.read(points, mesh.positions());
+            self.centers[seat.0 as usize] = body.center();
             self.watched.extend((!rigid.is_left_alone && !is_asleep).then_some(seat.0));
             let pushed = if points.pushes().is_empty() {
                 Twist::default()
@@ -100,36 +112,43 @@ impl Bodies {
             if let Some((collider, surface)) = collider.as_mut().zip(surface) {
                 is_changed |= collider.update(surface.filter, Some(surface), &dynamics.material);
             }
-        }
+        });
         is_changed
     }
 
-    /// Makes a node of each assembly or lone body. Neighbours share a block.
+    /// Makes a node of each assembly or lone body. Neighbours share a block, within which the nodes are in the order of their
+    /// members, as most loops are.
     pub fn form_nodes(&mut self, world: &World) {
-        let Self { members, nodes, order, centers, .. } = self;
+        let Self { members, nodes, order, centers, blocks, free, .. } = self;
         nodes.lay_out(members.groups.len());
+        let center = |group: &Range<usize>| centers[members.grouped[group.start] as usize];
+        let (min, max) = extent(members.groups.iter().map(center));
+        let (axis, size) = ((max - min).max_position(), (nodes.block_size - 1).max(1));
         order.clear();
-        let center = |group: &Range<usize>| {
-            members.list[members.grouped[group.start] as usize].body.center()
-        };
-        centers.clear();
-        centers.extend(members.groups.iter().map(center));
-        let (min, max) = extent(centers.iter().copied());
-        let axis = (max - min).max_position();
-        order.extend(centers.iter().map(|center| center[axis]).zip(0..));
-        deal(order, (nodes.block_size - 1).max(1));
+        order.extend(members.groups.iter().map(|group| center(group)[axis]).zip(0..));
+        deal(order, size);
+        blocks.resize(order.len(), 0);
+        for (block, groups) in (0..).zip(order.chunks(size)) {
+            groups.iter().for_each(|(_, group)| blocks[*group as usize] = block);
+        }
+        free.clear();
+        free.extend((1..).step_by(nodes.block_size).take(nodes.block_count));
+
         self.pinned.clear();
         self.assembled.clear();
-        for rank in 0..self.order.len() {
-            self.form_node(world, self.order[rank].1 as usize, self.nodes.at_rank(rank));
-        }
         self.live.clear();
-        self.live.extend(
-            (0..)
-                .zip(&self.members.list)
-                .filter(|(_, member)| member.body.is_live && member.body.mass > 0.0)
-                .map(|(index, _)| index),
-        );
+        for group in 0..self.blocks.len() {
+            let free = &mut self.free[self.blocks[group] as usize];
+            let index = std::mem::replace(free, *free + 1);
+            self.form_node(world, group, index);
+            for member in self.members.groups[group].clone() {
+                let member = self.members.grouped[member];
+                fetch(&self.members.list, member as usize + AHEAD);
+                self.members.put_on(member, index);
+                self.live.extend(self.members.list[member as usize].body.is_live.then_some(member));
+            }
+        }
+        self.live.sort_unstable();
     }
 
     fn form_node(&mut self, world: &World, group: usize, index: u32) {
@@ -154,8 +173,7 @@ impl Bodies {
                 is_delegated: member.body.is_delegated,
                 ..Node::FIXED
             };
-            (member.node, member.local, *velocity) =
-                (index, Pose { at: -rest_center, ..Pose::IDENTITY }, motion);
+            (member.local, *velocity) = (Pose { at: -rest_center, ..Pose::IDENTITY }, motion);
             return;
         }
 
@@ -218,13 +236,13 @@ impl Bodies {
         );
         for &place in own {
             let member = &mut list[place as usize];
-            (member.node, member.local) = (index, pose.inverse().nest(member.body.pose));
+            member.local = pose.inverse().nest(member.body.pose);
             member.body.unaided = (own.len() > 1).then(|| member.body.momentum());
             self.assembled.extend((own.len() > 1).then_some(place));
         }
     }
 
-    /// Tells each leaf its node, and each node how far its leaves reach. Returns whether they were measured anew.
+    /// Tells each node how far its leaves reach. Returns whether they were measured anew.
     pub fn measure_leaves(&mut self, skin: f64, is_changed: bool) -> bool {
         /// A step is this share of a part's thickness, within these shares of the skin.
         const STEP: (f64, f64, f64) = (0.05, 0.01, 0.5);
@@ -237,7 +255,6 @@ impl Bodies {
             || is_changed;
         for index in 0..self.members.leaves.len() {
             let mut leaf = self.members.leaves[index];
-            leaf.node = self.members.list[leaf.member as usize].node;
             if is_changed {
                 let (member, collider, part) = self.members.of_leaf(&leaf);
                 leaf.reach = part
@@ -251,12 +268,12 @@ impl Bodies {
                 let is_flat = part.radius + collider.radius == 0.0;
                 leaf.play =
                     (leaf.step / 2.0).max(if is_flat { PLAY * collider.thickness } else { 0.0 });
+                self.members.leaves[index] = leaf;
             }
             let node = &mut self.nodes.list[leaf.node as usize];
             node.play = node.play.min(leaf.play as f32);
             (node.reach, node.slack) =
                 (node.reach.max(leaf.reach), node.slack.min(leaf.step / 4.0));
-            self.members.leaves[index] = leaf;
         }
         is_changed
     }

@@ -310,6 +310,14 @@ impl Members {
         }
     }
 
+    /// Tells a member and its leaves their node.
+    #[inline]
+    pub fn put_on(&mut self, member: u32, node: u32) {
+        let member = &mut self.list[member as usize];
+        member.node = node;
+        member.leaves.clone().for_each(|leaf| self.leaves[leaf as usize].node = node);
+    }
+
     /// The member of a leaf, how that collides, and the leaf's own part.
     #[inline(always)]
     pub fn of_leaf(&self, leaf: &Leaf) -> (&Member, &Collider, &Convex) {

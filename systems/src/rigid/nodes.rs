@@ -158,11 +158,6 @@ impl Nodes {
         self.velocities.resize(self.in_blocks(), Twist::default());
     }
 
-    /// The node of the body that has this place in the order of blocks.
-    pub fn at_rank(&self, rank: usize) -> u32 {
-        (rank + rank / (self.block_size - 1) + 1) as u32
-    }
-
     #[inline(always)]
     pub fn in_blocks(&self) -> usize {
         self.block_size * self.block_count

@@ -26,9 +26,11 @@ impl Scenery {
     ) -> bool {
         let mut is_changed = false;
         self.moving.clear();
-        for &index in &members.scenery {
+        for place in 0..members.scenery.len() {
+            let index = members.scenery[place];
+            members.put_on(index, nodes.add_fixed(Pose::IDENTITY));
             let member = &mut members.list[index as usize];
-            (member.node, member.body.is_live) = (nodes.add_fixed(Pose::IDENTITY), false);
+            member.body.is_live = false;
             let Some(collider) = &mut member.collider else { continue };
             if member.kind == Kind::Obstacle {
                 if let Ok((surface, dynamics)) =

@@ -16,6 +16,7 @@ use super::rules::review;
 use super::sweeps::{Cells, Entry};
 use crate::contacts::{Margins, Ruling};
 use crate::maths::chunks::for_each_chunk;
+use crate::maths::fetch::{AHEAD, fetch};
 
 /// Fewer pairs are not worth handing to another thread.
 const PAIRS_PER_CHUNK: usize = 128;
@@ -52,6 +53,8 @@ pub struct Touching {
     pub sticky: Vec<(u32, [f64; 2])>,
     /// Sleepers that have been touched.
     pub to_wake: Vec<Id>,
+    /// The pairs whose manifolds may no longer hold.
+    doubtful: Vec<u32>,
     /// The pairs to be looked at, each with its new manifold and marks.
     due: Vec<(u32, Manifold, [Pose; 2])>,
 }
@@ -195,17 +198,29 @@ impl Touching {
         scope: Scope,
         has_rules: bool,
     ) {
-        let (nodes, links) = (setting.nodes, &mut self.broad_phase.links[range.clone()]);
+        let (nodes, links) = (setting.nodes, &mut self.broad_phase.links);
+        self.doubtful.clear();
+        self.doubtful.extend(range.start as u32..range.end as u32);
+        if scope != Scope::All && !(has_rules && scope == Scope::Strayed) {
+            // Without a branch, which would be guessed wrongly too often.
+            let mut count = 0;
+            for (index, link) in (range.start as u32..).zip(&links[range]) {
+                let [a, b] = link.nodes.map(|end| end as usize);
+                let has_lapsed = self.ways[a] + self.ways[b] > link.holds_until;
+                self.doubtful[count] = index;
+                count += usize::from(has_lapsed & (self.marks[a] | self.marks[b]));
+            }
+            self.doubtful.truncate(count);
+        }
+
         self.due.clear();
-        for (index, (link, pair)) in
-            (range.start as u32..).zip(links.iter_mut().zip(&mut pairs[range]))
-        {
+        for (place, &index) in self.doubtful.iter().enumerate() {
+            if let Some(later) = self.doubtful.get(place + AHEAD) {
+                fetch(pairs, *later as usize);
+            }
+            let (link, pair) = (&mut links[index as usize], &mut pairs[index as usize]);
             let ends = [link.nodes[0] as usize, link.nodes[1] as usize];
-            let is_marked = scope == Scope::All
-                || (self.ways[ends[0]] + self.ways[ends[1]] > link.holds_until)
-                    & (self.marks[ends[0]] | self.marks[ends[1]])
-                || has_rules && scope == Scope::Strayed;
-            if !is_marked || !nodes.list[ends[0]].is_awake && !nodes.list[ends[1]].is_awake {
+            if !nodes.list[ends[0]].is_awake && !nodes.list[ends[1]].is_awake {
                 continue;
             }
             let is_forced = match scope {
@@ -314,7 +329,9 @@ impl Touching {
 
     /// Gives the pairs back what their lanes have made of them, and moves their places along with their first bodies.
     pub fn finish(&mut self, nodes: &Nodes, pairs: &mut [RigidPair], h: f64) {
-        for (link, pair) in self.broad_phase.links.iter_mut().zip(pairs) {
+        for (index, link) in self.broad_phase.links.iter_mut().enumerate().take(pairs.len()) {
+            fetch(pairs, index + AHEAD);
+            let pair = &mut pairs[index];
             let lane = link.lane.take().inspect(|lane| unload(pair, self.cells.get(*lane), h));
             if pair.count > 0 && (lane.is_some() || nodes.is_delegated(link.nodes)) {
                 let shift = nodes.get(link.nodes[0]).0.pose.at - pair.marks[0].at;

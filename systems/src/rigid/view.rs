@@ -9,6 +9,7 @@ use super::bodies::Bodies;
 use super::exchange::Edits;
 use super::members::{Body, Member, Seat};
 use super::nodes::{Node, Twist};
+use crate::maths::fetch::{AHEAD, fetch, fetch_start, for_each_fetched};
 
 /// Whose points are written.
 #[derive(Clone, Copy, PartialEq)]
@@ -101,12 +102,17 @@ impl Bodies {
             }
         };
         if among == Among::All {
-            for (seat, parts) in world.ecs_mut().query_mut::<(&Seat, (&mut Points, &RestMesh))>() {
+            let bodies = world.ecs_mut().query_mut::<(&Seat, (&mut Points, &RestMesh))>();
+            let fetch_points = |(_, (points, _)): &(_, (&mut Points, _))| {
+                let arrays = [points.positions(), points.previous(), points.velocities()];
+                arrays.into_iter().for_each(fetch_start);
+            };
+            return for_each_fetched(bodies.into_iter(), fetch_points, |(seat, parts)| {
+                fetch(&members.list, seat.0 as usize + AHEAD);
                 if let Some(member) = members.list.get_mut(seat.0 as usize) {
                     show(member, parts);
                 }
-            }
-            return;
+            });
         }
         for index in live.iter().chain(watched.iter().filter(|_| among == Among::Watched)) {
             let member = &mut members.list[*index as usize];

@@ -124,9 +124,8 @@ impl Workspace {
 
         let is_left_behind =
             |member: &&Member| member.body.is_asleep && bodies.nodes.get(member.node).0.is_awake;
-        touching
-            .to_wake
-            .extend(bodies.members.list.iter().filter(is_left_behind).map(|member| member.id));
+        let assembled = bodies.assembled.iter().map(|index| &bodies.members.list[*index as usize]);
+        touching.to_wake.extend(assembled.filter(is_left_behind).map(|member| member.id));
         (self.loaded, self.has_searched, self.awake) =
             (Some((step.frame(), step.substep())), false, count_awake(world));
         self.wake(world, contacts, margins, false);

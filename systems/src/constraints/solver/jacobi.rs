@@ -60,7 +60,7 @@ pub fn solve<const N: usize, R: Rest>(
                     sources.extend_from_slice(&lanes[..filled]);
                     std::array::from_fn::<_, LANES, _>(|lane| (first + lane.min(filled - 1)) as u32)
                 });
-                Batch { points, ..batch }
+                Batch { points, is_strip: false, ..batch }
             }));
         let points = || sources.iter().map(|point| *point as usize);
         places.clear();

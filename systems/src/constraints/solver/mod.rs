@@ -2,9 +2,9 @@
 
 pub mod area;
 pub mod bundle;
-pub mod corners;
 pub mod distance;
 mod jacobi;
+pub mod lanes;
 pub mod measures;
 mod method;
 pub mod pass;

@@ -15,11 +15,11 @@ use pbd2d_components::constraints::{Batch, Constraints, LANES, batches_of, works
 use pbd2d_core::Step;
 
 use super::bundle::{Member, Positions, Transposed};
-use super::corners::Corners;
+use super::lanes::for_each_batch;
 use super::method::Method;
 use super::pass::for_each_run;
 use super::runs::{Response, Run, Sweep, is_soft, turns};
-use crate::maths::simd::{Lanes, Vectors, align_stack, dispatch};
+use crate::maths::simd::{Lanes, Vectors, dispatch};
 
 /// Works out Δλ for the lanes of one batch.
 pub struct Multiplier<'a, S: Simd> {
@@ -197,7 +197,7 @@ fn solve_transposed<K: Staged<N>, S: Simd, Kind, const N: usize>(
         (Lanes::splat(simd, response.stiffness), Lanes::splat(simd, response.softness));
     let mut changes = [Lanes::splat(simd, 0.0); LANES];
     for index in turns(layout.batches.len(), sweep) {
-        let (Batch { points, rest }, filled) =
+        let (Batch { points, rest, .. }, filled) =
             (&layout.batches[index], LANES.min(layout.filled[index].into()));
         for member in 0..filled {
             let (p, w) = members(simd, &positions, inverse_masses, points, member);
@@ -250,19 +250,19 @@ pub fn solve<K: Kernel<N>, Kind, const N: usize>(
 
 #[inline(always)]
 fn solve_run<K: Kernel<N>, S: Simd, const N: usize>(simd: S, run: Run<'_, N, f64>) {
-    align_stack();
     let order = run.order();
     let Run { positions, inverse_masses, batches, multipliers, response, compression, .. } = run;
     let (stiffness, softness) =
         (Lanes::splat(simd, response.stiffness), Lanes::splat(simd, response.softness));
-    for index in order {
-        let Batch { points, rest } = &batches[index];
-        let corners = Corners::of(simd, points, positions.len());
-        let (mut p, w) = corners.gather(simd, positions, inverse_masses);
-        let total = multipliers.get_mut(index);
-        let multiplier = Multiplier { stiffness, softness, compression, total };
-        K::project(&mut p, w, Lanes::load_array(simd, *rest), multiplier);
-        corners.scatter(p, positions);
-    }
+    for_each_batch(
+        simd,
+        (batches, order),
+        (positions, inverse_masses),
+        #[inline(always)]
+        |index, p, w| {
+            let total = multipliers.get_mut(index);
+            let multiplier = Multiplier { stiffness, softness, compression, total };
+            K::project(p, w, Lanes::load_array(simd, batches[index].rest), multiplier);
+        },
+    );
 }
-

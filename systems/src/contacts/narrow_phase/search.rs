@@ -93,11 +93,12 @@ impl Finder<'_> {
         }
     }
 
-    /// A pair that was found anew in the last substep is likely to be so in this one.
+    /// A pair is likely to be found anew as a frame begins, and if it was in the last substep.
     #[inline(always)]
     fn fetch_ahead(&self, later: &[BodyPair]) {
         let is_restless = |pair: &&BodyPair| {
-            pair.ages.iter().any(|age| age.travel == 0.0 && age.known[1] == self.margins.now)
+            self.margins.begins_frame
+                || pair.ages.iter().any(|age| age.travel == 0.0 && age.known[1] == self.margins.now)
         };
         for side in
             later.get(2 * AHEAD).filter(is_restless).iter().flat_map(|pair| &*pair.cache.candidates)
@@ -108,7 +109,7 @@ impl Finder<'_> {
         for side in pair.filter(is_restless).iter().flat_map(|pair| &*pair.cache.candidates) {
             side.segments.iter().for_each(|list| prefetch_index(list, 0));
         }
-        if self.margins.begins_frame || pair.filter(is_restless).is_some() {
+        if pair.filter(is_restless).is_some() {
             fetch(later);
         }
     }
