@@ -305,9 +305,15 @@ fn a_section_is_an_anchor() {
     assert_eq!(amended.names().filter(|name| *name == "GoalSolver").count(), 2);
     amended.remove("joints").unwrap();
     assert!(!amended.contains("GoalSolver"));
-    amended.insert_before("sleep", Say::default().word("d")).unwrap();
-    amended.insert_after("sleep", Say::default().word("e")).unwrap();
-    assert!(amended.names().collect::<Vec<_>>().ends_with(&["Say", "Sleep", "Say"]));
+    amended.insert_before("upkeep", Say::default().word("d")).unwrap();
+    amended.insert_after("upkeep", Say::default().word("e")).unwrap();
+    assert!(amended.names().collect::<Vec<_>>().ends_with(&[
+        "Say",
+        "ParticleFlow",
+        "Overload",
+        "Sleep",
+        "Say"
+    ]));
     assert_eq!(log_of_a_frame(amended), "abcabcde");
 }
 

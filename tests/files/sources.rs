@@ -35,7 +35,7 @@ const PROJECT: [(&str, &[u8]); 4] = [
     ("level/duck.png", include_bytes!("../../demos/scenes/art/duck.png")),
     ("level/main.ron", MAIN.as_bytes()),
     ("level/parts/ducks.ron", DUCKS.as_bytes()),
-    ("slow.ron", br#"Standard(without: ["sleep"])"#),
+    ("slow.ron", br#"Standard(without: ["upkeep"])"#),
 ];
 
 #[test]

@@ -13,7 +13,7 @@ fn afloat(shape: &str, at: DVec2, density: f64, kind: &str) -> Simulation {
         at.x, at.y
     );
     start(&format!(
-        r#"settings: (damping: 0.5), materials: {{ "own": (density: {density}) }}, entities: {{ {}, "body": [{body}] }}"#,
+        r#"materials: {{ "own": (density: {density}) }}, entities: {{ {}, "body": [{body}] }}"#,
         pool(1.4, 0.4)
     ))
 }

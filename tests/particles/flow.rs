@@ -28,6 +28,46 @@ fn an_emitter_pours_its_width_times_its_speed_at_any_rate_of_frames() {
 }
 
 #[test]
+fn a_jet_does_not_begin_behind_a_wall_that_is_just_before_its_mouth() {
+    for floor in [
+        "Polyline(points: [(-50, -0.1), (50, -0.1)])",
+        "Rectangle(size: (100, 0.01)), at: (0, -0.105)",
+    ] {
+        let tap = r#"Emitter(into: "water", at: (0, -0.05), velocity: (0, -6), width: 0.04)"#;
+        let others = format!(r#""floor": [Obstacle(shape: {floor})], "tap": [{tap}]"#);
+        let mut simulation = fountain("rate: 24", "Fluid()", &others);
+        run(&mut simulation, 24);
+        assert_share("the area poured", points(&simulation, "water").mass(), 0.24, 0.02);
+        assert!(places(&simulation, "water").iter().all(|at| at.y > -0.1), "{floor}");
+    }
+}
+
+#[test]
+fn a_thin_sensor_notices_a_fast_drop_whenever_it_passes() {
+    for distance in [0.5, 0.53, 0.56, 0.59] {
+        let gate = format!(
+            "Obstacle(shape: Rectangle(size: (0.04, 1)), at: ({distance}, 0), sensor: true)"
+        );
+        let water = block("Fluid()", [0.0, 0.0, 0.02, 0.02], "velocity: (6, 0)");
+        let mut simulation = weightless(&format!(r#""water": {water}, "gate": [{gate}]"#));
+        let began = (0..10).map(|_| {
+            run(&mut simulation, 1);
+            simulation.world().events::<pbd2d::events::ContactBegan>().len()
+        });
+        assert_eq!(began.sum::<usize>(), 1, "{distance}");
+    }
+}
+
+#[test]
+fn fluids_of_very_unlike_spacing_have_a_small_mesh() {
+    let [sea, drop] = [100.0, 0.01]
+        .map(|side| block(&format!("Fluid(spacing: {side})"), [0.0, 0.0, side, side], ""));
+    let simulation = weightless(&format!(r#""sea": {sea}, "drop": {drop}"#));
+    let mesh = simulation.world().fluid_mesh(&simulation.world().fluids(), 0.0).unwrap();
+    assert!((3..1000).contains(&mesh.vertices.len()));
+}
+
+#[test]
 fn an_emitter_stops_at_the_limit_with_a_warning() {
     let mut simulation = fountain("", "Fluid(limit: 53)", r#""tap": [Emitter(into: "water")]"#);
     run(&mut simulation, 60);
@@ -148,7 +188,7 @@ fn a_schedule_from_before_particles_still_pours_and_steps_them() {
         tank(0.4)
     );
     let mut simulation = start(&format!(
-        "schedule: Schedule(substep: [StepStart, StepEnd], frame_end: [Sleep]), entities: {{ {entities} }}"
+        "schedule: Schedule(substep: [StepStart, StepEnd]), entities: {{ {entities} }}"
     ));
     run(&mut simulation, 60);
     assert_share("the area poured", points(&simulation, "water").mass(), 0.1, 0.03);

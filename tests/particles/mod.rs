@@ -1,6 +1,7 @@
 //! Fluids and grains, at default settings and a spacing of 2 cm.
 
 mod bodies;
+mod changes;
 mod flow;
 mod grains;
 mod runs;

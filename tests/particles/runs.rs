@@ -13,6 +13,13 @@ fn mixed() -> Simulation {
         ("sand", block("Grains(cohesion: 0.01)", [1.5, 0.85, 1.9, 1.2], "")),
         ("crate", block("Rigid(), Collider()", [0.5, 0.85, 0.7, 1.0], "")),
         ("jelly", block("EdgeLength(), TriangleArea(), Collider()", [0.8, 0.85, 1.0, 1.0], "")),
+        ("beam", block("Elastic(young: 1e4), Direct(), Collider()", [1.3, 0.82, 1.45, 0.9], "")),
+        ("mist", block("Fluid(lifetime: 0.45)", [1.05, 0.82, 1.15, 0.9], "")),
+        (
+            "rope",
+            "[Body(shape: Line(from: (0.1, 0.83), to: (0.45, 0.83))), EdgeLength(), Collider()]"
+                .to_owned(),
+        ),
         (
             "tap",
             r#"[Emitter(into: "water", at: (1.2, 1)), Drain(at: (1, 0), size: (0.1, 0.1))]"#

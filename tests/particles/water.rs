@@ -46,6 +46,16 @@ fn a_block_without_gravity_stays_as_it_is_at_any_spacing_and_in_pixels() {
 }
 
 #[test]
+fn a_pool_in_pixels_keeps_its_level_at_the_default_spacing() {
+    let mut simulation =
+        start(&format!("settings: (length_scale: 100), entities: {{ {} }}", pool(50.0, 50.0)));
+    assert_eq!(places(&simulation, "water").len(), 25 * 25);
+    run(&mut simulation, 240);
+    assert_share("the level in pixels", level(&simulation, 0.0, 50.0), 50.0, 0.015);
+    assert_within("its mean speed", mean_speed(&simulation, "water"), 0.0..=1.0);
+}
+
+#[test]
 fn a_column_collapses_as_martin_and_moyce_measured() {
     for side in [0.6, 1.0] {
         let water = block("Fluid()", [0.0, 0.0, side, side], "");

@@ -48,6 +48,9 @@ impl Component for Collider {
     }
 
     fn unbuild(world: &mut World, id: Id) -> Result<bool> {
+        if world.get::<Loose>(id).is_some() {
+            return Err(Error::input("particles always collide; give their Collider other layers"));
+        }
         Ok(world.get::<Kinematic>(id).is_none() && world.take::<Surface>(id).is_some())
     }
 }

@@ -47,7 +47,7 @@ pub(super) fn follow(world: &mut World, change: &Reshaped) {
     let follow = |carrier: &mut Carrier, place: DVec2, is_joint: bool| {
         match *carrier {
             Carrier::Body(body) if body == change.body => {
-                let pieces = change.pieces.iter();
+                let pieces = change.pieces.iter().filter(|(_, piece)| !piece.origins().is_empty());
                 let gaps =
                     pieces.map(|(id, piece)| (Piece::of(piece).mesh.distance_to(place), *id));
                 let (gap, piece) = gaps.min_by(|a, b| a.0.total_cmp(&b.0))?;

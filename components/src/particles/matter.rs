@@ -3,6 +3,7 @@
 use std::f64::consts::PI;
 
 use glam::DVec2;
+use hecs::Or;
 use pbd2d_core::{
     Build, Component, Error, Id, Phase, Remap, Result, Scaling, State, Value, World, check, limits,
     params,
@@ -10,7 +11,8 @@ use pbd2d_core::{
 use serde::{Deserialize, Serialize};
 
 use super::cells;
-use crate::body::{BuildBody, Dynamics, Loose, LoosePoint, Points};
+use crate::body::{BuildBody, Dynamics, Loose, LoosePoint, Points, RigidBody, SelfIntegrating};
+use crate::constraints::ShapeGroups;
 use crate::contacts::{Collider, Surface};
 use crate::settings::Physics;
 
@@ -31,7 +33,7 @@ params! {
     pub struct Fluid {
         /// From one particle to the next, in metres. Left out, 0.02.
         spacing: Option<f64> = None => check::optional(check::positive),
-        /// Kinematic viscosity, in m²/s. About 0.02 runs like honey.
+        /// Kinematic viscosity, in m²/s. About 0.04 runs like honey.
         viscosity: f64 = 0.0 => check::non_negative,
         /// The pull along its surface, in N.
         tension: f64 = 0.0 => check::non_negative,
@@ -159,6 +161,11 @@ fn build(matter: Matter, entity: &mut Build<'_>) -> Result<()> {
     }
 
     let (mesh, world) = (entity.mesh()?, entity.world());
+    if !entity.lists("Body") {
+        return Err(Error::input(
+            "its points would be replaced; give it a Body too, to start anew",
+        ));
+    }
     if mesh.triangles().is_empty() {
         return Err(Error::input("its Body has no area to fill; a rope or a ring has none"));
     }
@@ -188,10 +195,13 @@ fn build(matter: Matter, entity: &mut Build<'_>) -> Result<()> {
     if entity.get::<Surface>().is_some() { Ok(()) } else { Collider::default().build(entity) }
 }
 
-/// Its points stay, as a body without edges.
+/// Its points stay, as a body without edges that collides with nothing.
 fn unbuild(world: &mut World, id: Id, is_fluid: bool) -> Result<bool> {
     let has = world.get::<Particles>(id).is_some_and(|own| own.matter.is_fluid() == is_fluid);
-    Ok(has && world.take::<Particles>(id).and(world.take::<Loose>(id)).is_some())
+    if has {
+        _ = (world.take::<Particles>(id), world.take::<Loose>(id), world.take::<Surface>(id));
+    }
+    Ok(has)
 }
 
 impl Component for Fluid {
@@ -228,6 +238,12 @@ impl State for Particles {
             Matter::Grains(grains) => grains.check()?,
         }
         check::field("spacing", &self.spacing, check::positive)?;
+        let entity = owner.and_then(|id| world.ecs().entity(world.entity(id)?).ok());
+        if entity.is_some_and(|own| {
+            own.satisfies::<Or<&RigidBody, Or<&SelfIntegrating, &ShapeGroups>>>()
+        }) {
+            return Err(Error::input("a body of particles cannot also hold a shape"));
+        }
         let count = owner.and_then(|id| Some(world.get::<Points>(id)?.positions().len()));
         let count = count.unwrap_or(0);
         let lengths = [self.born.len(), self.eased.len(), self.grains.len()];

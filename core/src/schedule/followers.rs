@@ -1,7 +1,7 @@
 //! Supplies the systems that a schedule lacks: those that finish the work of listed ones, and those that are implied.
 
 use super::{Group, Item, Schedule, flatten};
-use crate::Registry;
+use crate::{Registry, Stage};
 
 impl Schedule {
     /// The schedule as it is run: with each [follower](crate::Role::followed_by) and each
@@ -29,7 +29,9 @@ impl Schedule {
             let leads_on = |item: &Item| {
                 flatten(std::slice::from_ref(item)).into_iter().filter_map(Item::name).any(is_later)
             };
-            if let Some(index) = items.iter().position(leads_on) {
+            // A substep without any later system would never finish what an implied one begins.
+            let end = (*stage != Stage::Substep).then_some(items.len());
+            if let Some(index) = items.iter().position(leads_on).or(end) {
                 items.insert(index, Item::System((*listed).clone()));
             }
         }

@@ -13,8 +13,6 @@ use super::{
 };
 
 const SAND: Color = Color::hex(0xe8b95c);
-/// How much a fluid hides of another. Where two are stirred together, both colours show.
-const OPACITY: f32 = 0.85;
 /// How far the shade of a grain strays towards its outline's.
 const MOTTLE: f32 = 0.4;
 
@@ -26,10 +24,12 @@ pub fn paint_fluids(studio: &mut Studio<'_>, world: &World) {
         return;
     };
     fill(studio, &whole, first.fill);
-    for (id, coat) in fluids.iter().zip(&coats).skip(1) {
-        if let Ok(own) = world.fluid_mesh(&[*id], ago) {
-            fill(studio, &own, fade(coat.fill, OPACITY));
-        }
+    if fluids.len() > 1 {
+        let own = |(id, coat): (&Id, &Coat)| Some((world.fluid_mesh(&[*id], ago).ok()?, coat.fill));
+        let parts = Vec::from_iter(fluids.iter().zip(&coats).filter_map(own));
+        // Each is laid down twice, so that it is pure where it is alone, and half of the colour where two are stirred together.
+        parts.iter().skip(1).for_each(|(mesh, color)| fill(studio, mesh, *color));
+        parts.iter().rev().skip(1).for_each(|(mesh, color)| fill(studio, mesh, fade(*color, 0.5)));
     }
     for outline in &whole.outlines {
         let places = outline.iter().map(|vertex| whole.vertices[*vertex as usize].as_dvec2());

@@ -5,7 +5,7 @@
 //! Reads `Contacts` and `GroundContacts`, writes `Touching` and events, at the end of the frame.
 
 use glam::DVec2;
-use pbd2d_components::body::Points;
+use pbd2d_components::body::{Loose, Points};
 use pbd2d_components::contacts::{ContactPoint, Manifold, Surface, Touching};
 use pbd2d_core::{Asleep, Id, Role, Sketch, Stage, Step, System, World, params};
 
@@ -222,5 +222,7 @@ fn compare(world: &mut World, scratch: &mut Scratch, Touching(touching): &mut To
 /// Whether an entity is still there, and was not looked at because it sleeps or is not a body.
 fn is_resting(world: &World, id: Id) -> bool {
     let entity = world.entity(id).and_then(|entity| world.ecs().entity(entity).ok());
-    entity.is_some_and(|entity| entity.has::<Asleep>() || !entity.has::<Points>())
+    entity.is_some_and(|entity| {
+        entity.has::<Asleep>() || !(entity.has::<Points>() || entity.has::<Loose>())
+    })
 }

@@ -4,13 +4,13 @@
 //! J = impulse · (1 − r/radius) · r·Δθ
 //! ```
 //!
-//! Rays go out between the directions of all corners in reach, so nothing is too small to be met.
+//! Rays go out between the directions of all corners in reach, so nothing but a particle is too small to be met.
 
 use std::collections::BTreeMap;
 use std::f64::consts::{PI, TAU};
 
 use glam::DVec2;
-use pbd2d_components::body::{Kinematic, Places, Points, RestMesh, positions};
+use pbd2d_components::body::{Kinematic, Loose, Places, Points, RestMesh, positions};
 use pbd2d_components::contacts::Surface;
 use pbd2d_components::geometry::{angle_between, direction};
 use pbd2d_core::{Action, Id, Moment, Result, Simulation, Value, World, check, params};
@@ -19,6 +19,8 @@ use crate::queries::{Probe, Volume};
 
 /// The fewest rays.
 const RAYS: u32 = 256;
+/// Particles within this share of the radius share a blow, as their pressure would pass it on at once.
+const SPREAD: f64 = 0.25;
 
 params! {
     /// Pushes away what faces a place, once, by the width that it shows. What is in front shields what is behind.
@@ -50,6 +52,7 @@ impl Blast {
         world
             .entities_in(&Volume::circle(self.at, self.radius), is_in_the_way)?
             .into_iter()
+            .filter(|id| world.get::<Loose>(*id).is_none())
             .for_each(|id| self.add_bearings(world, id, &mut bearings));
         bearings.sort_unstable_by(f64::total_cmp);
         bearings.dedup();
@@ -69,10 +72,15 @@ impl Blast {
             let is_limp = world
                 .get::<RestMesh>(hit.entity)
                 .is_some_and(|mesh| mesh.triangles().is_empty() && mesh.rings().next().is_none());
+            let spread =
+                world.get::<Loose>(hit.entity).map(|own| 2.0 * own.radius + SPREAD * self.radius);
             if world.get::<Points>(hit.entity).is_some()
                 && let Some(points) = world.get_mut::<Points>(hit.entity)
             {
-                push(points, impulse, hit.place, is_limp);
+                match spread {
+                    Some(spread) => push_patch(points, impulse, hit.place, spread),
+                    None => push(points, impulse, hit.place, is_limp),
+                }
                 *given.entry(hit.entity).or_default() += impulse;
             }
         }
@@ -113,5 +121,17 @@ fn push(points: &mut Points, impulse: DVec2, place: DVec2, is_limp: bool) {
         (0..points.positions.len()).min_by(|a, b| distance(a).total_cmp(&distance(b)))
     {
         points.velocities[nearest] += impulse * points.inverse_masses[nearest];
+    }
+}
+
+/// Gives the points within `spread` of a place one gain of velocity, which adds up to the impulse.
+fn push_patch(points: &mut Points, impulse: DVec2, place: DVec2, spread: f64) {
+    let points = points.arrays_mut();
+    let is_near =
+        |point: &usize| points.positions[*point].distance_squared(place) < spread * spread;
+    let patch = Vec::from_iter((0..points.positions.len()).filter(is_near));
+    let mass: f64 = patch.iter().map(|point| points.masses[*point]).sum();
+    for point in patch.into_iter().filter(|point| points.inverse_masses[*point] > 0.0) {
+        points.velocities[point] += impulse / mass;
     }
 }

@@ -1,7 +1,7 @@
 //! A body's size, mass, material, layers and gravity, while it runs.
 
 use glam::DVec2;
-use pbd2d_components::body::{Dynamics, Points, RestMesh};
+use pbd2d_components::body::{Dynamics, Loose, Points, RestMesh};
 use pbd2d_components::contacts::{Filter, HalfPlane, Surface};
 use pbd2d_components::joints::JointGraph;
 use pbd2d_components::settings::{Material, Physics};
@@ -11,7 +11,8 @@ pub(super) fn scale(world: &mut World, body: Id, factor: f64) -> Result<()> {
     check::field("factor", &factor, check::positive)?;
     let mesh = world.get::<RestMesh>(body).filter(|_| world.get::<Points>(body).is_some());
     let is_solid =
-        mesh.map(|mesh| !mesh.triangles().is_empty()).ok_or_else(|| world.lacks(body, "Body"))?;
+        mesh.map(|mesh| !mesh.triangles().is_empty()).ok_or_else(|| world.lacks(body, "Body"))?
+            || world.get::<Loose>(body).is_some();
     if JointGraph::of(world).assembly(&body).len() > 1 {
         return Err(Error::input(format!(
             "{:?} is bonded or welded to another body, and cannot be scaled",

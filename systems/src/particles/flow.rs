@@ -5,6 +5,7 @@
 
 use glam::DVec2;
 use pbd2d_components::body::{Dynamics, Loose, Points, frame_pose};
+use pbd2d_components::contacts::Surface;
 use pbd2d_components::particles::{Drain, Emitter, Nozzle, Particles};
 use pbd2d_components::settings::Physics;
 use pbd2d_core::{
@@ -12,9 +13,12 @@ use pbd2d_core::{
 };
 
 use super::commands::Pour;
+use super::reach::Reach;
 
 /// The share of a row by which each lane of a jet is ahead of the last.
 const STAGGER: f64 = 0.382;
+/// Where a wall is nearer than a frame's way, a jet is pressed into this share of the room before it.
+const SHORT_OF_A_WALL: f64 = 0.8;
 const INK: Color = Color::hex(0x5c5470);
 
 params! {
@@ -118,9 +122,11 @@ fn emit(world: &mut World, id: Id, dt: f64) -> Result<()> {
     let Some(mut nozzle) = world.get::<Nozzle>(id).map(|own| Nozzle::clone(&own)) else {
         return Ok(());
     };
-    let (Some(own), Some(dynamics)) =
-        (world.get::<Particles>(nozzle.body), world.get::<Dynamics>(nozzle.body))
-    else {
+    let (Some(own), Some(dynamics), Some(filter)) = (
+        world.get::<Particles>(nozzle.body),
+        world.get::<Dynamics>(nozzle.body),
+        world.get::<Surface>(nozzle.body).map(|surface| surface.filter),
+    ) else {
         return Ok(());
     };
     let (spacing, limit) = (own.spacing, own.matter.limit());
@@ -135,12 +141,22 @@ fn emit(world: &mut World, id: Id, dt: f64) -> Result<()> {
     let rate = velocity.length() * width / (across * spacing * spacing);
     let (due, pitch) =
         (nozzle.due + rate * dt, velocity.normalize_or_zero().perp() * width / across);
+    let way = move |age: f64| (velocity + gravity * (age / 2.0)) * age;
+    let around = width + velocity.length() * dt + gravity.length() * dt * dt;
+    let reach = &Reach::within(world, (at - around, at + around), filter);
     // Neighbouring lanes are out of step, or a jet that speeds up would part into stripes.
     let lane = |lane: usize| {
         let (lead, side) = ((lane as f64 * STAGGER).fract(), lane as f64 - (across - 1.0) / 2.0);
         ((nozzle.due + lead) as usize..(due + lead) as usize).map(move |row| {
             let age = (due + lead - 1.0 - row as f64) / rate;
-            (at + pitch * side + (velocity + gravity * (age / 2.0)) * age, velocity + gravity * age)
+            // Along its own chord, but as far as the oldest could have come.
+            let (mouth, longest) = (
+                at + pitch * side,
+                way(age).normalize_or_zero() * way(dt).length().max(way(age).length()),
+            );
+            let free = reach.free_share(mouth, longest);
+            let share = if free < 1.0 { free * SHORT_OF_A_WALL } else { 1.0 };
+            (mouth + way(age) * share, velocity + gravity * age)
         })
     };
     let lanes = if rate > 0.0 { (across as usize).min(limit) } else { 0 };

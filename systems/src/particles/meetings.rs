@@ -1,35 +1,13 @@
 //! Tells events, sleep and users what particles have touched: one contact for each body of them and each other thing.
 
 use glam::DVec2;
-use pbd2d_components::particles::{Meeting, Meetings, Particles};
+use pbd2d_components::particles::{Meeting, Meetings};
 use pbd2d_core::{Id, World};
 
 use super::pool::Pool;
 use super::touches::Touches;
 use super::walls::Walls;
 use crate::contacts::{Contact, ContactSource, End, Nearness};
-
-/// A copy of the saved [`Meetings`].
-#[derive(Default)]
-pub struct Source(Vec<Meeting>);
-
-pub fn derive(world: &mut World, id: Id) {
-    let is_stale = || {
-        world
-            .resource::<Source>()
-            .is_some_and(|source| source.0.iter().any(|own| own.entities[0] == id))
-    };
-    if world.get::<Particles>(id).is_some() || is_stale() {
-        publish(world);
-    }
-}
-
-pub fn publish(world: &mut World) {
-    world.with_resource(|world, Source(copy)| {
-        copy.clear();
-        copy.extend(world.resource::<Meetings>().iter().flat_map(|meetings| &meetings.0));
-    });
-}
 
 pub fn entry(Meetings(list): &mut Meetings, entities: [Id; 2], is_sensor: bool) -> &mut Meeting {
     let index = list.binary_search_by_key(&entities, |own| own.entities).unwrap_or_else(|index| {
@@ -40,6 +18,13 @@ pub fn entry(Meetings(list): &mut Meetings, entities: [Id; 2], is_sensor: bool) 
         index
     });
     &mut list[index]
+}
+
+/// Keeps of the meetings of a body that has just woken the `share` of the frame that it has slept through.
+pub fn resume(Meetings(list): &mut Meetings, body: Id, share: f64) {
+    for own in list.iter_mut().filter(|own| own.entities[0] == body) {
+        (own.impulse, own.pressed) = (own.impulse * share, own.pressed * share);
+    }
 }
 
 /// Adds what has passed in a round.
@@ -59,7 +44,7 @@ pub fn record(meetings: &mut Meetings, touches: &Touches, pool: &Pool, walls: &W
     }
 }
 
-impl ContactSource for Source {
+impl ContactSource for Meetings {
     fn neighbours(&self, visit: &mut dyn FnMut([Id; 2], Nearness)) {
         for &Meeting { entities, is_sensor, pressed, .. } in &self.0 {
             visit(entities, Nearness { is_sensor, has_touched: is_sensor || pressed > 0.0 });

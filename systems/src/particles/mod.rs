@@ -17,9 +17,11 @@ mod guard;
 mod lanes;
 mod meetings;
 mod order;
+mod overlay;
 mod pace;
 mod pool;
 mod pressure;
+mod reach;
 mod search;
 mod solver;
 mod surface;
@@ -33,12 +35,13 @@ pub use flow::ParticleFlow;
 pub use solver::{ParticleGuard, ParticleSolver};
 pub use surface::FluidMesh;
 
+use pbd2d_components::particles::Meetings;
 use pbd2d_core::Registry;
 
 pub(crate) fn register(registry: &mut Registry) {
     add_systems!(registry: ParticleFlow, ParticleGuard, ParticleSolver);
-    crate::contacts::add_source::<meetings::Source>(registry);
-    registry.on_built(meetings::derive).on_removed(waking::wake_partners);
+    crate::contacts::add_source::<Meetings>(registry);
+    registry.on_removed(waking::wake_partners);
     registry.on_renewed(|world, id, _| waking::wake_partners(world, id));
     registry.on_reshaped(|world, change| waking::wake_partners(world, change.body));
 }

@@ -5,11 +5,10 @@
 
 use fearless_simd::dispatch;
 use glam::DVec2;
-use pbd2d_components::body::Points;
 use pbd2d_components::geometry::extent;
 use pbd2d_components::particles::{Meetings, Pace, Particles};
 use pbd2d_components::sleep::wake_islands;
-use pbd2d_core::{Asleep, Color, Error, Id, Mark, Role, Sketch, Step, System, Work, World, params};
+use pbd2d_core::{Asleep, Error, Id, Role, Sketch, Step, System, Work, World, params};
 
 use super::grains::GrainPairs;
 use super::guard::hold;
@@ -20,11 +19,8 @@ use super::pool::Pool;
 use super::search::Search;
 use super::touches::Touches;
 use super::walls::{Walls, overlap};
-use super::{density, meetings, pressure, waking};
+use super::{density, meetings, overlay, pressure, waking};
 use crate::maths::simd::level_of;
-
-/// An overlay runs from the first to the second.
-const COLD_TO_HOT: [Color; 2] = [Color::hex(0x1d70c9), Color::hex(0xff4d2e)];
 
 params! {
     /// Moves the particles of fluids and grains, in as many passes as their load needs, and lets them push other bodies.
@@ -47,6 +43,8 @@ struct Workspace {
     pairs: GrainPairs,
     boxes: Vec<(DVec2, DVec2)>,
     to_wake: Vec<Id>,
+    /// The bodies that have had a part in this frame.
+    stepped: Vec<Id>,
     /// The frame and the substep in which it was filled.
     moment: Option<(u64, u32)>,
 }
@@ -76,31 +74,11 @@ impl System for ParticleSolver {
                 wake_islands(world, &workspace.to_wake);
             }
         });
-        if step.substeps_left() == 1 {
-            meetings::publish(world);
-        }
     }
 
     /// Each particle by its pressure, or at level 1 by its speed, from blue for none to red for the most.
     fn reveal(&self, world: &World, level: Option<u32>, sketch: &mut Sketch) {
-        let mut bodies = world.ecs().query::<(&Points, &Particles)>();
-        let dots = bodies.iter().flat_map(|(points, own)| {
-            let is_by_speed = level == Some(1) || !own.matter.is_fluid();
-            let each = points.positions().iter().zip(points.velocities()).zip(&own.eased);
-            each.map(move |((at, velocity), eased)| {
-                (*at, if is_by_speed { velocity.length() } else { f64::from(eased.max(0.0)) })
-            })
-        });
-        let dots = Vec::from_iter(dots);
-        let most = 2.5 * dots.iter().map(|(_, value)| value).sum::<f64>() / dots.len() as f64;
-        for (place, value) in dots {
-            let ([cold, hot], share) =
-                (COLD_TO_HOT.map(Color::rgba), (value / most.max(f64::MIN_POSITIVE)).min(1.0));
-            let mixed = |at: usize| {
-                (f64::from(cold[at]) * (1.0 - share) + f64::from(hot[at]) * share) as u8
-            };
-            sketch.add(Mark::Dot(place), Color::from_rgba(std::array::from_fn(mixed)));
-        }
+        overlay::reveal(world, level == Some(1), sketch);
     }
 
     fn work(&self, world: &World) -> Option<Work> {
@@ -121,9 +99,22 @@ impl Workspace {
                     && world.name(own.entities[1]).is_some()
             });
             self.join_clouds(meetings);
+            self.stepped.clear();
+            self.walls.forget();
+        }
+        let known = self.stepped.len();
+        for cloud in self.pool.clouds.iter().filter(|_| self.pool.clouds.len() > known) {
+            if !self.stepped.contains(&cloud.id) {
+                self.stepped.push(cloud.id);
+                let slept = f64::from(step.substep()) * step.dt() / step.frame_dt();
+                meetings::resume(meetings, cloud.id, slept);
+            }
         }
         if self.pool.particles.is_empty() {
-            return self.walls.forget();
+            return;
+        }
+        if self.stepped.len() > known {
+            self.walls.find_rigid(world, &self.pool, step);
         }
         self.walls.read(world, &self.pool, step);
         let pace = world.resource_or_default::<Pace>();
@@ -182,13 +173,15 @@ impl Workspace {
         let Self { pool, order, lanes, walls, search, touches, pairs, .. } = self;
         let Stiffness { dt, passes, .. } = *stiffness;
         lanes.read(pool, order, stiffness);
-        density::make_room(lanes, order, (level, step));
+        let has_fluid = pool.grains.len() < pool.particles.len();
+        if has_fluid {
+            density::make_room(lanes, order, (level, step));
+        }
         pairs.find(pool, order, lanes, stiffness, level);
         search.run(pool, order, walls, dt * f64::from(passes));
         touches.list(search, (pool, order), walls, lanes, stiffness);
 
-        let (has_fluid, mut of_grains) =
-            (pool.grains.len() < pool.particles.len(), Compression::default());
+        let mut of_grains = Compression::default();
         for pass in 0..passes {
             if has_fluid {
                 touches.crowd(lanes);

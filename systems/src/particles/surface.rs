@@ -8,6 +8,8 @@ use glam::{DVec2, Vec2};
 const CELL: f64 = 0.6;
 const TILE: i64 = 16;
 const NODES: usize = TILE as usize + 1;
+/// A spacing that is more times finer than the widest gets no finer cells, or a wide particle would cover too many.
+const MOST_CONTRAST: f64 = 4.0;
 /// Each particle is smoothed over so many spacings.
 const SMOOTHING: f64 = 1.7;
 /// The share of the full density on the surface. A lone particle stays above it, and a pool reaches just into its walls.
@@ -112,7 +114,10 @@ impl March {
 
 impl FluidMesh {
     pub(super) fn around(drops: &[Drop]) -> Self {
-        let cell = CELL * drops.iter().map(|drop| drop.spacing).fold(f64::MAX, f64::min);
+        let spacings = || drops.iter().map(|drop| drop.spacing);
+        let (finest, widest) =
+            (spacings().fold(f64::MAX, f64::min), spacings().fold(0.0, f64::max));
+        let cell = CELL * finest.max(widest / MOST_CONTRAST);
         let mut march = March { cell, ..March::default() };
         for ([across, up], tile) in splat(drops, cell) {
             for (y, [below, above]) in (up * TILE..).zip(tile.array_windows()) {

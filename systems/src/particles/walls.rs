@@ -84,7 +84,6 @@ pub struct Walls {
     pub movers: Vec<Mover>,
     /// The rigid bodies that may be met in this frame, each with whether its points follow it.
     rigid: Vec<(Id, bool)>,
-    is_searched: bool,
 }
 
 type Collider<'a> = (
@@ -103,10 +102,7 @@ pub fn top_speed(velocities: &[DVec2]) -> f64 {
 
 impl Walls {
     /// Takes those that are near the pool, as they began the substep.
-    pub fn read(&mut self, world: &mut World, pool: &Pool, step: &Step) {
-        if !std::mem::replace(&mut self.is_searched, true) || step.substep() == 0 {
-            self.find_rigid(world, pool, step);
-        }
+    pub fn read(&mut self, world: &World, pool: &Pool, step: &Step) {
         (_, _, _) = (self.list.clear(), self.corners.clear(), self.movers.clear());
         for collider in &mut world.ecs().query::<Collider>().with::<InPlay>().without::<&Loose>() {
             self.add_collider(world, collider, pool, step);
@@ -117,14 +113,13 @@ impl Walls {
         self.list.sort_unstable_by_key(|wall| wall.id);
     }
 
-    /// Leaves nothing of an earlier frame, for particles that wake in the middle of this one.
+    /// Leaves nothing of an earlier frame.
     pub fn forget(&mut self) {
-        self.is_searched = false;
+        self.rigid.clear();
     }
 
-    /// The points of a rigid body follow it within a frame only if they are asked for as that begins.
-    fn find_rigid(&mut self, world: &mut World, pool: &Pool, step: &Step) {
-        self.rigid.clear();
+    /// Adds the rigid bodies that the pool may meet. Their points follow them within a frame only if they are asked for as that begins.
+    pub fn find_rigid(&mut self, world: &mut World, pool: &Pool, step: &Step) {
         let bodies =
             world.ecs_mut().query_mut::<(&Id, &mut Points, &Surface, Satisfies<&Asleep>)>();
         for (id, points, surface, is_asleep) in bodies.with::<&RigidBody>() {
@@ -136,7 +131,8 @@ impl Walls {
                 self.rigid.push((*id, follows));
             }
         }
-        self.rigid.sort_unstable();
+        self.rigid.sort_unstable_by_key(|(id, follows)| (*id, !follows));
+        self.rigid.dedup_by_key(|(id, _)| *id);
     }
 
     fn add_collider(
@@ -160,9 +156,7 @@ impl Walls {
         let is_stale = rigid.is_some_and(|rigid| rigid.is_left_alone && step.substep() == 0);
         let (from, speed) = (if is_free && !is_stale { from } else { to }, top_speed(velocities));
         let margin = surface.radius() + 2.0 * pool.widest + 2.0 * h * (pool.top_speed + speed);
-        if !overlap(extent(to.iter().copied()), pool.bounds, margin)
-            || surface.is_sensor() && step.substeps_left() > 1
-        {
+        if !overlap(extent(to.iter().copied()), pool.bounds, margin) {
             return;
         }
 

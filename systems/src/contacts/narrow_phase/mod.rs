@@ -5,6 +5,7 @@
 //! lie along each other get a contact at each end of their overlap.
 
 mod body;
+mod corners;
 mod detect;
 mod ground;
 mod guard;
