@@ -77,7 +77,12 @@ pub fn require(
     if holds {
         return Ok(());
     }
-    Err(Error::input(format!("{rule}, found {found:?}")))
+    Err(broken(&rule, found))
+}
+
+#[cold]
+fn broken(rule: &dyn std::fmt::Display, found: &dyn std::fmt::Debug) -> Error {
+    Error::input(format!("{rule}, found {found:?}"))
 }
 
 /// Above zero, by enough that dividing by it is safe.

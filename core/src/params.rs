@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use glam::DVec2;
+use ron::ser::{PrettyConfig, Serializer};
 use serde::{Serialize, de::DeserializeOwned};
 
 use crate::{Asset, Value};
@@ -65,19 +66,28 @@ fn first_paragraph(doc: &str) -> String {
 
 /// `params` as RON, without the fields that hold their default.
 pub(crate) fn write_call<T: Params>(params: &T) -> String {
-    let fields = params.fields().into_iter().zip(T::default().fields());
-    let given: Vec<_> = fields
+    write_fields(T::NAME, params.fields(), T::default().fields())
+}
+
+fn write_fields(name: &str, fields: Vec<Field>, defaults: Vec<Field>) -> String {
+    let given: Vec<_> = (fields.into_iter().zip(defaults))
         .filter(|(field, default)| field.required || field != default)
         .map(|(field, _)| format!("{}: {}", field.name, field.value))
         .collect();
-    format!("{}({})", T::NAME, given.join(", "))
+    format!("{name}({})", given.join(", "))
 }
 
 /// A value as one line of RON.
 pub fn write_ron(value: &impl Serialize) -> String {
-    let style = ron::ser::PrettyConfig::new().depth_limit(0);
-    let text = crate::text::ron_options().to_string_pretty(value, style);
-    text.unwrap_or_else(|error| format!("/* {error} */"))
+    write_line(&|writer| value.serialize(writer))
+}
+
+/// Not generic, so that it is compiled once.
+fn write_line(write: &dyn Fn(&mut Serializer<&mut String>) -> ron::Result<()>) -> String {
+    let (mut text, style) = (String::new(), PrettyConfig::new().depth_limit(0));
+    let outcome = Serializer::with_options(&mut text, Some(style), &crate::text::ron_options())
+        .and_then(|mut writer| write(&mut writer));
+    outcome.map_or_else(|error| format!("/* {error} */"), |()| text)
 }
 
 /// What a builder method accepts for a field of type `T`: the type itself or a short form of it.

@@ -32,10 +32,18 @@ pub(crate) struct Entry<T: ?Sized> {
 
 impl<T: ?Sized> Entry<T> {
     fn new<P: Params>(parse: fn(&Call, &[&str]) -> Result<Arc<T>>) -> Arc<Self> {
-        let description = Description::of::<P>();
+        Self::described(Description::of::<P>(), TypeId::of::<P>(), parse)
+    }
+
+    #[inline(never)]
+    fn described(
+        description: Description,
+        type_id: TypeId,
+        parse: fn(&Call, &[&str]) -> Result<Arc<T>>,
+    ) -> Arc<Self> {
         let required = description.fields.iter().filter(|field| field.required);
         Arc::new(Self {
-            type_id: TypeId::of::<P>(),
+            type_id,
             required: required.map(|field| field.name).collect(),
             description,
             parse,
@@ -197,10 +205,14 @@ impl Registry {
     /// Makes snapshots keep every component and resource of type `T`. If another type has its name,
     /// no simulation will start from this registry.
     pub fn add_state<T: State>(&mut self) -> &mut Self {
-        self.tables_mut().takers.remove(&TypeId::of::<T>());
-        let replaced = self.tables_mut().states.insert(T::NAME, StateType::of::<T>());
-        if replaced.is_some_and(|replaced| replaced.type_id != TypeId::of::<T>()) {
-            self.tables_mut().clash = Some(T::NAME);
+        self.add_state_type(StateType::of::<T>())
+    }
+
+    fn add_state_type(&mut self, state: StateType) -> &mut Self {
+        let (tables, name, type_id) = (self.tables_mut(), state.name, state.type_id);
+        tables.takers.remove(&type_id);
+        if tables.states.insert(name, state).is_some_and(|replaced| replaced.type_id != type_id) {
+            tables.clash = Some(name);
         }
         self
     }

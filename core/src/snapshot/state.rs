@@ -6,6 +6,7 @@ use std::{
     sync::Arc,
 };
 
+use hecs::{ArchetypeColumn, ComponentRef};
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
 use crate::{Error, Id, Pieces, Remap, Result, Scaling, World, world::Inheritance};
@@ -59,8 +60,13 @@ pub struct OldValue<'a>(&'a [u8]);
 impl OldValue<'_> {
     /// Reads it as the type that wrote it.
     pub fn read<T: DeserializeOwned>(self) -> Result<T> {
-        rmp_serde::from_slice(self.0).map_err(|cause| Error::input(cause.to_string()))
+        rmp_serde::from_slice(self.0).map_err(unreadable)
     }
+}
+
+#[cold]
+fn unreadable(cause: rmp_serde::decode::Error) -> Error {
+    Error::input(cause.to_string())
 }
 
 /// The values of one type as a file holds them, each with the entity that owns it.
@@ -170,9 +176,19 @@ impl StateType {
     }
 }
 
+/// The ids and the values of each archetype that has both. A query would take several times as long to compile for each type.
+fn columns<'a, T: ComponentRef<'a>>(
+    world: &'a World,
+) -> impl Iterator<Item = (ArchetypeColumn<'a, Id>, T::Column)> {
+    let kinds = world.ecs().archetypes().filter(|kind| !kind.is_empty());
+    kinds.filter_map(|kind| Some((kind.get::<&Id>()?, kind.get::<T>()?)))
+}
+
 fn save<T: State>(world: &World) -> Option<Arc<dyn Saved>> {
-    let mut query = world.ecs().query::<(&Id, &T)>();
-    let components: Vec<_> = query.iter().map(|(id, value)| (*id, value.clone())).collect();
+    let mut components = Vec::new();
+    for (ids, values) in columns::<&T>(world) {
+        components.extend(ids.iter().copied().zip(values.iter().cloned()));
+    }
     let resource = world.resource::<T>().map(|value| T::clone(&value));
     let any = resource.is_some() || !components.is_empty();
     any.then(|| Arc::new(Values { components, resource }) as _)
@@ -186,33 +202,31 @@ fn restore<T: State>(world: &mut World, saved: Option<&dyn Saved>) {
     }
 
     let components = values.map_or(&[][..], |values| &values.components);
-    // Usually nothing has moved since the save, and the query meets the entities in the same order.
-    let mut matched = 0;
-    for ((id, value), (saved_id, saved)) in
-        world.ecs_mut().query_mut::<(&Id, &mut T)>().into_iter().zip(components)
-    {
-        if id != saved_id {
-            break;
+    world.edits.touch_all();
+    // Usually nothing has moved since the save, and the entities are met in the same order.
+    let (mut holders, mut matched) = (Vec::new(), 0);
+    for (ids, mut values) in columns::<&mut T>(world) {
+        let saved = components[matched..].iter().take_while(|_| holders.is_empty());
+        let same = saved.zip(ids.iter()).take_while(|((saved, _), id)| saved == *id).count();
+        for (value, (_, saved)) in values.iter_mut().zip(&components[matched..][..same]) {
+            value.clone_from(saved);
         }
-        value.clone_from(saved);
-        matched += 1;
+        matched += same;
+        holders.extend_from_slice(&ids[same..]);
     }
-    for (id, saved) in &components[matched..] {
+    let rest = &components[matched..];
+    for id in newcomers(holders, &mut rest.iter().map(|(id, _)| *id)) {
+        world.take::<T>(id);
+    }
+    for (id, saved) in rest {
         world.insert(*id, (saved.clone(),));
-    }
-
-    let holders = world.ecs_mut().query_mut::<(&Id, &mut T)>().into_iter();
-    if holders.len() > components.len() {
-        let kept = &mut components.iter().map(|(id, _)| *id);
-        for id in newcomers(&mut holders.map(|(id, _)| *id), kept) {
-            world.take::<T>(id);
-        }
     }
 }
 
-fn newcomers(holders: &mut dyn Iterator<Item = Id>, kept: &mut dyn Iterator<Item = Id>) -> Vec<Id> {
+fn newcomers(mut holders: Vec<Id>, kept: &mut dyn Iterator<Item = Id>) -> Vec<Id> {
     let kept = HashSet::<Id>::from_iter(kept);
-    holders.filter(|id| !kept.contains(id)).collect()
+    holders.retain(|id| !kept.contains(id));
+    holders
 }
 
 fn decode<T: State>(encoded: &Encoded) -> Result<Arc<dyn Saved>> {

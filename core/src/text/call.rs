@@ -160,16 +160,24 @@ impl Call {
     pub fn parse<T: Params>(&self, required: &[&str]) -> Result<T> {
         let mut access = FieldAccess { fields: self.fields.iter(), current: None, failure: None };
         let parsed = T::deserialize(de::value::MapAccessDeserializer::new(&mut access));
-        let params = parsed.map_err(|error| match (access.failure, access.current) {
+        let params = parsed.map_err(|error| self.explain(access, error))?;
+        self.admit(&params, required).map(|()| params)
+    }
+
+    // These two are not generic, so that they are compiled once.
+    fn explain(&self, access: FieldAccess<'_>, error: ron::Error) -> Error {
+        match (access.failure, access.current) {
             (Some(failure), _) => failure,
             (None, Some((key, _))) => key.blame(explain::cause(&error, key.text())),
             (None, None) => self.blame(explain::cause(&error, "")),
-        })?;
-        if let Some(field) = required.iter().find(|field| !self.has(field)) {
-            return Err(self.missing(field));
         }
-        params.check().map_err(|error| self.blame(error))?;
-        Ok(params)
+    }
+
+    fn admit(&self, params: &dyn Value, required: &[&str]) -> Result<()> {
+        match required.iter().find(|field| !self.has(field)) {
+            Some(field) => Err(self.missing(field)),
+            None => params.check().map_err(|error| self.blame(error)),
+        }
     }
 
     /// Refuses a file whose outermost call has the wrong name.

@@ -100,8 +100,25 @@ impl Node {
     }
 
     pub(super) fn parse_seed<'a, S: DeserializeSeed<'a>>(&'a self, seed: S) -> Result<S::Value> {
-        let parsed = self.source.parsing(|| super::ron_options().from_str_seed(self.text(), seed));
-        parsed.map_err(|error| explain::ron_error(self, &error))
+        let (mut seed, mut parsed) = (Some(seed), None);
+        self.read(&mut |reader| {
+            parsed = seed.take().map(|seed| seed.deserialize(reader)).transpose()?;
+            Ok(())
+        })?;
+        Ok(parsed.expect("it has been read"))
+    }
+
+    /// Not generic, so that it is compiled once.
+    fn read<'a>(
+        &'a self,
+        visit: &mut dyn FnMut(&mut ron::Deserializer<'a>) -> ron::Result<()>,
+    ) -> Result<()> {
+        let outcome = self.source.parsing(|| {
+            let mut reader =
+                ron::Deserializer::from_str_with_options(self.text(), &super::ron_options())?;
+            visit(&mut reader).and_then(|()| reader.end()).map_err(|error| reader.span_error(error))
+        });
+        outcome.map_err(|error| explain::ron_error(self, &error))
     }
 
     /// The items of `[a, b]`.

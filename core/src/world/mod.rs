@@ -198,6 +198,7 @@ impl World {
     }
 
     /// Takes a component off the entity.
+    #[inline(never)]
     pub fn take<T: Component>(&mut self, id: Id) -> Option<T> {
         let entity = self.entity(id).filter(|entity| self.ecs.satisfies::<&T>(*entity))?;
         let taken = self.ecs.remove_one(entity).ok()?;
