@@ -137,13 +137,17 @@ impl Document {
 
     /// What saving would write.
     pub fn bytes(&self) -> Vec<u8> {
-        self.encoding.encode(self.draft.text.source())
+        self.bytes_of(&self.draft)
+    }
+
+    pub fn bytes_of(&self, draft: &Draft) -> Vec<u8> {
+        self.encoding.encode(draft.text.source())
     }
 
     /// The scene that a draft describes, just as its file would give it.
     pub fn scene(&self, draft: &Draft) -> Result<Scene> {
         let Some(mut scene) = self.made.clone() else {
-            return self.place.load(&self.encoding.encode(draft.text.source()), &self.registry);
+            return self.place.load(&self.bytes_of(draft), &self.registry);
         };
         let tuning = draft.tuning();
         let settings =
@@ -183,14 +187,15 @@ impl Document {
         Ok(outcome)
     }
 
-    /// Replaces the whole text, as an edit. If the new one does not open, nothing changes.
+    /// Replaces the whole text, as an edit unless it `is_restored` from earlier work. If the new one does not
+    /// open, nothing changes.
     #[cfg(any(test, target_family = "wasm"))]
-    pub fn retype(&mut self, source: &str) -> Result<()> {
+    pub fn retype(&mut self, source: &str, is_restored: bool) -> Result<()> {
         self.expect_text()?;
         let fresh = Self::read(self.place.clone(), &self.encoding.encode(source), &self.registry)?;
         fresh.expect_text()?;
         let old = std::mem::replace(&mut self.draft, fresh.draft);
-        if old.text.source() != self.draft.text.source() {
+        if !is_restored && old.text.source() != self.draft.text.source() {
             self.history.record(old.text.source().clone(), "typing", None);
         }
         Ok(())
@@ -229,11 +234,18 @@ impl Document {
     pub fn give_way_to(&mut self, mut fresh: Self, overrules: bool) -> Reloaded {
         let has_edits = self.is_edited() && !overrules && fresh.bytes() != self.bytes();
         if has_edits {
-            let tuning = self.saved.tuning().merged(&self.draft.tuning(), &fresh.draft.tuning());
-            let tuning = tuning.filter(|_| self.draft.contents() == self.saved.contents());
-            if tuning
-                .is_none_or(|tuning| fresh.edit("", None, |draft| draft.retune(&tuning)).is_err())
-            {
+            let theirs = fresh.draft.tuning();
+            // A comment that the file has gained would go with the value that is replaced.
+            let is_untouched =
+                |path| fresh.draft.text.passage(&path) == self.saved.text.passage(&path);
+            let tuning =
+                self.saved.tuning().merged(&self.draft.tuning(), &theirs).filter(|tuning| {
+                    self.draft.contents() == self.saved.contents()
+                        && theirs.changed_paths(tuning).into_iter().all(is_untouched)
+                });
+            if tuning.is_none_or(|tuning| {
+                fresh.edit("", None, |draft| draft.retune(&tuning, &self.draft)).is_err()
+            }) {
                 return Reloaded::Conflict;
             }
         }

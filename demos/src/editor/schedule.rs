@@ -3,7 +3,7 @@
 //! A scene may say `Standard(…)`, name a file or say nothing. Its first edit writes the sections out, one a line,
 //! and only a section that is edited has its systems written.
 
-use pbd2d::{Error, Registry, Result, Schedule, Stage};
+use pbd2d::{Error, Registry, Result, Schedule, Simulation, Stage};
 
 use super::{Draft, Form, Path, Text, forms::kinds, tree::Value};
 
@@ -24,6 +24,25 @@ pub struct Line {
     pub title: String,
     /// How many members it has.
     pub members: usize,
+    /// The name that a call has been given.
+    label: Option<String>,
+}
+
+impl Line {
+    /// Those by which it can be switched off, with its own first.
+    fn names(&self) -> impl Iterator<Item = &str> {
+        let system = if let LineKind::System(name, _) = self.kind { Some(name) } else { None };
+        self.label.as_deref().into_iter().chain(system)
+    }
+
+    pub fn is_on(&self, simulation: &Simulation) -> bool {
+        self.names().all(|name| simulation.is_on(name))
+    }
+
+    /// The name that its switch works on: one that keeps it off, or else its own.
+    pub fn switch(&self, simulation: &Simulation) -> Option<&str> {
+        self.names().find(|name| !simulation.is_on(name)).or(self.names().next())
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -72,10 +91,31 @@ impl Outline {
         for (index, stage) in full.root().items().enumerate() {
             let (title, members) =
                 (stage.key().unwrap_or_default().replace('_', " "), stage.items().len());
-            lines.push(Line { route: vec![index], kind: LineKind::Stage, title, members });
+            lines.push(Line {
+                route: vec![index],
+                kind: LineKind::Stage,
+                title,
+                members,
+                label: None,
+            });
             add_lines(stage, &[index], &mut names, &mut lines);
         }
+        // A system may have a field of its own that is called `name`.
+        for line in &mut lines {
+            line.label.take_if(|label| !schedule.contains(label));
+        }
         Ok(Self { full, short, lines, registry: registry.clone() })
+    }
+
+    /// The schedule of a simulation that it outlines, without the lines that are switched off.
+    pub fn running(&self, simulation: &Simulation) -> Result<Schedule> {
+        let mut schedule = simulation.schedule().clone();
+        for name in self.lines.iter().flat_map(Line::names) {
+            if !simulation.is_on(name) && schedule.contains(name) {
+                schedule.remove(name)?;
+            }
+        }
+        Ok(schedule)
     }
 
     pub fn line(&self, route: &[usize]) -> Option<&Line> {
@@ -140,6 +180,7 @@ fn add_lines(
             kind,
             title,
             members: members.map_or(0, |it| it.items().len()),
+            label: field("name").filter(|_| members.is_none()),
         });
         members.into_iter().for_each(|members| add_lines(members, &route, names, lines));
     }

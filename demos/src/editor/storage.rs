@@ -104,21 +104,27 @@ fn beside(from: &Path, written: &str) -> PathBuf {
     from.parent().unwrap_or(Path::new("")).join(written.replace('\\', "/"))
 }
 
-/// The files that the text of the one at `path` includes, and those that they do.
-pub fn included(text: &Text, path: &Path, files: &dyn FileSource) -> Vec<Text> {
+/// The files that the text of the one at `main` includes, and those that they do. The paths in their templates are
+/// as `main` would write them, since an edit may copy one there.
+pub fn included(text: &Text, main: &Path, files: &dyn FileSource) -> Vec<Text> {
     let named = |text: &Text, from: &Path| {
         let calls = text.items(&tree::Path::to("include"));
         Vec::from_iter(calls.filter_map(|call| Some(beside(from, &call.items().next()?.string()?))))
     };
-    let (mut waiting, mut seen, mut all) = (named(text, path), Vec::new(), Vec::new());
+    let (mut waiting, mut seen, mut all) = (named(text, main), Vec::new(), Vec::new());
     while let Some(path) = waiting.pop() {
         if let Some(located) = files.locate(&path).ok().filter(|located| !seen.contains(located))
-            && let Ok(text) =
+            && let Ok(mut text) =
                 read(files, &path).and_then(|bytes| Text::parse(Encoding::decode(&bytes).1))
         {
             waiting.extend(named(&text, &path));
             seen.push(located);
-            all.push(text);
+            let (templates, mut found) = (tree::Path::to("templates"), Vec::new());
+            text.get(&templates).into_iter().for_each(|all| paths_in(all, &templates, &mut found));
+            let changes = found.into_iter().filter_map(|(at, written)| {
+                Some((at, quote(&rerouted(&written, [&path, main], files)?)))
+            });
+            all.extend(text.set_all(&Vec::from_iter(changes)).ok().map(|()| text));
         }
     }
     all
@@ -204,8 +210,8 @@ impl Document {
             Ok(text.source().clone())
         };
         self.history.rewrite(&mut rewrite)?;
-        self.draft =
-            Draft { text: Text::parse(rewrite(self.draft.text.source())?)?, ..self.draft.clone() };
+        let text = Text::parse(rewrite(self.draft.text.source())?)?;
+        self.draft = Draft { included: included(&text, path, &*files).into(), text };
         // If something that it names has broken meanwhile, the edits are still worth saving.
         if did_open { opens(self) } else { Ok(()) }
     }

@@ -42,6 +42,13 @@ impl Tuning {
         names.filter(|name| self.settings.get(*name) != other.settings.get(*name)).collect()
     }
 
+    /// Where the settings and the schedule stand in which it differs from another.
+    pub(super) fn changed_paths(&self, other: &Self) -> Vec<Path> {
+        let settings = self.changed_settings(other).into_iter();
+        let schedule = (self.schedule != other.schedule).then(|| Path::to("schedule"));
+        settings.map(|name| Path::to("settings").field(name)).chain(schedule).collect()
+    }
+
     /// What sets it apart from another, in a few words for each thing.
     pub fn differences(&self, other: &Self) -> Vec<String> {
         let changed = self.changed_settings(other).into_iter();
@@ -101,19 +108,12 @@ impl Draft {
         section.items().filter(is_meant).map(Value::compact).reduce(|all, next| all + &next)
     }
 
-    /// Changes whatever differs from `new`.
-    pub fn retune(&mut self, new: &Tuning) -> Result<()> {
-        let old = self.tuning();
-        let names = BTreeSet::from_iter(old.settings.keys().chain(new.settings.keys()));
-        let settings = names.into_iter().map(|name| {
-            (Path::to("settings").field(name), old.settings.get(name), new.settings.get(name))
-        });
-        let schedule = (Path::to("schedule"), old.schedule.as_ref(), new.schedule.as_ref());
-        for (path, _, new) in settings.chain([schedule]).filter(|(_, old, new)| old != new) {
-            match new {
-                Some(value) => self.text.set(&path, value)?,
-                None => self.text.remove(&path)?,
-            }
+    /// Changes whatever differs from `new`, to just what `source` has written for it.
+    pub fn retune(&mut self, new: &Tuning, source: &Self) -> Result<()> {
+        let (old, settings) = (self.tuning(), Path::to("settings"));
+        old.changed_paths(new).iter().try_for_each(|path| self.text.adopt(path, &source.text))?;
+        if !old.settings.is_empty() && source.text.get(&settings).is_none() {
+            self.text.remove_if_empty(&settings)?;
         }
         let mut switched = old.switched_off.symmetric_difference(&new.switched_off);
         switched.try_for_each(|system| self.switch(system, !new.switched_off.contains(system)))

@@ -1,13 +1,15 @@
 // A scene's text in a fragment: gzip, whose checksum shows any damage, in the URL alphabet of base 64.
 
+import { encode } from "./files.js";
 import { LINK_CHARACTERS, TEXT_BYTES, refuseLarge } from "./limits.js";
 
 export const PREFIX = "#ron=";
 const LIMIT = `${LINK_CHARACTERS.toLocaleString("en")} characters`;
 
 export async function pack(text) {
-  refuseLarge("The scene", new Blob([text]).size, TEXT_BYTES);
-  const stream = new Blob([text]).stream().pipeThrough(new CompressionStream("gzip"));
+  const file = new Blob([encode(text)]);
+  refuseLarge("The scene", file.size, TEXT_BYTES);
+  const stream = file.stream().pipeThrough(new CompressionStream("gzip"));
   const bytes = new Uint8Array(await new Response(stream).arrayBuffer());
   const digits = btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""));
   const fragment = PREFIX + digits.replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "");

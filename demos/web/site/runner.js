@@ -17,7 +17,7 @@ export class Runner {
   #events = [];
   #timers = [];
 
-  /** `listener` has `beforeFrame()`, `report(report)`, `slow(isSlow)` and `stopped(message)`. */
+  /** `listener` has `beforeFrame(hasInput)`, `report(report)`, `slow(isSlow)` and `stopped(message)`. */
   constructor(canvas, listener) {
     this.#canvas = canvas;
     this.#listener = listener;
@@ -68,7 +68,7 @@ export class Runner {
   }
 
   async #frame(worker, opening) {
-    this.#listener.beforeFrame();
+    this.#listener.beforeFrame(this.#events.length > 0);
     const { clientWidth, clientHeight } = this.#canvas;
     const size = [clientWidth, clientHeight].map((side) => Math.round(side * this.scale) || 1);
     const [requests, events] = [this.#requests.splice(0), this.#events.splice(0)];

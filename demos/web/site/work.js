@@ -1,6 +1,6 @@
 // The scene that is open. Its text is in three places, which this keeps in step: the text area, the worker and a draft.
 
-import { decode, download, isScene } from "./files.js";
+import { decode, download, encode, isScene } from "./files.js";
 import { TEXT_BYTES, refuseLarge } from "./limits.js";
 
 /** Typing takes effect after a rest of so many milliseconds. */
@@ -16,6 +16,8 @@ export class Work {
   #running = null;
   /** When the text is due to go to the worker, if it has yet to. */
   #due = null;
+  /** The worker has yet to run the text that is shown, so it has none that undoing should lead back to. */
+  #isRestoring = false;
   #restart;
 
   /** `parts` has the `runner`, `editor`, `files` and `drafts`, and `changed()` to call when the scene or its text has. */
@@ -42,6 +44,7 @@ export class Work {
   open(scene) {
     const { editor, files, drafts } = this.#parts;
     this.close();
+    drafts.refresh();
     this.scene = scene;
     this.#saved = files.has(scene) && isScene(scene) ? decode(files.get(scene)) : null;
     editor.text = drafts.get(scene) ?? this.#saved;
@@ -72,16 +75,20 @@ export class Work {
     if (!this.#parts.runner.isRunning) this.#restart = setTimeout(() => this.resume(), REST);
   }
 
-  beforeFrame() {
-    if (!this.#running || this.#due === null || performance.now() < this.#due) return;
+  /** Input to the picture does not wait for the rest, or it would work on an older text. */
+  beforeFrame(hasInput) {
+    if (!this.#running || this.#due === null) return;
+    if (!hasInput && performance.now() < this.#due) return;
     const { runner, editor } = this.#parts;
     this.#due = null;
+    let text = { Ok: editor.text };
     try {
-      refuseLarge("The text", new Blob([editor.text]).size, TEXT_BYTES);
-      runner.send({ kind: "type", opening: this.#running.opening, text: editor.text });
+      refuseLarge("The text", encode(editor.text).length, TEXT_BYTES);
     } catch ({ message }) {
-      editor.mark({ message });
+      text = { Err: message };
     }
+    const { opening } = this.#running;
+    runner.send({ kind: "type", opening, text, isRestored: this.#isRestoring });
   }
 
   follow(state) {
@@ -92,6 +99,7 @@ export class Work {
     const isInStep = this.#due === null && editor.text === last?.text;
     // The workbench has asked whether to save.
     if (isInStep && (isOpened || state.scene !== this.scene)) drafts.delete(this.scene);
+    if (isOpened) drafts.refresh(this.scene);
     [this.#running, this.scene, this.#saved] = [state, state.scene, state.saved ?? this.#saved];
     if (isOpened) {
       editor.text = drafts.get(this.scene) ?? this.#saved;
@@ -100,6 +108,7 @@ export class Work {
     } else if (isInStep) {
       editor.text = state.text;
     }
+    this.#isRestoring = (isOpened || this.#isRestoring) && editor.text !== state.text;
     if (state.problem || editor.text === state.text) editor.mark(state.problem);
     this.#keepDraft();
   }

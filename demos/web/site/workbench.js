@@ -1,7 +1,7 @@
 // The workbench's page: its address, its buttons and its dialogs.
 
 import { Editor } from "./editor.js";
-import { decode, download, isImage, isScene, names, read, sceneAround } from "./files.js";
+import { decode, download, isImage, isSame, isScene, names, read, sceneAround } from "./files.js";
 import { followKeys } from "./keyboard.js";
 import { PREFIX, pack, unpack } from "./links.js";
 import { followPointer } from "./pointer.js";
@@ -29,14 +29,16 @@ function showState(state, message = "") {
 }
 
 const runner = new Runner(canvas, {
-  beforeFrame: () => work.beforeFrame(),
+  beforeFrame: (hasInput) => work.beforeFrame(hasInput),
   report: (report) => REPORTS[report.kind](report),
   slow: (isSlow) => (isSlow ? showState("slow", "Still working…") : showState("running")),
   stopped: (message) => showState("stopped", message),
 });
 const editor = new Editor(byId("source"), () => work.reload());
 const drafts = new Drafts(complain);
-const files = await Files.open(complain);
+const files = await Files.open(complain, (name, bytes) =>
+  runner.send({ kind: bytes ? "put" : "remove", name, bytes }),
+);
 const work = new Work({ runner, editor, files, drafts, changed });
 /** The `name` and `fragment` of the scene that came in a link, until it is saved. */
 let linked = null;
@@ -104,7 +106,11 @@ function sceneIn(fragment) {
 async function take(picked) {
   byId("notice").hidden = true;
   byId("files").close();
-  const taken = await Promise.all(Array.from(picked, read));
+  const mayKeep = ({ name, bytes }) =>
+    !files.has(name) ||
+    isSame(files.get(name), bytes) ||
+    confirm(`This browser keeps another ${name}. Replace it?`);
+  const taken = (await Promise.all(Array.from(picked, read))).filter(mayKeep);
   for (const { name, bytes } of taken) {
     await files.keep(name, bytes);
     runner.send({ kind: "put", name, bytes });
@@ -149,6 +155,7 @@ function showFiles() {
     };
     return item;
   };
+  drafts.refresh(work.scene);
   const all = [...new Set([...files.keys(), ...drafts.keys()])].sort();
   byId("file-list").replaceChildren(...all.map(row));
   if (!byId("files").open) byId("files").showModal();

@@ -85,9 +85,26 @@ export async function until(what, probe) {
 export const fileOf = (name, contents) => ({ name, mimeType: "", buffer: Buffer.from(contents) });
 
 class Tab {
+  #agrees = true;
+
   constructor(page) {
     this.page = page;
-    page.on("dialog", (dialog) => dialog.accept());
+    page.on("dialog", (dialog) => (this.#agrees ? dialog.accept() : dialog.dismiss()));
+  }
+
+  /** Another in the same profile. */
+  async sibling() {
+    return new Tab(await this.page.context().newPage());
+  }
+
+  /** Says no to the question that `action` leads to, and returns that question. */
+  async declined(action) {
+    const asked = this.page.waitForEvent("dialog");
+    this.#agrees = false;
+    await action();
+    const question = (await asked).message();
+    this.#agrees = true;
+    return question;
   }
 
   async open(fragment) {

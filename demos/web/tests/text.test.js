@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { randomBytes } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { gzipSync } from "node:zlib";
+import { gunzipSync, gzipSync } from "node:zlib";
 
 import { BLUE, FLOATING, RED, ROOT, fileOf, until, visit } from "./support.js";
 
@@ -22,6 +22,13 @@ async function expectMark(tab, line) {
   assert.equal((mark.y - area.y + scroll) / mark.height + 1, line);
 }
 
+async function expectNoUndo(tab) {
+  const text = await tab.text();
+  await tab.press("Control+z");
+  await tab.settle();
+  assert.equal(await tab.text(), text);
+}
+
 visit(
   "an edit reloads the scene, an error marks its line, and both outlast a reload",
   async (tab) => {
@@ -31,11 +38,18 @@ visit(
     await tab.sees(BLUE);
     await tab.page.reload();
     await tab.sees(BLUE);
+    await expectNoUndo(tab);
 
     await tab.page.fill("#text", BROKEN);
     await expectMark(tab, 6);
     await tab.shows(".problem", /Rectangel/);
     assert(await tab.find(BLUE), "the last good text runs on");
+    // Neither a disc nor saving is taken meanwhile.
+    await tab.press("d");
+    await tab.drag([100, 300], [130, 300]);
+    await tab.press("Control+s");
+    await tab.settle();
+    await expectMark(tab, 6);
     await tab.page.reload();
     await expectMark(tab, 6);
     assert.equal(await tab.text(), BROKEN);
@@ -43,19 +57,52 @@ visit(
     await tab.page.fill("#text", IN_BLUE);
     await tab.page.waitForSelector(".mark", { state: "hidden" });
     await tab.sees(BLUE);
+    await expectNoUndo(tab);
     await tab.page.click("#discard");
     await tab.sees(RED);
     assert.equal(await tab.text(), FLOATING);
   },
 );
 
-visit("a file that does not load can be mended, and keeps its line ends", async (tab) => {
-  await tab.openText(BROKEN.replaceAll("\n", "\r\n"));
-  await expectMark(tab, 6);
-  await tab.page.fill("#text", IN_BLUE);
+visit("a file that does not load can be mended, and keeps its line ends and bytes", async (tab) => {
+  const inLatin1 = (text) => Buffer.from(`// café\n${text}`.replaceAll("\n", "\r\n"), "latin1");
+  await tab.openText(inLatin1(BROKEN));
+  await expectMark(tab, 7);
+  await tab.page.fill("#text", (await tab.text()).replace("Rectangel", "Rectangle"));
   await tab.sees(BLUE);
+  await expectNoUndo(tab);
   const { name, bytes } = await tab.downloaded(() => tab.page.click("#download"));
-  assert.deepEqual([name, `${bytes}`], ["box.ron", IN_BLUE.replaceAll("\n", "\r\n")]);
+  assert.deepEqual([name, bytes], ["box.ron", inLatin1(IN_BLUE)]);
+  await tab.page.click("#share");
+  await tab.page.waitForSelector("#link[open]");
+  const [, data] = (await tab.page.inputValue("#link-text")).split("#ron=");
+  assert.deepEqual(gunzipSync(Buffer.from(data, "base64url")), bytes);
+});
+
+visit("two tabs lose nothing of each other's", async (tab) => {
+  await tab.openText(FLOATING);
+  const other = await tab.sibling();
+  await other.open("#scene=box.ron");
+  await other.sees(RED);
+  const ours = `// Ours\n${FLOATING}`;
+  await other.page.fill("#text", IN_BLUE);
+  await other.sees(BLUE);
+  await other.downloaded(() => other.press("Control+s"));
+  await other.page.fill("#text", BROKEN);
+  await expectMark(other, 6);
+  await other.page.close();
+
+  await tab.page.fill("#text", ours);
+  await tab.shows("#notice", /box-other-tab.ron/);
+  // Saving asks, and Esc gives it up.
+  await tab.press("Control+s");
+  await tab.settle();
+  await tab.press("Escape");
+  await tab.page.click("#discard");
+  await tab.sees(BLUE);
+  await tab.page.click("#choose");
+  await tab.page.click("text=box-other-tab.ron (edited)");
+  assert.equal(await tab.text(), BROKEN);
 });
 
 visit("scenes and images come in by drop and by picker, and stay", async (tab) => {
@@ -88,6 +135,12 @@ visit("scenes and images come in by drop and by picker, and stay", async (tab) =
   assert.deepEqual((await tab.downloaded(() => row.getByText("Download").click())).bytes, DUCK);
   await row.getByText("Remove").click();
   await row.waitFor({ state: "detached" });
+
+  const question = await tab.declined(() => tab.pick(fileOf("pet.ron", IN_BLUE)));
+  assert.match(question, /another pet.ron/);
+  await tab.page.click("#choose");
+  const pet = tab.page.locator("li", { hasText: "pet.ron" }).getByText("Download");
+  assert.equal(`${(await tab.downloaded(() => pet.click())).bytes}`, pictured);
 
   await tab.pick(fileOf("notes.txt", "hello"));
   await tab.shows("#notice", /notes.txt is no RON, PNG or OBJ/);

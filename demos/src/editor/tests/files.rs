@@ -113,3 +113,32 @@ fn a_demo_is_saved_with_its_images_and_never_over_another() {
     assert!(desk.save("second.ron").unwrap_err().to_string().contains("duck.png"));
     assert_eq!(fs::read(desk.path("art/duck.png")).unwrap(), b"mine");
 }
+
+#[test]
+fn a_path_from_an_included_template_still_leads_to_its_file_in_the_scene() {
+    let mut desk = Desk::new();
+    ["parts", "copies"].iter().for_each(|name| fs::create_dir(desk.path(name)).unwrap());
+    for (name, text) in [
+        ("parts/wedge.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n"),
+        ("parts/all.ron", r#"Scene(templates: {"wedge": [Body(shape: Obj(path: "wedge.obj"))]})"#),
+        (
+            "scene.ron",
+            r#"Scene(include: [File("parts/all.ron")], entities: {"a": [Template(name: "wedge")]})"#,
+        ),
+    ] {
+        fs::write(desk.path(name), text).unwrap();
+    }
+    desk.document.reload(true).unwrap();
+    for (file, path) in
+        [("scene.ron", "parts/wedge.obj"), ("copies/scene.ron", "../parts/wedge.obj")]
+    {
+        desk.save(file).unwrap();
+        let forms = desk.document.draft().entity_forms(&names(&["a"]), &desk.document.registry);
+        let mut rows = forms.iter().flat_map(|form| &form.rows);
+        // Any field of the shape writes all of it, even to go back to its default.
+        let slot = &rows.find(|row| row.is_nested && row.name != "path").unwrap().slot;
+        desk.edit(|draft, _| slot.fill(&mut draft.text, None));
+        assert!(desk.text().contains(&format!("Obj(path: {path:?})")), "{}", desk.text());
+        desk.document.travel(true).unwrap();
+    }
+}

@@ -66,3 +66,22 @@ fn a_switch_is_saved_as_an_action_and_leaves_no_trace_once_it_is_on_again() {
     desk.edit(|draft, _| draft.switch("EdgeLength", true));
     assert_eq!(desk.text(), before);
 }
+
+#[test]
+fn a_named_call_is_switched_by_its_own_name_or_by_its_system() {
+    let desk = Desk::with(
+        r#"Scene(schedule: Schedule(substep: [EdgeLength(name: "early"), EdgeLength(name: "late"), Tether()]))"#,
+    );
+    let (outline, mut simulation) = (desk.outline(), desk.start());
+    let states = |simulation: &Simulation| {
+        let lines = outline.members(&[1]);
+        Vec::from_iter(lines.map(|it| (it.is_on(simulation), it.switch(simulation).unwrap())))
+    };
+    simulation.switch("late", false).unwrap();
+    assert_eq!(states(&simulation), [(true, "early"), (false, "late"), (true, "Tether")]);
+    let running = outline.running(&simulation).unwrap();
+    assert!(running.contains("early") && !running.contains("late"));
+    simulation.switch("EdgeLength", false).unwrap();
+    assert_eq!(states(&simulation), [(false, "EdgeLength"), (false, "late"), (true, "Tether")]);
+    assert!(outline.running(&simulation).unwrap().names().eq(["Tether"]));
+}

@@ -109,6 +109,31 @@ impl Text {
         }
     }
 
+    /// An item as it is written, with the comments above it.
+    pub fn passage(&self, path: &Path) -> Option<&str> {
+        self.passage_range(path).map(|range| &self.source[range])
+    }
+
+    /// Makes an item what it is in `other`, with its layout and its comments, or takes it out if that has none.
+    pub fn adopt(&mut self, path: &Path, other: &Self) -> Result<()> {
+        match (self.passage_range(path), other.passage(path)) {
+            (Some(own), Some(passage)) => self.splice(own, passage),
+            // The comments above an item stay when it is taken out, so they are still here.
+            (None, Some(_)) => self.set(path, other.expect(path)?.raw()),
+            (Some(_), None) => self.remove(path),
+            (None, None) => Ok(()),
+        }
+    }
+
+    fn passage_range(&self, path: &Path) -> Option<Range<usize>> {
+        let (node, outer) = (self.get(path)?.node, self.get(&path.parent())?.node);
+        let commas = outer.items.iter().filter_map(|item| item.comma);
+        let after =
+            commas.take_while(|at| *at < node.start).last().unwrap_or(outer.brackets?[0]) + 1;
+        let start = self.comment_after(after).map_or(after, |comment| comment.end);
+        Some(node.span.end - self.source[start..node.span.end].trim_start().len()..node.span.end)
+    }
+
     /// Gives an entry of a map another key.
     pub fn rename(&mut self, path: &Path, key: &str) -> Result<()> {
         let written = self.expect(path)?.node.key.clone();

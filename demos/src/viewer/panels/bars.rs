@@ -77,7 +77,7 @@ fn title(ui: &mut Ui, session: &Session) {
         return;
     }
     ui.add_space(10.0);
-    if session.document().is_edited() {
+    if session.has_edits() {
         ui.label(RichText::new("•").color(ACCENT)).on_hover_text("It has edits that are not saved");
     }
     let title = Some(session.player.scene.title()).filter(|title| !title.is_empty());

@@ -115,11 +115,10 @@ impl Profiler {
                             #[cfg(not(target_family = "wasm"))]
                             for ending in ["png", "svg"] {
                                 if ui.button(format!("As {}", ending.to_uppercase())).clicked() {
-                                    session.announce_file(export_picture(
-                                        &plot,
-                                        shown.title(),
-                                        ending,
-                                    ));
+                                    let name = crate::viewer::desktop::unused_name(ending);
+                                    let written =
+                                        export_picture(&plot, shown.title(), name.as_ref());
+                                    session.announce_file(written.map(|()| name));
                                     ui.close_menu();
                                 }
                             }
@@ -147,7 +146,7 @@ fn export_table(plot: &Plot) -> Result<String> {
 
 /// As PNG or SVG. The library that draws it has no fonts of its own in a browser.
 #[cfg(not(target_family = "wasm"))]
-fn export_picture(plot: &Plot, title: &str, ending: &str) -> Result<String> {
+fn export_picture(plot: &Plot, title: &str, path: &std::path::Path) -> Result<()> {
     use crate::export::plot::{Division, Panel, PlotFile};
 
     let line = |series: &Series| {
@@ -159,8 +158,7 @@ fn export_picture(plot: &Plot, title: &str, ending: &str) -> Result<String> {
     let division = if plot.kind == Kind::Logarithmic { Division::Wide } else { Division::Even };
     let (x, y) = (("Time, s".to_owned(), Division::Even), (title.to_owned(), division));
     let panel = Panel { x, y, lines: plot.series.iter().map(line).collect() };
-    let name = crate::viewer::desktop::unused_name(ending);
-    PlotFile::create(name.as_ref())?.write(vec![panel]).map(|()| name)
+    PlotFile::create(path)?.write(vec![panel])
 }
 
 /// The meter whose times a plot has, and the one that its values are from.
@@ -228,4 +226,35 @@ fn errors<'a>(track: Track<'_>, samples: impl Iterator<Item = &'a Sample>) -> Ve
         .into_iter()
         .map(|(index, name)| track.follow(name, index, |sample| error(sample, name)))
         .collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use pbd2d::Stride;
+
+    use super::*;
+    use crate::{catalog::Catalog, overrides::Overrides, viewer::Disk};
+
+    #[test]
+    fn plots_are_written_as_pictures_even_before_the_first_frame() {
+        let (catalog, folder) = (Catalog::new(pbd2d::registry()), tempfile::tempdir().unwrap());
+        let mut session =
+            Session::new(catalog, "ribbons".into(), Overrides::default(), Box::new(Disk)).unwrap();
+        let export = |session: &Session, measure: Measure, name: &str| {
+            let plot = measure.plot(session.player.meter.as_ref().unwrap(), session);
+            export_picture(&plot, measure.title(), &folder.path().join(name)).unwrap();
+            std::fs::read(folder.path().join(name)).unwrap()
+        };
+        session.toggle_profiler();
+        assert!(export(&session, Measure::Error, "empty.svg").starts_with(b"<svg"));
+        (0..4).for_each(|_| session.step(Stride::Frame));
+        for (measure, line) in Measure::ALL.into_iter().zip(["Others", "Kinetic", "EdgeLength"]) {
+            let svg = String::from_utf8(export(&session, measure, "plot.svg")).unwrap();
+            assert!(
+                [measure.title(), line, "<polyline"].iter().all(|it| svg.contains(it)),
+                "{svg}"
+            );
+        }
+        assert!(export(&session, Measure::Energy, "plot.png").starts_with(b"\x89PNG"));
+    }
 }

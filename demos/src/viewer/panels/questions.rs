@@ -55,6 +55,12 @@ impl Questions {
                 ),
                 &[("Cancel", Answer::Cancel), ("Discard", Answer::No)],
             ),
+            Question::UnsavedRival => (
+                "Discard the left half?",
+                "It has edits that are not saved. Swap brings them to the half that is saved."
+                    .to_owned(),
+                &[("Cancel", Answer::Cancel), ("Discard", Answer::No)],
+            ),
             Question::ChangedOnDisk => (
                 "The file has changed",
                 format!(

@@ -7,7 +7,7 @@ use std::{
 };
 
 use super::Session;
-use crate::viewer::IS_IN_BROWSER;
+use crate::{editor::Draft, viewer::IS_IN_BROWSER};
 
 /// How long an edit may go without a copy.
 const DELAY: Duration = Duration::from_secs(2);
@@ -33,31 +33,52 @@ impl Session {
     }
 
     pub(super) fn back_up(&mut self, elapsed: Duration) {
-        let text = self.draft().text.source().clone();
         // A page keeps the text itself, even one that does not load.
-        if IS_IN_BROWSER || !(self.document.is_edited() && self.document.has_text()) {
-            return self.drop_backup();
+        if IS_IN_BROWSER || !self.document.has_text() {
+            return self.drop_backups();
         }
-        if self.backup.text.as_ref().is_some_and(|known| Arc::ptr_eq(known, &text)) {
+        let own = self.document.is_edited().then(|| self.draft().clone());
+        for (index, draft) in [own, self.rival_edits().cloned()].into_iter().enumerate() {
+            let mut backup = std::mem::take(&mut self.backups[index]);
+            match draft {
+                Some(draft) => {
+                    self.renew_backup(&mut backup, &draft, elapsed);
+                    self.backups[index] = backup;
+                }
+                None => self.remove_backup(backup),
+            }
+        }
+    }
+
+    fn renew_backup(&self, backup: &mut Backup, draft: &Draft, elapsed: Duration) {
+        let text = draft.text.source();
+        if backup.text.as_ref().is_some_and(|known| Arc::ptr_eq(known, text)) {
             return;
         }
-        self.backup.waited = self.backup.waited.saturating_add(elapsed);
-        if self.backup.waited < DELAY {
+        backup.waited = backup.waited.saturating_add(elapsed);
+        if backup.waited < DELAY {
             return;
         }
-        let file = self.backup.file.take().unwrap_or_else(|| {
+        let file = backup.file.take().unwrap_or_else(|| {
             let (folder, start) = self.backup_place();
             let (taken, mut names) =
                 (self.store.list(&folder), (1..).map(|number| format!("{start}{number}.ron")));
             folder.join(names.find(|name| !taken.contains(name)).unwrap_or_default())
         });
         // A folder that cannot be written is no reason to stop building. Saving will say so.
-        self.store.write(&file, &self.document.bytes()).ok();
-        self.backup = Backup { file: Some(file), text: Some(text), waited: Duration::ZERO };
+        self.store.write(&file, &self.document.bytes_of(draft)).ok();
+        *backup = Backup { file: Some(file), text: Some(text.clone()), waited: Duration::ZERO };
     }
 
-    pub(super) fn drop_backup(&mut self) {
-        std::mem::take(&mut self.backup).file.iter().for_each(|file| self.store.remove(file));
+    pub(super) fn drop_backups(&mut self) {
+        std::mem::take(&mut self.backups).into_iter().for_each(|old| self.remove_backup(old));
+    }
+
+    /// One that has been saved over or opened is the scene's own file, and stays.
+    fn remove_backup(&self, backup: Backup) {
+        let locate = |path: &Path| self.catalog.registry().files().locate(path).ok();
+        let is_spare = |file: &PathBuf| locate(file) != self.document.path().and_then(locate);
+        backup.file.filter(is_spare).iter().for_each(|file| self.store.remove(file));
     }
 
     /// Says so if an earlier run of the program has left a copy of this scene.

@@ -6,7 +6,7 @@ use std::{collections::BTreeSet, fmt::Display};
 
 use pbd2d::{Error, Location, Registry, Result, Simulation, World, settings::Physics};
 
-use super::{Clock, Player, Rival, Session, Verdict};
+use super::{Clock, Player, Session, Verdict};
 use crate::{
     draw::Framing,
     editor::{Document, Draft, Path, Tuning},
@@ -51,9 +51,15 @@ impl Session {
         gesture: Option<u64>,
         change: impl FnOnce(&mut Draft, &World) -> Result<T>,
     ) -> Result<T> {
+        self.expect_mended()?;
         let (before, world) = (self.draft().clone(), self.player.simulation().world());
         let outcome = self.document.edit(label, gesture, |draft| change(draft, world))?;
-        self.follow(&before);
+        self.follow(label, &before);
+        // The lines that are edited are those that run, so the text now has all of them.
+        if self.is_schedule_overridden(&before) && !self.is_schedule_overridden(self.draft()) {
+            let text = "The command line's schedule is now in the scene, and will be saved. Undo takes it out";
+            self.notify(Verdict { text: text.to_owned(), is_refused: true });
+        }
         Ok(outcome)
     }
 
@@ -68,28 +74,34 @@ impl Session {
     }
 
     /// Starts again with another text. If that does not load, its error is shown and the run goes on.
+    /// See [`Document::retype`].
     #[cfg(any(test, target_family = "wasm"))]
-    pub fn retype(&mut self, source: &str) {
-        if let Err(error) = self.document.retype(source) {
-            return self.refuse(error);
-        }
+    pub fn retype(&mut self, source: Result<&str>, is_restored: bool) {
         self.refusal = None;
-        self.run_anew();
-        self.reframe();
+        self.typo = source.and_then(|source| self.document.retype(source, is_restored)).err();
+        if self.typo.is_none() {
+            self.run_anew();
+            self.reframe();
+        }
+    }
+
+    /// Fails while the text that the user sees is not the one that would be edited or saved.
+    pub(super) fn expect_mended(&self) -> Result<()> {
+        if self.typo.is_none() { Ok(()) } else { Err(Error::input("mend the text first")) }
     }
 
     /// Undoes an edit, or else redoes one.
     pub fn travel(&mut self, is_undo: bool) {
-        let Some(label) = self.document.next_edit(is_undo) else { return };
-        let (text, before) =
-            (format!("{} {label}", if is_undo { "Undid" } else { "Redid" }), self.draft().clone());
-        let outcome = self.document.travel(is_undo);
-        self.inform(text);
+        let Some(label) = self.document.next_edit(is_undo).map(str::to_owned) else { return };
+        let before = self.draft().clone();
+        let outcome = self.expect_mended().and_then(|()| self.document.travel(is_undo));
+        self.inform(format!("{} {label}", if is_undo { "Undid" } else { "Redid" }));
         self.complain(outcome);
-        self.follow(&before);
+        self.follow(&label, &before);
     }
 
-    pub fn toggle_system(&mut self, system: &'static str) {
+    /// `system` may also be the name of a call.
+    pub fn toggle_system(&mut self, system: &str) {
         let is_on = !self.player.simulation().is_on(system);
         let label = format!("switching {system} {}", if is_on { "on" } else { "off" });
         // The text has nothing to say if it was a later action that switched it.
@@ -98,29 +110,6 @@ impl Session {
         {
             let outcome = self.player.change(|simulation| simulation.switch(system, is_on));
             self.complain(outcome);
-        }
-    }
-
-    /// Puts a second run with the present tuning beside the first, or takes it away.
-    pub fn toggle_rival(&mut self) {
-        if self.rival.take().is_none() {
-            let player = self.build(self.draft());
-            self.rival =
-                self.complain(player).map(|player| Rival { tuning: self.draft().tuning(), player });
-            self.run_anew();
-        }
-    }
-
-    /// Lets the two runs trade their tunings, so that the other one is edited and saved.
-    pub fn swap_rival(&mut self) {
-        let own = self.draft().tuning();
-        let Some(other) =
-            self.rival.as_mut().map(|rival| std::mem::replace(&mut rival.tuning, own))
-        else {
-            return;
-        };
-        if self.try_edit("swapping the sides", |draft, _| draft.retune(&other)).is_none() {
-            self.rival.iter_mut().for_each(|rival| rival.tuning = other.clone());
         }
     }
 
@@ -134,7 +123,24 @@ impl Session {
 
     /// Whether flags make the run differ from the one that the saved scene would give.
     pub fn is_overridden(&self) -> bool {
-        !self.overrides.left_after(&self.opened, self.draft()).is_empty()
+        !self.flags_left(self.draft()).is_empty()
+    }
+
+    /// Those for the first scene, or else for any other.
+    pub(super) fn flags(&self, is_first: bool) -> Overrides {
+        let mut flags = self.overrides.clone();
+        flags.set.retain(|_| is_first);
+        flags
+    }
+
+    fn flags_left(&self, draft: &Draft) -> Overrides {
+        self.flags(self.is_first).left_after(&self.opened, draft)
+    }
+
+    fn is_schedule_overridden(&self, draft: &Draft) -> bool {
+        let flags = self.flags_left(draft);
+        let mut parts = flags.set.iter().filter_map(|own| own.path.split('.').next());
+        flags.schedule.is_some() || parts.any(|it| ["schedule", "systems", "passes"].contains(&it))
     }
 
     /// What is doubtful about the scene as it runs now.
@@ -142,25 +148,16 @@ impl Session {
         self.player.simulation().warnings().iter().map(|it| unplaced(it, it.location())).collect()
     }
 
-    fn build(&self, draft: &Draft) -> Result<Player> {
-        build(
-            &self.document,
-            draft,
-            &self.overrides.left_after(&self.opened, draft),
-            self.catalog.registry(),
-        )
+    pub(super) fn build(&self, draft: &Draft) -> Result<Player> {
+        build(&self.document, draft, &self.flags_left(draft), self.catalog.registry())
     }
 
     /// Starts the runs again from the text. If that does not load, they go on.
     pub(super) fn run_anew(&mut self) {
-        let rival = self.rival.as_ref().map(|rival| {
-            let mut draft = self.draft().clone();
-            draft.retune(&rival.tuning).and_then(|()| self.build(&draft))
-        });
         match self.build(self.draft()) {
             Ok(player) => {
-                let rival = self.complain(rival.transpose()).flatten().zip(self.rival.take());
-                self.rival = rival.map(|(player, old)| Rival { player, ..old });
+                let outcome = self.renew_rival();
+                self.complain(outcome);
                 self.take_up(player);
             }
             Err(error) => self.refuse(error),
@@ -191,10 +188,11 @@ impl Session {
         );
     }
 
-    fn follow(&mut self, before: &Draft) {
+    fn follow(&mut self, label: &str, before: &Draft) {
         if before.text.source() == self.draft().text.source() {
             return;
         }
+        self.finish_swap(label, before);
         let (old, new, warned) = (before.tuning(), self.draft().tuning(), self.warnings());
         let changed = old.changed_settings(&new);
         let is_live = changed.iter().all(|name| LIVE_SETTINGS.contains(name))

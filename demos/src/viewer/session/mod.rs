@@ -4,6 +4,7 @@
 
 mod backup;
 mod editing;
+mod rival;
 mod saving;
 mod scenes;
 #[cfg(test)]
@@ -18,27 +19,26 @@ use super::{clock::Clock, menu::Verdict, player::Player, recording::Recording, w
 use crate::{
     catalog::Catalog,
     draw::{Framing, View},
-    editor::{Document, Draft, Store, Tuning},
+    editor::{Document, Draft, Store},
     overrides::Overrides,
 };
 use backup::Backup;
 pub use editing::cause_of;
+pub use rival::Rival;
 pub use saving::{Answer, Intent, Question};
 pub use scenes::Entry;
 pub use time::SPEEDS;
 
 const NOTICE_TIME: Duration = Duration::from_secs(5);
 
-/// A second run of the same scene, which keeps its tuning while the document's is edited.
-pub struct Rival {
-    pub tuning: Tuning,
-    pub player: Player,
-}
-
 pub struct Session {
     pub catalog: Catalog,
     pub store: Box<dyn Store>,
     overrides: Overrides,
+    /// The scene that the command line names. The paths of `--set` lead into it alone.
+    first: Option<PathBuf>,
+    /// Whether that is the one that was last opened.
+    is_first: bool,
     pub entries: Vec<Entry>,
     /// The entry that is open. A new scene has none until it is saved.
     pub current: Option<usize>,
@@ -61,6 +61,8 @@ pub struct Session {
     pub revision: u64,
     /// Why the scene that was last asked for is not the one that is playing.
     refusal: Option<Error>,
+    /// Why the text that was last typed is not the document's. Until it is mended, nothing is edited or saved.
+    typo: Option<Error>,
     /// With the time for which it has been shown.
     notice: Option<(Verdict, Duration)>,
     pub question: Option<Question>,
@@ -71,7 +73,8 @@ pub struct Session {
     /// The user has quit.
     pub is_over: bool,
     watch: Watch,
-    backup: Backup,
+    /// That of the document, and that of the rival.
+    backups: [Backup; 2],
 }
 
 impl Session {
@@ -106,6 +109,8 @@ impl Session {
         let mut entries: Vec<_> = catalog.listings().iter().map(Entry::listed).collect();
         let mut session = Self {
             paused: scene.is_none(),
+            first: scene.clone(),
+            is_first: true,
             current: scene.map(|scene| Entry::find_or_add(&mut entries, scene).0),
             framing: Framing::foreseen(player.simulation(), &player.scene, registry),
             opened: document.draft().clone(),
@@ -123,13 +128,14 @@ impl Session {
             openings: 0,
             revision: 0,
             refusal,
+            typo: None,
             notice: None,
             question: None,
             objection: None,
             intent: None,
             is_over: false,
             watch: Watch::default(),
-            backup: Backup::default(),
+            backups: Default::default(),
         };
         // From now on, as the window may take a while to open.
         session.watch_files();
@@ -142,6 +148,11 @@ impl Session {
 
     pub fn draft(&self) -> &Draft {
         self.document.draft()
+    }
+
+    /// Whether either run has edits that are not saved.
+    pub fn has_edits(&self) -> bool {
+        self.document.is_edited() || self.rival_edits().is_some()
     }
 
     pub fn world(&self) -> &World {
@@ -209,7 +220,8 @@ impl Session {
     }
 
     pub fn error(&self) -> Option<&Error> {
-        self.refusal.as_ref().or_else(|| self.players().find_map(|player| player.failure.as_ref()))
+        let refusal = self.refusal.as_ref().or(self.typo.as_ref());
+        refusal.or_else(|| self.players().find_map(|player| player.failure.as_ref()))
     }
 
     /// Puts the files that are being written in place.

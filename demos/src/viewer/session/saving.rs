@@ -21,6 +21,8 @@ pub enum Intent {
 pub enum Question {
     /// Save the edits before leaving?
     Unsaved,
+    /// Leave, though the left one of two runs has edits?
+    UnsavedRival,
     /// Take the file's new text, though there are edits?
     ChangedOnDisk,
     /// Write over a file that holds something else?
@@ -32,7 +34,7 @@ pub enum Question {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Answer {
     Yes,
-    /// For `Unsaved`, leave without saving. For `Replace`, save elsewhere.
+    /// For `Unsaved` and `UnsavedRival`, leave without saving. For `Replace`, save elsewhere.
     No,
     Cancel,
     File(PathBuf),
@@ -41,7 +43,7 @@ pub enum Answer {
 impl Session {
     /// Leaves the scene, but asks first if it has edits. If the next one does not load, this one goes on.
     pub fn request(&mut self, intent: Intent) {
-        self.leave(intent, self.document.is_edited());
+        self.leave(intent, self.has_edits());
     }
 
     fn leave(&mut self, intent: Intent, asks: bool) {
@@ -53,10 +55,14 @@ impl Session {
         self.ask(None);
         match next.transpose() {
             Err(error) => self.refuse(error),
-            Ok(_) if asks => (self.intent, self.question) = (Some(intent), Some(Question::Unsaved)),
+            Ok(_) if asks => {
+                let question =
+                    self.rival_edits().map_or(Question::Unsaved, |_| Question::UnsavedRival);
+                (self.intent, self.question) = (Some(intent), Some(question));
+            }
             Ok(Some(next)) => self.open(next),
             Ok(None) => {
-                self.drop_backup();
+                self.drop_backups();
                 self.is_over = true;
             }
         }
@@ -70,9 +76,9 @@ impl Session {
 
     /// Saves to the scene's own file. It asks for a name if there is none, or if it is to be saved `elsewhere`.
     pub fn save(&mut self, elsewhere: bool) {
-        let has_text = self.document.expect_text();
+        let is_possible = self.document.expect_text().and(self.expect_mended());
         match self.document.path().filter(|_| !elsewhere).map(Path::to_owned) {
-            _ if self.complain(has_text).is_none() => {}
+            _ if self.complain(is_possible).is_none() => self.ask(None),
             Some(path) => self.save_to(path, false),
             None => self.ask(Some(Question::WhereToSave)),
         }
@@ -90,7 +96,10 @@ impl Session {
     pub fn answer(&mut self, answer: Answer) {
         match (self.question.clone(), answer) {
             (Some(Question::Unsaved), Answer::Yes) => self.save(false),
-            (Some(Question::Unsaved), Answer::No) => self.go_on(),
+            (Some(Question::UnsavedRival), Answer::No) if self.document.is_edited() => {
+                self.ask(Some(Question::Unsaved));
+            }
+            (Some(Question::Unsaved | Question::UnsavedRival), Answer::No) => self.go_on(),
             (Some(Question::ChangedOnDisk), Answer::Yes) => {
                 self.ask(None);
                 self.reread(true);
@@ -121,14 +130,16 @@ impl Session {
     }
 
     fn save_to(&mut self, path: PathBuf, replaces: bool) {
-        match self.document.save(&path, replaces, &*self.store) {
+        match self.expect_mended().and_then(|()| self.document.save(&path, replaces, &*self.store))
+        {
             Ok(Saved::WouldReplace) => self.ask(Some(Question::Replace(path))),
             Ok(Saved::Done) => {
                 let flags =
                     if self.is_overridden() { ", without what the command line sets" } else { "" };
                 self.inform(format!("Saved {}{flags}", path.display()));
                 self.current = Some(self.list(path));
-                self.drop_backup();
+                self.rival.iter_mut().for_each(|rival| rival.note_saved(self.document.saved()));
+                self.drop_backups();
                 // This change of the file is no news.
                 (self.watch, self.refusal) = (Watch::default(), None);
                 self.watch_files();

@@ -89,15 +89,17 @@ impl Session {
         let registry = self.catalog.registry();
         let document =
             scene.map_or_else(|| Document::new(registry), |scene| read(scene, &self.catalog))?;
-        let player = build(&document, document.draft(), &self.overrides, registry)?;
+        let flags = self.flags(scene == self.first.as_deref());
+        let player = build(&document, document.draft(), &flags, registry)?;
         Ok((entry, document, player))
     }
 
     pub(super) fn open(&mut self, (entry, document, player): (Option<usize>, Document, Player)) {
-        self.drop_backup();
         self.chosen_view = self.chosen_view.filter(|_| entry == self.current);
         (self.opened, self.rival, self.refusal) = (document.draft().clone(), None, None);
-        (self.document, self.current) = (document, entry);
+        (self.document, self.current, self.typo) = (document, entry, None);
+        self.is_first = entry.map(|entry| &self.entries[entry].scene) == self.first.as_ref();
+        self.drop_backups();
         self.paused |= entry.is_none();
         self.openings += 1;
         self.take_up(player);

@@ -22,10 +22,12 @@ pub enum Request {
         scene: Option<PathBuf>,
         is_blank: bool,
     },
-    /// Replaces the text, unless another scene has been opened since.
+    /// Replaces the text, unless another scene has been opened since. The page sends an error for one that it has
+    /// refused itself. One that `is_restored` is the first that the user sees, and so cannot be undone.
     Type {
         opening: u64,
-        text: String,
+        text: Result<String, String>,
+        is_restored: bool,
     },
     List,
     /// Steps a scene without a window, by default to its end. It draws the last frame, given a size.

@@ -126,10 +126,13 @@ impl Frames {
     /// Hands over what the user has typed since the frame before.
     pub fn deliver(&mut self, session: &mut Session) {
         while let Some(request) = receive() {
-            if let Request::Type { opening, text } = request
+            if let Request::Type { opening, text, is_restored } = request
                 && opening == session.openings
             {
-                session.retype(&text);
+                session.retype(
+                    text.as_deref().map_err(|cause| Error::input(cause.clone())),
+                    is_restored,
+                );
                 // The page waits for the verdict, even if it is the same as the last.
                 self.told = None;
             }

@@ -50,7 +50,7 @@ impl Editor {
             list.members(ui, self, &[]);
             self.drop(ui, &list.gaps)
         });
-        list.switched.into_iter().for_each(|system| session.toggle_system(system));
+        list.switched.into_iter().for_each(|name| session.toggle_system(&name));
         scrolling.inner
     }
 
@@ -90,7 +90,7 @@ struct List<'a> {
     /// The one that has just been stepped.
     call: Option<&'a Call>,
     gaps: Vec<Gap>,
-    switched: Option<&'static str>,
+    switched: Option<String>,
 }
 
 impl List<'_> {
@@ -166,7 +166,7 @@ impl List<'_> {
                     ui.painter().rect_filled(bar, 3, style::series(6).gamma_multiply(0.3));
                     style::annotate(ui, rect, &format!("{time:.3} ms"));
                 }
-                let is_on = self.session.player.simulation().is_on(name);
+                let is_on = line.is_on(self.session.player.simulation());
                 style::switch(ui, rect, left, is_on);
                 let color = tone(if is_on && editor.busy.contains(name) { 0.92 } else { 0.5 });
                 style::write(ui, rect, left + 32.0, &title, NORMAL, color);
@@ -182,7 +182,7 @@ impl List<'_> {
             _ if !row.clicked() => {}
             LineKind::System(name, _) if is_on_knob(28.0) => {
                 editor.busy.insert(name);
-                self.switched = Some(name);
+                self.switched = line.switch(self.session.player.simulation()).map(str::to_owned);
             }
             LineKind::Section if is_on_knob(18.0) => {
                 if !editor.folded.remove(&line.title) {

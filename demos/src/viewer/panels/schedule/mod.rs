@@ -149,7 +149,7 @@ impl Editor {
                 .on_hover_text("Write the schedule alone, for --schedule")
                 .clicked()
             {
-                session.announce_file(export(session));
+                session.announce_file(export(outline, session));
             }
         });
         wish
@@ -159,7 +159,7 @@ impl Editor {
     fn is_listed(&self, outline: &Outline, line: &Line, session: &Session) -> bool {
         let is_wanted = |line: &Line| match line.kind {
             LineKind::System(name, _) => {
-                self.busy.contains(name) || !session.player.simulation().is_on(name)
+                self.busy.contains(name) || !line.is_on(session.player.simulation())
             }
             kind => kind != LineKind::Section || line.members == 0,
         };
@@ -218,13 +218,7 @@ impl Editor {
 }
 
 /// Writes the schedule as it runs, so without the systems that are switched off.
-fn export(session: &Session) -> Result<String> {
-    let simulation = session.player.simulation();
-    let mut schedule = simulation.schedule().clone();
-    for name in simulation.schedule().names().filter(|name| !simulation.is_on(name)) {
-        if schedule.contains(name) {
-            schedule.remove(name)?;
-        }
-    }
+fn export(outline: &Outline, session: &Session) -> Result<String> {
+    let schedule = outline.running(session.player.simulation())?;
     recording::save("ron", format!("{schedule}\n").as_bytes())
 }

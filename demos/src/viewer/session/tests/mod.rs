@@ -1,5 +1,7 @@
 //! The session and the workshop, without a window.
 
+mod keeping;
+
 use std::{fs, time::Duration};
 
 use pbd2d::{Stride, glam::DVec2, prelude::*, state_hash};
@@ -396,11 +398,11 @@ fn strokes_draw_select_move_turn_copy_and_delete() {
 fn a_typed_text_starts_the_scene_again_and_a_broken_one_names_its_line() {
     let mut bench = Bench::new();
     bench.step(3);
-    bench.session.retype(&SCENE.replace("Ground()", "Gruond()"));
+    bench.session.retype(Ok(&SCENE.replace("Ground()", "Gruond()")), false);
     assert_eq!(bench.session.error().unwrap().location().unwrap().line, 5);
     assert_eq!((bench.session.world().frame(), bench.session.document().is_edited()), (3, false));
 
-    bench.session.retype(&SCENE.replace("\"box\"", "\"crate\""));
+    bench.session.retype(Ok(&SCENE.replace("\"box\"", "\"crate\"")), false);
     assert!(bench.session.error().is_none() && bench.session.world().find("crate").is_ok());
     assert_eq!((bench.session.world().frame(), bench.session.document().is_edited()), (0, true));
 
