@@ -12,6 +12,8 @@ use quantette::{
 };
 
 pub type Rgb = [u8; 3];
+/// The same in a map, where comparing arrays would cost a call each time.
+type Key = (u8, u8, u8);
 
 /// The index of "as in the picture before".
 pub const UNCHANGED: u8 = 0;
@@ -23,17 +25,18 @@ const ENTRIES: usize = 256;
 /// A palette for the pixels that have `changed`, and the index of every pixel.
 pub fn index(pixels: &[Rgb], changed: &[bool]) -> (Vec<Rgb>, Vec<u8>) {
     let new = || pixels.iter().zip(changed).map(|(color, changed)| changed.then_some(color));
-    let mut counts = BTreeMap::<Rgb, u32>::new();
-    new().flatten().for_each(|color| *counts.entry(*color).or_default() += 1);
+    let mut counts = BTreeMap::<Key, u32>::new();
+    new().flatten().for_each(|color| *counts.entry(Key::from(*color)).or_default() += 1);
     let long_runs = pixels.chunk_by(|a, b| a == b).filter(|run| run.len() >= FLAT_RUN);
-    let mut flat =
-        Vec::from_iter(long_runs.filter_map(|run| Some((Reverse(*counts.get(&run[0])?), run[0]))));
+    let mut flat = Vec::from_iter(
+        long_runs.filter_map(|run| Some((Reverse(*counts.get(&run[0].into())?), run[0]))),
+    );
     flat.sort_unstable();
     flat.dedup();
     let mut palette = vec![[0; 3]];
     palette.extend(flat.iter().take(MOST_FLAT).map(|(_, color)| color));
 
-    let blends = counts.iter().filter(|(color, _)| !palette[1..].contains(color));
+    let blends = counts.iter().filter(|(color, _)| !palette[1..].contains(&Rgb::from(**color)));
     let (colors, weights) = blends.map(|(color, count)| (Srgb::<u8>::from(*color), *count)).unzip();
     let blends = PaletteCounts::new(colors, weights).ok();
     if let Some(quantiser) =
@@ -54,7 +57,9 @@ pub fn index(pixels: &[Rgb], changed: &[bool]) -> (Vec<Rgb>, Vec<u8>) {
             .min()
             .map_or(UNCHANGED, |(_, index)| index)
     };
-    let indices = BTreeMap::from_iter(counts.into_keys().map(|color| (color, nearest(color))));
-    let indices = new().map(|color| color.map_or(UNCHANGED, |color| indices[color])).collect();
+    let indices =
+        BTreeMap::from_iter(counts.into_keys().map(|color| (color, nearest(color.into()))));
+    let indices =
+        new().map(|color| color.map_or(UNCHANGED, |color| indices[&Key::from(*color)])).collect();
     (palette, indices)
 }

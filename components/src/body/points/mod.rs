@@ -324,16 +324,18 @@ impl Watched for Points {
 
     fn magnitude_of(&self, chunk: usize) -> f64 {
         // Several running sums keep the additions from waiting for each other.
-        let mut sums = [DVec2::ZERO; 4];
+        let [mut a, mut b, mut c, mut d] = [DVec2::ZERO; 4];
         for values in [&self.positions, &self.velocities, &self.pushes] {
-            let values = values.chunks(PARTITION_POINTS).nth(chunk).unwrap_or_default();
+            let values = values.get(chunk * PARTITION_POINTS..).unwrap_or_default();
+            let values = &values[..values.len().min(PARTITION_POINTS)];
             let (groups, rest) = values.as_chunks::<4>();
             for group in groups {
-                sums = std::array::from_fn(|lane| sums[lane] + group[lane].abs());
+                (a, b) = (a + group[0].abs(), b + group[1].abs());
+                (c, d) = (c + group[2].abs(), d + group[3].abs());
             }
-            rest.iter().for_each(|value| sums[0] += value.abs());
+            rest.iter().for_each(|value| a += value.abs());
         }
-        sums.into_iter().sum::<DVec2>().element_sum()
+        (a + b + c + d).element_sum()
     }
 }
 
