@@ -56,7 +56,7 @@ impl Staged<2> for Rootless {
         let (now, rest) = (offset.dot(offset), rest * rest);
         let (now_squared, rest_squared) = (now * now, rest * rest);
         let divisor = (now_squared + now * (rest + rest)) * 1.25 + rest_squared * 0.25;
-        multiplier.step(now_squared - rest_squared, w[0] + w[1], divisor)
+        multiplier.rigid_step(now_squared - rest_squared, w[0] + w[1], divisor)
     }
 
     #[inline(always)]

@@ -81,6 +81,13 @@ impl<'a, S: Simd> Multiplier<'a, S> {
         change
     }
 
+    /// As [`Multiplier::step`], for constraints without a compliance whose λ is not kept.
+    #[inline(always)]
+    pub fn rigid_step(self, error: Lanes<S>, weight: Lanes<S>, scale: Lanes<S>) -> Lanes<S> {
+        let (zero, denominator) = (Lanes::splat(error.simd, 0.0), weight * scale);
+        denominator.simd_gt(zero).select(-self.stiffness * error / denominator, zero)
+    }
+
     /// Δλ, cut down so that it changes C by no more than `most`.
     #[inline(always)]
     pub fn limited_step(self, error: Lanes<S>, weight: Lanes<S>, most: f64) -> Lanes<S> {
