@@ -6,7 +6,7 @@ use pbd2d::{World, components::Label, glam::Vec2};
 use super::{Studio, theme::TYPEFACE};
 
 /// The width of that stroke, as a share of the line's height.
-const STROKE: f32 = 0.05;
+const STROKE: f32 = 0.062;
 /// The straight pieces of a curve.
 const PIECES: u8 = 4;
 

@@ -24,17 +24,24 @@ pub fn paint_fluids(studio: &mut Studio<'_>, world: &World) {
         return;
     };
     fill(studio, &whole, first.fill);
-    if fluids.len() > 1 {
-        let own = |(id, coat): (&Id, &Coat)| Some((world.fluid_mesh(&[*id], ago).ok()?, coat.fill));
-        let parts = Vec::from_iter(fluids.iter().zip(&coats).filter_map(own));
-        // Each is laid down twice, so that it is pure where it is alone, and half of the colour where two are stirred together.
-        parts.iter().skip(1).for_each(|(mesh, color)| fill(studio, mesh, *color));
-        parts.iter().rev().skip(1).for_each(|(mesh, color)| fill(studio, mesh, fade(*color, 0.5)));
-    }
+    let own = |(id, coat)| Some((world.fluid_mesh(&[id], ago).ok()?, coat));
+    let several = fluids.iter().copied().zip(&coats).filter(|_| fluids.len() > 1);
+    let parts: Vec<(FluidMesh, &Coat)> = several.filter_map(own).collect();
+    // Each is laid down twice, so that it is pure where it is alone, and half of the colour where two are stirred together.
+    parts.iter().skip(1).for_each(|(mesh, coat)| fill(studio, mesh, coat.fill));
+    parts.iter().rev().skip(1).for_each(|(mesh, coat)| fill(studio, mesh, fade(coat.fill, 0.5)));
+
     for outline in &whole.outlines {
-        let places = outline.iter().map(|vertex| whole.vertices[*vertex as usize].as_dvec2());
-        let pixels = Vec::from_iter(places.map(|place| studio.view.pixel(place)));
-        studio.canvas.stroke(&pixels, 0.6 * studio.view.pen(), mix(first.fill, first.outline, 0.7));
+        let places = || outline.iter().map(|vertex| whole.vertices[*vertex as usize]);
+        let start = places().next().unwrap_or_default();
+        let gap = |mesh: &FluidMesh| {
+            let rim = mesh.outlines.iter().flatten().map(|vertex| mesh.vertices[*vertex as usize]);
+            rim.map(|place| place.distance_squared(start)).fold(f32::MAX, f32::min)
+        };
+        let gaps = parts.iter().map(|(mesh, coat)| (gap(mesh), *coat));
+        let coat = gaps.min_by(|a, b| a.0.total_cmp(&b.0)).map_or(first, |nearest| nearest.1);
+        let pixels = Vec::from_iter(places().map(|place| studio.view.pixel(place.as_dvec2())));
+        studio.canvas.stroke(&pixels, 0.6 * studio.view.pen(), mix(coat.fill, coat.outline, 0.7));
     }
 }
 

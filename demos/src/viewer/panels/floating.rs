@@ -59,7 +59,7 @@ pub fn messages(context: &Context, stage: Rect, session: &Session, workshop: &Wo
     };
     if let Some(error) = session.error() {
         let advice = match IS_IN_BROWSER {
-            true => "Mend the text, restart, or pick another scene.",
+            true => "Mend the text, or pick another scene.",
             false => "Mend the file and save it, press R to start again, or pick another scene.",
         };
         card("error", Align2::LEFT_TOP, ALARM, format!("{}\n{advice}", tame(error)));
