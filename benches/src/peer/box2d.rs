@@ -64,8 +64,8 @@ impl Box2d {
 
     fn at_corners(&self, read: unsafe extern "C" fn(b2BodyId, b2Vec2) -> b2Vec2) -> Vec<DVec2> {
         let signs = [DVec2::NEG_ONE, DVec2::new(1.0, -1.0), DVec2::new(-1.0, 1.0), DVec2::ONE];
-        // SAFETY: The bodies live.
         let each = self.boxes.iter().flat_map(|(body, half)| {
+            // SAFETY: The bodies live.
             signs.map(|sign| unsafe { read(*body, to_box2d(sign * *half)) })
         });
         each.map(|own| DVec2::new(own.x.into(), own.y.into())).collect()
