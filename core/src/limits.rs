@@ -31,7 +31,7 @@ pub const THREADS: usize = 1024;
 /// Size of any number in a scene or a schedule.
 pub const MAGNITUDE: f64 = 1e15;
 
-/// Pairs of colliders whose boxes meet, among so many `colliders`. A pair takes about a kilobyte.
+/// Pairs of colliders whose boxes meet, among so many `colliders`. A pair takes a few kilobytes.
 pub const fn pairs(colliders: usize) -> usize {
     2_000_000 + 8 * colliders
 }

@@ -42,3 +42,16 @@ fn a_crowd_that_gathers_fails_each_step_until_it_is_thinned() {
         );
     }
 }
+
+#[test]
+fn bodies_that_are_made_inside_each_other_take_a_few_kilobytes_a_pair() {
+    let text = boxes(250, 0.0, "EdgeLength(), Collider()").replace("(2, 2)", "(5, 5)");
+    let taken = allocation_counter::measure(|| {
+        let mut simulation = try_start(&text).unwrap();
+        simulation.set_threads(1).unwrap();
+        run(&mut simulation, 1);
+    });
+    // A thousand of them then fit into 3 GB.
+    let each = taken.bytes_max / (250 * 249 / 2);
+    assert!(each < 5000, "{each} bytes");
+}

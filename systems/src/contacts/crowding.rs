@@ -2,7 +2,7 @@
 
 use parry2d::partitioning::{Bvh, BvhBuildStrategy};
 use pbd2d_components::body::Points;
-use pbd2d_components::contacts::Surface;
+use pbd2d_components::contacts::{Contacts, Surface};
 use pbd2d_components::geometry::{enclose, extent};
 use pbd2d_core::{Error, Id, Result, World, limits};
 
@@ -13,6 +13,13 @@ pub fn crowded(world: &World, near: Id) -> Error {
         limits::pairs(0),
         world.name(near).unwrap_or_default()
     ))
+}
+
+/// Whether there are as many pairs as only bodies that are made inside each other come to. With contacts they would take gigabytes.
+pub(super) fn is_crowded(contacts: &Contacts) -> bool {
+    const CROWD: usize = 20_000;
+    const NEIGHBOURS: usize = 16;
+    contacts.pairs.len() > CROWD + NEIGHBOURS * contacts.places.len()
 }
 
 /// Counts the pairs of bodies as they stand.

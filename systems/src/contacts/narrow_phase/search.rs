@@ -17,7 +17,7 @@ use crate::contacts::cells::{AHEAD, Collider, PairCell, Rooms, Scope, fetch, for
 use crate::contacts::contact::mix;
 use crate::contacts::pending::Kinds;
 use crate::contacts::travel::{Motion, Travel};
-use crate::contacts::{Margins, lasting, rules};
+use crate::contacts::{Margins, crowding, lasting, rules};
 use crate::maths::simd;
 
 #[derive(Default)]
@@ -47,7 +47,8 @@ pub fn find_pairs(world: &mut World, step: &Step, kinds: Kinds, search: Search<'
     };
     world.with_resource(|world, contacts: &mut Contacts| {
         let has_rules = rules::veto_pairs(world, contacts, kinds, &margins);
-        let finder = Finder { kinds, search, margins, level, has_rules };
+        let is_crowded = crowding::is_crowded(contacts);
+        let finder = Finder { kinds, search, margins, level, has_rules, is_crowded };
         world.with_resource(|world, rooms: &mut Rooms<Room>| {
             for_each_cell(world, contacts, rooms, step, scope, kinds, |cell| finder.run(cell));
         });
@@ -61,6 +62,7 @@ struct Finder<'a> {
     margins: Margins,
     level: Level,
     has_rules: bool,
+    is_crowded: bool,
 }
 
 impl Finder<'_> {
@@ -198,6 +200,11 @@ impl Finder<'_> {
         stale: [bool; 2],
         buffers: &mut Buffers,
     ) {
+        // Such a pair is moved apart as a whole, and its contacts would only take memory.
+        if self.is_crowded && pair.overlap.is_some() && !pair.cache.has_obstacle {
+            lasting::clear(&mut pair.manifold);
+            return pair.manifold.contacts.shrink_to_fit();
+        }
         for is_bare in [false, true].into_iter().filter(|is_bare| stale[usize::from(*is_bare)]) {
             if pair.cache.has_candidates[usize::from(is_bare)]
                 || pair.manifold.contacts.iter().any(|held| held.is_bare == is_bare)
