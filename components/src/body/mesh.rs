@@ -43,16 +43,19 @@ pub(crate) struct Drawing {
 
 impl RestMesh {
     /// The points at rest, in metres, scaled but neither turned nor moved.
+    #[inline]
     pub fn positions(&self) -> &[DVec2] {
         &self.0.elements.points
     }
 
     /// Every edge: those that were given, then those that the triangles imply.
+    #[inline]
     pub fn edges(&self) -> &[[u32; 2]] {
         &self.0.elements.edges
     }
 
     /// The triangles, counter-clockwise at rest.
+    #[inline]
     pub fn triangles(&self) -> &[[u32; 3]] {
         &self.0.elements.triangles
     }

@@ -26,7 +26,8 @@ pub struct Batch<const N: usize, R> {
     pub rest: [R; LANES],
     /// Batches of one colour share no point either.
     pub colour: u32,
-    /// Whether each corner is two points further from lane to lane, and a point follows the last of them.
+    /// Whether each corner is two points further from lane to lane, and a point follows the last of them. It is only set
+    /// in a partition where that holds of most batches.
     pub is_strip: bool,
 }
 
@@ -102,7 +103,13 @@ impl<const N: usize, R: Copy> Batches<N, R> {
                 let rest = array::from_fn(|lane| rest[index(lane)]);
                 batches.push(Batch { points, rest, colour: lanes[0].0, is_strip });
             }
-            partition_lengths.push(batches.len() - before);
+            let own = &mut batches[before..];
+            if group == partition_count
+                || 2 * own.iter().filter(|batch| batch.is_strip).count() < own.len()
+            {
+                own.iter_mut().for_each(|batch| batch.is_strip = false);
+            }
+            partition_lengths.push(own.len());
         }
         partition_lengths.pop();
         let mut seen = vec![false; count];

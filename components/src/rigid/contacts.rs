@@ -33,7 +33,9 @@ pub struct Grip {
 }
 
 /// A convex part of a rigid body, and a part of another body, of an obstacle or of a ground that it is near.
+// What every frame writes comes last, and so takes few lines of the cache.
 #[derive(Clone, Debug, Serialize, Deserialize)]
+#[repr(C)]
 pub struct RigidPair {
     /// The first is rigid.
     pub bodies: [Id; 2],
@@ -45,12 +47,17 @@ pub struct RigidPair {
     pub is_sensor: bool,
     /// Whether the two have overlapped in this frame, if so.
     pub has_sensed: bool,
+    /// Pairs are solved by colour, and keep theirs while they touch.
+    #[serde(default)]
+    pub color: Option<u8>,
     /// How far apart they were at their marks, at least. It is −∞ if they must be looked at.
     pub gap: f64,
     /// The poses that the two had when they were last looked at.
     pub marks: [Pose; 2],
     /// For how many more seconds their overlap counts as put there, and is removed without giving them speed.
     pub lifting: f64,
+    /// What the two are like together.
+    pub grip: Grip,
     /// The unit direction in which the first is pushed.
     pub normal: DVec2,
     /// In order along the normal turned a quarter counter-clockwise.
@@ -59,8 +66,9 @@ pub struct RigidPair {
     pub drags: [f64; 2],
     /// What friction has given in this frame, in N·s.
     pub friction_impulse: f64,
-    /// What the two are like together.
-    pub grip: Grip,
+    /// Where the first has come to from its mark, by the end of the frame.
+    #[serde(default)]
+    pub origin: DVec2,
 }
 
 impl RigidPair {
@@ -73,6 +81,8 @@ impl RigidPair {
             count: 0,
             is_sensor: false,
             has_sensed: false,
+            color: None,
+            origin: DVec2::ZERO,
             gap: f64::NEG_INFINITY,
             marks: [Pose::IDENTITY; 2],
             lifting: 0.0,
@@ -88,6 +98,12 @@ impl RigidPair {
     #[inline]
     pub fn touching(&self) -> &[RigidPoint] {
         &self.points[..self.count.into()]
+    }
+
+    /// Where one of its points is, having moved along with the first body. In metres.
+    #[inline]
+    pub fn place_of(&self, point: &RigidPoint) -> DVec2 {
+        point.place + (self.origin - self.marks[0].at)
     }
 
     /// Whether it has pushed or pulled in this frame.
@@ -118,7 +134,7 @@ pub struct RigidContacts {
     /// The padded box of each part of a rigid collider or an obstacle, by id and part. They depend on when they were
     /// fitted, and decide when a pair is first looked at.
     pub boxes: Vec<(Id, u32, [Vec2; 2])>,
-    /// The parts whose boxes meet, or reach a ground, in the order in which they came to.
+    /// The parts whose boxes meet, or reach a ground.
     pub pairs: Vec<RigidPair>,
     /// The parts that touch a soft body, by that body and then by theirs.
     pub soft: Vec<RigidPair>,
@@ -132,6 +148,9 @@ pub struct RigidContacts {
     /// not be again.
     #[serde(default)]
     pub searched_for: u64,
+    /// For each assembly or lone body, by id, the block of neighbours that it is solved with.
+    #[serde(default)]
+    pub blocks: Vec<u32>,
 }
 
 impl State for RigidContacts {
@@ -156,7 +175,7 @@ impl State for RigidContacts {
 /// The parts of a removed or reshaped thing are gone, and what lay on them may have to fall.
 pub(super) fn forget(world: &mut World, id: Id) {
     let Some(mut contacts) = world.resource_mut::<RigidContacts>() else { return };
-    let RigidContacts { boxes, pairs, soft, left, borne, searched_for } = &mut *contacts;
+    let RigidContacts { boxes, pairs, soft, left, borne, searched_for, .. } = &mut *contacts;
     *searched_for = 0;
     left.retain(|((body, _), _)| *body != id);
     borne.retain(|(body, _)| *body != id);

@@ -49,11 +49,11 @@ impl BodySystem for ShapeMatching {
             if Transposed::pays(bundle)
                 && shape.beta == 0.0
                 && shape.compliance == 0.0
-                && *self == Self::default()
+                && self.method == Method::GaussSeidel
             {
                 Transposed::with_room(
                     points.positions().len(),
-                    |room| dispatch!(level, simd => pull_bundle(simd, room, bundle)),
+                    |room| dispatch!(level, simd => pull_bundle(simd, room, bundle, self.relaxation)),
                 );
             } else {
                 bundle.iter_mut().for_each(|(points, shape)| {
@@ -195,6 +195,7 @@ fn pull_bundle<S: Simd>(
     simd: S,
     mut positions: Transposed<'_>,
     bundle: &mut [Member<'_, ShapeGroups>],
+    relaxation: f64,
 ) {
     positions.load(simd, bundle);
     let (points, shape) = &bundle[0];
@@ -220,7 +221,10 @@ fn pull_bundle<S: Simd>(
             if points.inverse_masses()[point as usize] > 0.0 {
                 let position = positions.get(simd, point);
                 let turned = heading * offset.x + heading.perp() * offset.y;
-                positions.set(point, position + (center - position + turned) * shape.stiffness);
+                positions.set(
+                    point,
+                    position + (center - position + turned) * (shape.stiffness * relaxation),
+                );
             }
         }
     }

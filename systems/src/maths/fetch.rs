@@ -10,10 +10,16 @@ const CACHE_LINE: usize = 64;
 /// Fetches the item at `index`, if there is one.
 #[inline(always)]
 pub fn fetch<T>(items: &[T], index: usize) {
+    fetch_part(items, index, 0);
+}
+
+/// The same, from the byte `from` of the item on.
+#[inline(always)]
+pub fn fetch_part<T>(items: &[T], index: usize, from: usize) {
     // Only an array of bytes can be asked for each line of an item, so the lines are counted from one of those.
     let bytes: &[u8] = &[];
     let first = items.as_ptr().wrapping_add(index).addr().wrapping_sub(bytes.as_ptr().addr());
-    for offset in (0..size_of::<T>()).step_by(CACHE_LINE).chain([size_of::<T>() - 1]) {
+    for offset in (from..size_of::<T>()).step_by(CACHE_LINE).chain([size_of::<T>() - 1]) {
         prefetch_index(bytes, first.wrapping_add(offset));
     }
 }

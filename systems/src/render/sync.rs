@@ -1,13 +1,17 @@
 //! Keeps render meshes up to date. Reads `Points` and writes `RenderMesh`, at the end of the frame.
 
 use fearless_simd::Level;
-use glam::Vec2;
+use glam::{DVec2, Vec2};
 use pbd2d_components::body::{PARTITION_POINTS, Points};
 use pbd2d_components::render::{RenderMesh, Solid, vertex_buffers};
 use pbd2d_core::{Bodies, BodySystem, Role, Step, Without, params};
 
 use crate::maths::chunks::for_each_chunk;
+use crate::maths::fetch::{fetch_start, for_each_fetched};
 use crate::maths::simd::{self, dispatch};
+
+/// Fewer points are copied sooner than wide instructions are called on.
+const FEW: usize = 16;
 
 macro_rules! sync_systems {
     ($(#[doc = $doc:literal] $name:ident for $filter:ty;)*) => {$(
@@ -23,7 +27,8 @@ macro_rules! sync_systems {
 
             fn run(&self, bodies: Bodies<'_, Self::Parts>, step: &Step) {
                 let level = simd::level(&bodies);
-                bodies.for_each(|(points, render, _)| sync(level, points, render, step));
+                let bodies = bodies.map(|(points, render, _)| (points.positions(), vertex_buffers(render)));
+                for_each_fetched(bodies, fetch, |(positions, buffers)| sync(level, positions, buffers, step));
             }
         }
     )*};
@@ -36,11 +41,24 @@ sync_systems! {
     EdgeMeshSync for Without<Solid>;
 }
 
+type Buffers<'a> = [&'a mut Vec<Vec2>; 2];
+
+#[inline(always)]
+fn fetch((positions, [_, earlier]): &(&[DVec2], Buffers<'_>)) {
+    fetch_start(positions);
+    fetch_start(earlier);
+}
+
 #[inline]
-fn sync(level: Level, points: &Points, render: &mut RenderMesh, step: &Step) {
-    let (positions, [vertices, earlier]) = (points.positions(), vertex_buffers(render));
+fn sync(level: Level, positions: &[DVec2], [vertices, earlier]: Buffers<'_>, step: &Step) {
     std::mem::swap(vertices, earlier);
     vertices.resize(positions.len(), Vec2::ZERO);
+    if positions.len() < FEW {
+        return vertices
+            .iter_mut()
+            .zip(positions)
+            .for_each(|(vertex, place)| *vertex = place.as_vec2());
+    }
     for_each_chunk([vertices], PARTITION_POINTS, step, |first, [vertices]| {
         let pairs = vertices.iter_mut().zip(&positions[first..]);
         dispatch!(level, _ => pairs.for_each(|(vertex, place)| *vertex = place.as_vec2()));

@@ -1,12 +1,10 @@
 //! Rigid bodies as nodes for the length of a frame.
 
-use std::ops::Range;
-
 use glam::DVec2;
 use hecs::{Query, Satisfies};
 use pbd2d_components::body::{Dynamics, Points, RestMesh, RigidBody, mark_predicted};
 use pbd2d_components::contacts::Surface;
-use pbd2d_components::geometry::{Fit, Pose, extent};
+use pbd2d_components::geometry::{Fit, Pose};
 use pbd2d_components::settings::Physics;
 use pbd2d_core::{Asleep, Id, World};
 
@@ -36,30 +34,37 @@ pub struct Bodies {
     /// The members of assemblies.
     pub assembled: Vec<u32>,
     pinned: Vec<Pinned>,
-    /// The groups in the order of their blocks, each with its place along the wider axis.
-    order: Vec<(f64, u32)>,
-    /// That of each member, and the block of each group.
-    centers: Vec<DVec2>,
-    blocks: Vec<u32>,
-    /// For each block, its next free node.
-    free: Vec<u32>,
-    /// The skin for which the leaves were measured, if that still holds.
-    measured_for: Option<f64>,
+    /// The groups that are assemblies, or have locks.
+    compound: Vec<u32>,
 }
 
-/// Orders the groups so far that each run of `size` has those that it would have if they were sorted.
-fn deal(groups: &mut [(f64, u32)], size: usize) {
-    let half = groups.len().div_ceil(size) / 2 * size;
-    if half > 0 {
-        groups.select_nth_unstable_by(half, |a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
-        let (low, high) = groups.split_at_mut(half);
-        deal(low, size);
-        deal(high, size);
+fn invert(value: f64) -> f64 {
+    if value.is_normal() { 1.0 / value } else { 0.0 }
+}
+
+impl Member {
+    /// The node of a lone body without locks.
+    #[inline(always)]
+    fn plain_node(&mut self) -> Node {
+        let Body { mass, inertia, kept, gain, pose, rest_center, is_asleep, is_delegated, .. } =
+            self.body;
+        self.local = Pose { at: -rest_center, ..Pose::IDENTITY };
+        Node {
+            pose: Pose { at: self.body.center(), ..pose },
+            inverse_mass: 1.0 / mass,
+            inverse_inertia: invert(inertia),
+            kept,
+            gain: (gain.linear, gain.angular),
+            is_plain: true,
+            is_awake: !is_asleep,
+            is_delegated,
+            ..Node::FIXED
+        }
     }
 }
 
 impl Bodies {
-    /// Reads every rigid body as it stands. Lists the sleepers that have been pushed in `driven`, and returns whether
+    /// Reads every rigid body into its node. Lists the sleepers that have been pushed in `driven`, and returns whether
     /// any collider has changed.
     pub fn read(&mut self, world: &mut World, h: f64, driven: &mut Vec<Id>) -> bool {
         let (physics, mut is_changed) = (Physics::of(world), false);
@@ -74,7 +79,7 @@ impl Bodies {
             Satisfies<&'a Asleep>,
         );
         self.watched.clear();
-        self.centers.resize(self.members.list.len(), DVec2::ZERO);
+        self.live.clear();
         let fetch_points = |(_, _, points, ..): &<Parts as Query>::Item<'_>| {
             fetch_start(points.positions());
             fetch_start(points.velocities());
@@ -83,14 +88,10 @@ impl Bodies {
         for_each_fetched(bodies, fetch_points, |parts| {
             let (seat, rigid, points, mesh, dynamics, surface, is_asleep) = parts;
             fetch(&self.members.list, seat.0 as usize + AHEAD);
-            let Some(Member { id, body, collider, .. }) =
-                self.members.list.get_mut(seat.0 as usize)
-            else {
-                return;
-            };
+            let Some(member) = self.members.list.get_mut(seat.0 as usize) else { return };
+            let Member { id, body, collider, .. } = member;
             driven.extend((is_asleep && points.is_driven()).then_some(*id));
             body.read(points, mesh.positions());
-            self.centers[seat.0 as usize] = body.center();
             self.watched.extend((!rigid.is_left_alone && !is_asleep).then_some(seat.0));
             let pushed = if points.pushes().is_empty() {
                 Twist::default()
@@ -112,71 +113,28 @@ impl Bodies {
             if let Some((collider, surface)) = collider.as_mut().zip(surface) {
                 is_changed |= collider.update(surface.filter, Some(surface), &dynamics.material);
             }
+            self.live.extend(body.is_live.then_some(seat.0));
+            if member.is_lone && member.body.pins == 0 {
+                self.nodes.renew(member.node, member.plain_node(), member.body.motion);
+            } else {
+                self.compound.push(member.group);
+            }
         });
-        is_changed
-    }
-
-    /// Makes a node of each assembly or lone body. Neighbours share a block, within which the nodes are in the order of their
-    /// members, as most loops are.
-    pub fn form_nodes(&mut self, world: &World) {
-        let Self { members, nodes, order, centers, blocks, free, .. } = self;
-        nodes.lay_out(members.groups.len());
-        let center = |group: &Range<usize>| centers[members.grouped[group.start] as usize];
-        let (min, max) = extent(members.groups.iter().map(center));
-        let (axis, size) = ((max - min).max_position(), (nodes.block_size - 1).max(1));
-        order.clear();
-        order.extend(members.groups.iter().map(|group| center(group)[axis]).zip(0..));
-        deal(order, size);
-        blocks.resize(order.len(), 0);
-        for (block, groups) in (0..).zip(order.chunks(size)) {
-            groups.iter().for_each(|(_, group)| blocks[*group as usize] = block);
-        }
-        free.clear();
-        free.extend((1..).step_by(nodes.block_size).take(nodes.block_count));
+        self.live.sort_unstable();
 
         self.pinned.clear();
         self.assembled.clear();
-        self.live.clear();
-        for group in 0..self.blocks.len() {
-            let free = &mut self.free[self.blocks[group] as usize];
-            let index = std::mem::replace(free, *free + 1);
-            self.form_node(world, group, index);
-            for member in self.members.groups[group].clone() {
-                let member = self.members.grouped[member];
-                fetch(&self.members.list, member as usize + AHEAD);
-                self.members.put_on(member, index);
-                self.live.extend(self.members.list[member as usize].body.is_live.then_some(member));
-            }
-        }
-        self.live.sort_unstable();
+        self.compound.sort_unstable();
+        self.compound.dedup();
+        (0..self.compound.len())
+            .for_each(|place| self.form_compound(world, self.compound[place] as usize));
+        self.compound.clear();
+        is_changed
     }
 
-    fn form_node(&mut self, world: &World, group: usize, index: u32) {
-        let (Members { list, grouped, groups, .. }, (node, velocity)) =
-            (&mut self.members, self.nodes.get_mut(index));
+    fn form_compound(&mut self, world: &World, group: usize) {
+        let Members { list, grouped, groups, .. } = &mut self.members;
         let own = &grouped[groups[group].clone()];
-        let invert = |value: f64| if value.is_normal() { 1.0 / value } else { 0.0 };
-        if let [only] = own
-            && let member @ Member { body: Body { pins: 0, .. }, .. } = &mut list[*only as usize]
-        {
-            let Body { mass, inertia, kept, gain, pose, motion, rest_center, is_asleep, .. } =
-                member.body;
-            let (pose, gain) =
-                (Pose { at: member.body.center(), ..pose }, (gain.linear, gain.angular));
-            *node = Node {
-                pose,
-                inverse_mass: 1.0 / mass,
-                inverse_inertia: invert(inertia),
-                kept,
-                gain,
-                is_awake: !is_asleep,
-                is_delegated: member.body.is_delegated,
-                ..Node::FIXED
-            };
-            (member.local, *velocity) = (Pose { at: -rest_center, ..Pose::IDENTITY }, motion);
-            return;
-        }
-
         let bodies = || own.iter().map(|member| &list[*member as usize].body);
         let mass: f64 = bodies().map(|body| body.mass).sum();
         let mean = |value: fn(&Body) -> DVec2| {
@@ -214,7 +172,8 @@ impl Bodies {
             at: if is_pivot { pins.centers()[0] } else { center },
             ..list[own[0] as usize].body.pose
         };
-        *node = Node {
+        let mut velocity = Twist::default();
+        let mut node = Node {
             pose,
             is_awake: bodies().any(|body| !body.is_asleep),
             is_delegated: bodies().any(|body| body.is_delegated),
@@ -226,10 +185,11 @@ impl Bodies {
             node.kept = bodies().map(|body| body.kept * body.mass).sum::<f64>() / mass;
             node.gain =
                 (mean(|body| body.gain.linear), moment(|body| body.gain) * node.inverse_inertia);
-            *velocity = Twist::new(motion.at(pose.at - center), motion.angular);
+            velocity = Twist::new(motion.at(pose.at - center), motion.angular);
         }
         // What cannot move has nothing to be solved, and holds others as scenery does.
         node.is_delegated &= node.yields();
+        self.nodes.renew(list[own[0] as usize].node, node, velocity);
         self.pinned.extend(
             (pins.mass() > 0.0)
                 .then(|| Pinned { group, moment: is_pivot.then(|| pose.undo(center) * mass) }),
@@ -248,34 +208,36 @@ impl Bodies {
         const STEP: (f64, f64, f64) = (0.05, 0.01, 0.5);
         /// The play of a part with flat sides, as a share of its thickness. The normal of a round one changes as it moves.
         const PLAY: f64 = 0.03;
-        // Only a lone body without locks is sure to have its origin where it had it.
-        let basis = (self.pinned.is_empty() && self.assembled.is_empty()).then_some(skin);
-        let is_changed = (std::mem::replace(&mut self.measured_for, basis) != Some(skin))
-            || basis.is_none()
-            || is_changed;
+        // Only a plain node is sure to have its origin where it had it.
+        let is_sure = self.pinned.is_empty() && self.assembled.is_empty();
+        if is_sure && !is_changed {
+            return false;
+        }
+        let Node { reach, slack, play, .. } = Node::FIXED;
+        for node in &mut self.nodes.list {
+            (node.reach, node.slack, node.play) = (reach, slack, play);
+        }
         for index in 0..self.members.leaves.len() {
             let mut leaf = self.members.leaves[index];
-            if is_changed {
-                let (member, collider, part) = self.members.of_leaf(&leaf);
-                leaf.reach = part
-                    .corners
-                    .iter()
-                    .map(|corner| member.local.apply(corner.at).length_squared())
-                    .fold(0.0, f64::max)
-                    .sqrt();
-                leaf.step = (STEP.0 * (collider.thickness + 2.0 * collider.radius))
-                    .clamp(STEP.1 * skin, STEP.2 * skin);
-                let is_flat = part.radius + collider.radius == 0.0;
-                leaf.play =
-                    (leaf.step / 2.0).max(if is_flat { PLAY * collider.thickness } else { 0.0 });
-                self.members.leaves[index] = leaf;
-            }
+            let (member, collider, part) = self.members.of_leaf(&leaf);
+            leaf.reach = part
+                .corners
+                .iter()
+                .map(|corner| member.local.apply(corner.at).length_squared())
+                .fold(0.0, f64::max)
+                .sqrt();
+            leaf.step = (STEP.0 * (collider.thickness + 2.0 * collider.radius))
+                .clamp(STEP.1 * skin, STEP.2 * skin);
+            let is_flat = part.radius + collider.radius == 0.0;
+            leaf.play =
+                (leaf.step / 2.0).max(if is_flat { PLAY * collider.thickness } else { 0.0 });
+            self.members.leaves[index] = leaf;
             let node = &mut self.nodes.list[leaf.node as usize];
             node.play = node.play.min(leaf.play as f32);
             (node.reach, node.slack) =
                 (node.reach.max(leaf.reach), node.slack.min(leaf.step / 4.0));
         }
-        is_changed
+        true
     }
 
     fn node_of(&self, pinned: &Pinned) -> u32 {

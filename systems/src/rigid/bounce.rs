@@ -106,7 +106,7 @@ impl Bounces {
                     impulses: now,
                     ..Setting { members, nodes, margins }.entry(pair, link.nodes)
                 };
-                let mut single = Batch::empty(0);
+                let mut single = Batch::empty();
                 if is_first {
                     for (point, impulse) in now.into_iter().enumerate().take(pair.count.into()) {
                         let separation = batch.separations[point][lane].max(0.0);
@@ -125,7 +125,7 @@ impl Bounces {
                     sweeps::warm_start(
                         level,
                         std::slice::from_mut(&mut single),
-                        (&mut nodes.velocities, 0),
+                        &mut nodes.velocities,
                     );
                     (0..3).for_each(|row| batch.totals[row][lane] += entry.impulses[row]);
                     spare.extend(single.extras);
@@ -140,9 +140,8 @@ impl Bounces {
             }
         }
         let exact = Softness { rate: 1.0 / h, fastest: f64::INFINITY, ..Softness::NONE };
-        (0..SWEEPS).for_each(|_| {
-            sweeps::solve(level, batches, (&mut nodes.velocities, 0), exact, h, None)
-        });
+        (0..SWEEPS)
+            .for_each(|_| sweeps::solve(level, batches, &mut nodes.velocities, exact, h, None));
         spare.extend(batches.drain(..).filter_map(|batch| batch.extras));
     }
 }

@@ -35,12 +35,17 @@ impl Bracing {
         margins: &Margins,
     ) {
         self.onset = ONSET * margins.skin;
-        let colors = touching.cells.list.iter_mut().flat_map(|cell| cell.by_kind());
-        for batch in colors.filter(|(is_fixed, _)| *is_fixed).flat_map(|color| &*color.1) {
-            for lane in 0..LANES {
-                let depth = -batch.separations[0][lane].min(batch.separations[1][lane]);
-                if depth > self.onset {
-                    self.pressed.extend(batch.nodes.iter().map(|end| (end[lane], depth)));
+        for cell in &mut touching.cells.list {
+            let first = cell.first;
+            for batch in
+                cell.by_kind().filter(|(is_fixed, _)| *is_fixed).flat_map(|color| &*color.1)
+            {
+                for lane in 0..LANES {
+                    let depth = -batch.separations[0][lane].min(batch.separations[1][lane]);
+                    if depth > self.onset {
+                        self.pressed
+                            .extend(batch.nodes.iter().map(|end| (first + end[lane], depth)));
+                    }
                 }
             }
         }

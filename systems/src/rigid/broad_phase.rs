@@ -7,10 +7,12 @@ use glam::{DVec2, Vec2};
 use parry2d::bounding_volume::Aabb;
 use parry2d::partitioning::{Bvh, BvhBuildStrategy, BvhWorkspace};
 use parry2d::utils::hashset::HashSet;
+use pbd2d_components::body::NONE;
 use pbd2d_components::geometry::{Pose, enclose};
 use pbd2d_components::rigid::{RigidContacts, RigidPair};
 use pbd2d_core::{Id, limits};
 
+use super::guard::{Guard, ROUNDING};
 use super::members::{Kind, Leaf, Members};
 use super::nodes::Nodes;
 use super::sweeps::Lane;
@@ -28,8 +30,9 @@ pub struct Link {
     pub leaves: [u32; 2],
     pub nodes: [u32; 2],
     pub lane: Option<Lane>,
-    /// Its manifold holds until the ways that its nodes have come in this frame add up to this.
-    pub holds_until: f32,
+    pub guard: Guard,
+    /// Whether it needs nothing of its own as a frame begins.
+    pub is_steady: bool,
 }
 
 impl Link {
@@ -37,7 +40,7 @@ impl Link {
     pub fn new(leaves: [u32; 2], members: &Members) -> Self {
         let nodes =
             [members.leaves[leaves[0] as usize].node, members.leaves[leaves[1] as usize].node];
-        Self { leaves, nodes, lane: None, holds_until: 0.0 }
+        Self { leaves, nodes, lane: None, guard: Guard::LAPSED, is_steady: false }
     }
 }
 
@@ -50,10 +53,11 @@ pub struct BroadPhase {
     /// The signature of the members that it has.
     built_for: u64,
     room: BvhWorkspace,
-    /// The leaves whose boxes are new, in order.
+    /// The leaves whose boxes are new, in order, and for each leaf whether it is one of them.
     refitted: Vec<u32>,
-    /// For each leaf, a pose of its node, and how far it may stray from that with its box sure to need no fit.
-    sure: Vec<(Pose, f64)>,
+    is_refitted: Vec<bool>,
+    /// For each leaf, where it lay about its node when that was last worked out.
+    spreads: Vec<Option<Spread>>,
     found: Vec<[u32; 2]>,
     /// Whether all leaves are to be searched for, and whether any box has changed since pairs were last dropped.
     pub is_stale: bool,
@@ -62,30 +66,53 @@ pub struct BroadPhase {
     pub crowd: Option<Id>,
 }
 
+/// The box around a leaf, from the origin of its node, when that had this heading.
+#[derive(Clone, Copy)]
+struct Spread {
+    corners: (DVec2, DVec2),
+    heading: DVec2,
+}
+
+impl Spread {
+    #[inline(always)]
+    fn of(leaf: &Leaf, members: &Members, nodes: &Nodes) -> Self {
+        let ((member, collider, part), Pose { heading, .. }) =
+            (members.of_leaf(leaf), nodes.get(leaf.node).0.pose);
+        let pose = Pose { at: DVec2::ZERO, heading }.nest(member.local);
+        let (mut min, mut max) = (DVec2::INFINITY, DVec2::NEG_INFINITY);
+        for place in part.corners.iter().map(|corner| pose.apply(corner.at)) {
+            (min, max) = (
+                DVec2::select(place.cmplt(min), place, min),
+                DVec2::select(place.cmpgt(max), place, max),
+            );
+        }
+        let radius = part.radius + collider.radius;
+        Self { corners: (min - radius, max + radius), heading }
+    }
+
+    /// The box in which the leaf stays for `time` seconds, if its node has that heading still.
+    #[inline(always)]
+    fn swept(&self, leaf: &Leaf, nodes: &Nodes, time: f64) -> (DVec2, DVec2) {
+        let ((node, velocity), (min, max)) = (nodes.get(leaf.node), self.corners);
+        let (shift, swing) =
+            (velocity.linear * time, leaf.reach * (velocity.angular * time).abs().min(2.0));
+        (
+            node.pose.at + min + shift.min(DVec2::ZERO) - swing,
+            node.pose.at + max + shift.max(DVec2::ZERO) + swing,
+        )
+    }
+}
+
 /// The box in which a leaf stays for `time` seconds.
 #[inline(always)]
 pub fn swept_box(leaf: &Leaf, members: &Members, nodes: &Nodes, time: f64) -> (DVec2, DVec2) {
-    let ((member, collider, part), (node, velocity)) =
-        (members.of_leaf(leaf), nodes.get(leaf.node));
-    let pose = node.pose.nest(member.local);
-    let (mut min, mut max) = (DVec2::INFINITY, DVec2::NEG_INFINITY);
-    for place in part.corners.iter().map(|corner| pose.apply(corner.at)) {
-        (min, max) = (
-            DVec2::select(place.cmplt(min), place, min),
-            DVec2::select(place.cmpgt(max), place, max),
-        );
-    }
-    let (shift, around) = (
-        velocity.linear * time,
-        part.radius + collider.radius + leaf.reach * (velocity.angular * time).abs().min(2.0),
-    );
-    (min + shift.min(DVec2::ZERO) - around, max + shift.max(DVec2::ZERO) + around)
+    Spread::of(leaf, members, nodes).swept(leaf, nodes, time)
 }
 
 impl BroadPhase {
-    /// Forgets which boxes need no fit, as the boxes or the leaves may have changed.
+    /// Forgets where the leaves lie about their nodes, as that may have changed.
     pub fn doubt(&mut self) {
-        self.sure.clear();
+        self.spreads.clear();
     }
 
     /// Brings the saved boxes and pairs into line with members that have been listed anew.
@@ -120,27 +147,37 @@ impl BroadPhase {
         self.is_stale = true;
     }
 
-    /// Drops the pairs whose boxes have parted. None may have a lane.
+    /// Puts the pairs in the order of their leaves, in which loops find the least missing from the cache.
+    pub fn sort(&mut self, pairs: &mut [RigidPair]) {
+        let key = |&RigidPair { bodies, parts, .. }: &RigidPair| {
+            (bodies[0], parts[0], parts[1] == NONE, bodies[1], parts[1])
+        };
+        if !self.links.is_sorted_by_key(|link| link.leaves) {
+            pairs.sort_by_cached_key(key);
+            self.links.sort_unstable_by_key(|link| link.leaves);
+        }
+    }
+
+    /// Drops the pairs whose boxes have parted, and hands their lanes to `free`.
     pub fn prune(
         &mut self,
         (members, nodes): (&Members, &Nodes),
         RigidContacts { boxes, pairs, .. }: &mut RigidContacts,
         h: f64,
+        mut free: impl FnMut(Lane),
     ) {
         if !std::mem::take(&mut self.may_have_parted) && !self.is_stale {
             return;
         }
-        let lasts = |leaves: [u32; 2]| {
-            meet(leaves, members, nodes, boxes, h) && (!self.is_stale || members.may_meet(leaves))
-        };
-        if let Some(first) = self.links.iter().position(|link| !lasts(link.leaves)) {
-            let mut links = self.links[first..].iter();
-            pairs
-                .extract_if(first.., |_| links.next().is_some_and(|link| !lasts(link.leaves)))
-                .for_each(drop);
-            self.links
-                .extract_if(first.., |link| !lasts(link.leaves))
-                .for_each(|link| _ = self.known.remove(&link.leaves));
+        for index in (0..self.links.len()).rev() {
+            let Link { leaves, lane, .. } = self.links[index];
+            if !meet(leaves, members, nodes, boxes, h) || self.is_stale && !members.may_meet(leaves)
+            {
+                lane.into_iter().for_each(&mut free);
+                self.known.remove(&leaves);
+                self.links.swap_remove(index);
+                pairs.swap_remove(index);
+            }
         }
     }
 
@@ -154,31 +191,33 @@ impl BroadPhase {
         is_due: impl Fn(&Leaf) -> bool,
     ) {
         self.refitted.clear();
-        self.sure.resize(contacts.boxes.len(), (Pose::IDENTITY, 0.0));
-        for ((index, leaf), (.., own)) in (0..)
-            .zip(&members.leaves)
-            .zip(&mut contacts.boxes)
-            .filter(|((_, leaf), _)| is_due(leaf))
-        {
-            let (time, (node, velocity)) =
-                (if looks_ahead { time_left } else { margins.dt }, nodes.get(leaf.node));
-            let (sure, ahead) =
-                (&mut self.sure[index as usize], velocity.top_speed(leaf.reach) * time);
-            let (shift, turn) = (node.pose.at - sure.0.at, node.pose.heading - sure.0.heading);
-            if shift.abs().element_sum() + turn.abs().element_sum() * leaf.reach + ahead < sure.1 {
+        self.spreads.resize(contacts.boxes.len(), None);
+        let time = if looks_ahead { time_left } else { margins.dt };
+        let each = (0..).zip(&members.leaves).zip(contacts.boxes.iter_mut().zip(&mut self.spreads));
+        for ((index, leaf), ((.., own), known)) in each.filter(|((_, leaf), _)| is_due(leaf)) {
+            let padding = margins.skin + PADDING * leaf.step;
+            // By how much the leaf could be elsewhere with its box still right.
+            let leeway = |spread: &Spread| {
+                let needed = spread.swept(leaf, nodes, time);
+                let (low, high) = (needed.0 - own[0].as_dvec2(), own[1].as_dvec2() - needed.1);
+                let room = low.min(high).min_element() - margins.skin;
+                if looks_ahead {
+                    room.min(3.0 * padding - (low + high).max_element() / 2.0)
+                } else {
+                    room
+                }
+            };
+            let is_sure = |known: &Spread| {
+                let turn =
+                    (nodes.get(leaf.node).0.pose.heading - known.heading).abs().element_sum();
+                leeway(known) > turn * leaf.reach + ROUNDING * margins.skin
+            };
+            if known.as_ref().is_some_and(is_sure) {
                 continue;
             }
-            let needed = swept_box(leaf, members, nodes, time);
-            let padding = margins.skin + PADDING * leaf.step;
-            let (low, high) = (needed.0 - own[0].as_dvec2(), own[1].as_dvec2() - needed.1);
-            let (room, slack) = (
-                low.min(high).min_element() - margins.skin,
-                3.0 * padding - (low + high).max_element() / 2.0,
-            );
-            *sure = (node.pose, 0.9 * room.min(slack) - ahead);
-            if room < 0.0 || looks_ahead && slack < 0.0 {
-                let (min, max) =
-                    if looks_ahead { needed } else { swept_box(leaf, members, nodes, time_left) };
+            let spread = known.insert(Spread::of(leaf, members, nodes));
+            if leeway(spread) < 0.0 {
+                let (min, max) = spread.swept(leaf, nodes, time_left);
                 let Aabb { mins, maxs } = enclose(min - padding, max + padding);
                 *own = [mins, maxs];
                 self.refitted.push(index);
@@ -232,10 +271,15 @@ impl BroadPhase {
             }
             self.known.len() > limits::pairs(members.leaves.len())
         };
+        // A pair of two such leaves is left to the first.
+        let is_refitted = &mut self.is_refitted;
+        is_refitted.clear();
+        is_refitted.resize(if self.refitted.is_empty() { 0 } else { members.boxed }, false);
+        self.refitted.iter().for_each(|leaf| is_refitted[*leaf as usize] = true);
         let is_too_many = |leaf: &&u32| {
-            self.tree
-                .intersect_aabb(&aabb(**leaf))
-                .any(|other| other != **leaf && offer(**leaf, other))
+            self.tree.intersect_aabb(&aabb(**leaf)).any(|other| {
+                (other > **leaf || !is_refitted[other as usize]) && offer(**leaf, other)
+            })
         };
         self.crowd = self
             .crowd

@@ -93,8 +93,9 @@ impl System for RigidCollision {
         for pair in contacts.pairs.iter().chain(&contacts.soft) {
             for point in pair.touching() {
                 let size = point.place.distance(pair.marks[0].at) / 3.0;
-                sketch.add(Mark::Line(point.place, point.place + pair.normal * size), INKS[4]);
-                sketch.add(Mark::Dot(point.place), INKS[4]);
+                let place = pair.place_of(point);
+                sketch.add(Mark::Line(place, place + pair.normal * size), INKS[4]);
+                sketch.add(Mark::Dot(place), INKS[4]);
             }
         }
     }

@@ -47,6 +47,9 @@ pub struct Member {
     pub leaves: Range<u32>,
     /// The rigid body that stands for its assembly, or else itself.
     pub leader: u32,
+    /// The place of that among the groups, and whether there is no other member in it.
+    pub group: u32,
+    pub is_lone: bool,
     pub body: Body,
 }
 
@@ -176,6 +179,8 @@ impl Member {
             collider,
             leaves: 0..0,
             leader: NONE,
+            group: NONE,
+            is_lone: false,
             body,
         }
     }
@@ -283,6 +288,12 @@ impl Members {
         for group in self.grouped.chunk_by(|a, b| leader(a) == leader(b)) {
             let first = self.groups.last().map_or(0, |last| last.end);
             self.groups.push(first..first + group.len());
+        }
+        for (index, group) in (0..).zip(&self.groups) {
+            for member in &self.grouped[group.clone()] {
+                let member = &mut self.list[*member as usize];
+                (member.group, member.is_lone) = (index, group.len() == 1);
+            }
         }
     }
 

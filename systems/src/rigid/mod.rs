@@ -10,6 +10,7 @@
 //! Within a frame the poses live in a `Workspace`. A body's points follow in every substep only
 //! once some other system has asked for them, and what that does to them is taken up as an impulse.
 
+mod blocks;
 mod bodies;
 mod bounce;
 mod bracing;
@@ -17,8 +18,10 @@ mod broad_phase;
 mod collision;
 mod end;
 mod exchange;
+mod guard;
 mod handover;
 mod joints;
+mod lanes;
 mod members;
 mod narrow_phase;
 mod nodes;

@@ -70,9 +70,13 @@ pub struct Node {
     /// How far it may stray before its pairs are looked at, and how far it has. That is infinite after a jump.
     pub slack: f64,
     pub strayed: f64,
-    /// The way that it has come in this frame, and the least play of its leaves.
-    pub travelled: f32,
+    /// How far its heading has gone since the nodes were laid out, along both axes. It only spares checks, and a run that is
+    /// restored counts from elsewhere.
+    pub turned: f64,
+    /// The least play of its leaves.
     pub play: f32,
+    /// Whether it is a lone body without locks, whose origin and masses stay as they are.
+    pub is_plain: bool,
     /// For what nothing pushes: whether it or its surface moves.
     pub is_awake: bool,
     /// Whether another solver answers all its rows.
@@ -89,8 +93,9 @@ impl Node {
         reach: 0.0,
         slack: f64::INFINITY,
         strayed: 0.0,
-        travelled: 0.0,
+        turned: 0.0,
         play: f32::INFINITY,
+        is_plain: false,
         is_awake: false,
         is_delegated: false,
     };
@@ -129,9 +134,22 @@ impl Node {
         );
     }
 
+    /// Puts it into a pose that takes no corner further than `way`.
+    #[inline(always)]
+    pub fn go_to(&mut self, pose: Pose, way: f64) {
+        self.turned += (pose.heading - self.pose.heading).abs().element_sum();
+        (self.pose, self.strayed) = (pose, self.strayed + way);
+    }
+
     /// Moves it at once, and has its pairs looked at.
     pub fn jump(&mut self, by: Twist) {
-        (self.pose, self.strayed) = (by.carry(self.pose, 1.0), f64::INFINITY);
+        self.go_to(by.carry(self.pose, 1.0), f64::INFINITY);
+    }
+
+    /// All that decides which of its pairs have lanes, and of what colours.
+    #[inline(always)]
+    fn kind(&self) -> [bool; 4] {
+        [self.yields(), self.is_plain, self.is_awake, self.is_delegated]
     }
 }
 
@@ -143,6 +161,8 @@ pub struct Nodes {
     /// The nodes in a block, and the blocks, which are a power of two.
     pub block_size: usize,
     pub block_count: usize,
+    /// Whether any has become of another kind since this was last taken.
+    pub have_changed: bool,
 }
 
 impl Nodes {
@@ -156,6 +176,18 @@ impl Nodes {
         self.truncate(0);
         self.list.resize(self.in_blocks(), Node::FIXED);
         self.velocities.resize(self.in_blocks(), Twist::default());
+        self.have_changed = true;
+    }
+
+    /// Begins a frame for one. It keeps what has been measured of its leaves.
+    #[inline(always)]
+    pub fn renew(&mut self, index: u32, new: Node, velocity: Twist) {
+        let old = &mut self.list[index as usize];
+        self.have_changed |= old.kind() != new.kind();
+        old.go_to(new.pose, 0.0);
+        let Node { reach, slack, play, turned, .. } = *old;
+        (*old, self.velocities[index as usize]) =
+            (Node { reach, slack, play, turned, ..new }, velocity);
     }
 
     #[inline(always)]

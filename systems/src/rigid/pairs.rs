@@ -4,15 +4,16 @@
 //! follow from how far the nodes have come since it was found.
 
 use glam::DVec2;
-use pbd2d_components::geometry::{Pose, angle_between};
+use pbd2d_components::geometry::Pose;
 use pbd2d_components::rigid::{Grip, RigidPair, RigidPoint};
 use pbd2d_components::settings::Material;
 
 use super::broad_phase::Link;
+use super::guard::Guard;
 use super::members::{Leaf, Members};
 use super::narrow_phase::{History, Manifold, Steady, Tolerances, find};
 use super::nodes::{Nodes, Twist};
-use super::sweeps::{Batch, Entry};
+use super::sweeps::{Batch, Datum, Entry};
 use crate::contacts::Margins;
 
 /// A manifold whose normal has turned past this cosine starts without its old loads.
@@ -59,26 +60,28 @@ impl<'a> Setting<'a> {
     }
 
     /// How much further its parts may move against each other, after this substep, before a pair's manifold no longer holds.
+    /// With that comes a guard for the meantime.
     #[inline(always)]
-    pub fn spare(&self, pair: &RigidPair, link: &Link) -> f64 {
+    pub fn spare(&self, pair: &RigidPair, link: &Link) -> (f64, Guard) {
         let ([first, second], reaches, h) =
             (self.leaves(link.leaves), self.reaches(link.leaves), self.margins.dt);
         let ((a, v_a), (b, v_b)) = (self.nodes.get(link.nodes[0]), self.nodes.get(link.nodes[1]));
-        let turned = |pose: Pose, mark: Pose, spin: f64| {
-            (pose.heading - mark.heading).abs().element_sum() + spin.abs() * h
-        };
+        let ([mark_a, mark_b], turn) =
+            (pair.marks, |from: Pose, to: Pose| (to.heading - from.heading).abs().element_sum());
+        let (offset, turned) = (
+            mark_a.at - mark_b.at,
+            reaches[0] * turn(mark_a, a.pose) + reaches[1] * turn(mark_b, b.pose),
+        );
         let travel =
-            ((a.pose.at - pair.marks[0].at) - (b.pose.at - pair.marks[1].at)).abs().element_sum()
-                + (v_a.linear - v_b.linear).abs().element_sum() * h
-                + reaches[0] * turned(a.pose, pair.marks[0], v_a.angular)
-                + reaches[1] * turned(b.pose, pair.marks[1], v_b.angular);
+            (a.pose.at - b.pose.at - offset + (v_a.linear - v_b.linear) * h).abs().element_sum()
+                + (reaches[0] * v_a.angular.abs() + reaches[1] * v_b.angular.abs()) * h;
         let allowed = match pair.count {
             _ if pair.gap == f64::NEG_INFINITY => pair.gap,
             2 if !pair.is_sensor => first.play.min(second.play),
             0 => pair.gap.max(0.0) + first.step.min(second.step) * 0.5,
             _ => first.step.min(second.step) * 0.5,
         };
-        allowed - travel
+        (allowed - turned - travel, Guard::new([a, b], offset, allowed - turned, self.margins.skin))
     }
 
     /// The manifold that a pair has in this substep, and the poses of its nodes at the moment of that.
@@ -125,20 +128,14 @@ impl<'a> Setting<'a> {
     /// The separation of each point of a pair as the substep begins, and r×n of each node for it.
     #[inline(always)]
     pub fn separations(&self, pair: &RigidPair, nodes: [u32; 2]) -> [(f64, [f64; 2]); 2] {
-        let ([a, b], [mark_a, mark_b], normal) = (
-            [self.nodes.get(nodes[0]).0.pose, self.nodes.get(nodes[1]).0.pose],
-            pair.marks,
-            pair.normal,
-        );
-        let turns =
-            [small_angle(mark_a.heading, a.heading), small_angle(mark_b.heading, b.heading)];
-        let opened = normal.dot((a.at - mark_a.at) - (b.at - mark_b.at));
-        let of = |index: usize| {
-            let RigidPoint { place, separation, .. } = pair.points[index];
-            let levers =
-                [(place - mark_a.at).perp_dot(normal), (place - mark_b.at).perp_dot(normal)];
-            let now = separation + opened + levers[0] * turns[0] - levers[1] * turns[1];
-            (if index < pair.count.into() { now } else { f64::INFINITY }, levers)
+        let poses = [self.nodes.get(nodes[0]).0.pose, self.nodes.get(nodes[1]).0.pose];
+        let lever = |point: usize, end: usize| {
+            (pair.points[point].place - pair.marks[end].at).perp_dot(pair.normal)
+        };
+        let levers = [[lever(0, 0), lever(0, 1)], [lever(1, 0), lever(1, 1)]];
+        let now = Datum::of(pair).separations(pair.normal, levers, poses);
+        let of = |point: usize| {
+            (if point < pair.count.into() { now[point] } else { f64::INFINITY }, levers[point])
         };
         [of(0), of(1)]
     }
@@ -193,6 +190,7 @@ impl<'a> Setting<'a> {
                 pair.drags[0] * h,
                 pair.drags[1] * h,
             ],
+            totals: totals(pair),
         }
     }
 }
@@ -208,21 +206,19 @@ pub fn grip(own: &Material, other: &Material, radius: f64) -> Grip {
     }
 }
 
+/// What a pair has given in this frame. While it has a lane, that keeps the count.
 #[inline(always)]
-fn small_angle(from: DVec2, to: DVec2) -> f64 {
-    let sine = from.perp_dot(to);
-    if from.dot(to) > 0.999 { sine + sine * sine * sine / 6.0 } else { angle_between(from, to) }
+pub fn totals(pair: &RigidPair) -> [f64; 3] {
+    [pair.points[0].impulse, pair.points[1].impulse, pair.friction_impulse]
 }
 
-/// Gives a pair back what its lane has made of its loads, in a substep of `h` seconds.
-#[inline]
+/// Tells a pair what its lane has made of its loads, in a substep of `h` seconds.
+#[inline(always)]
 pub fn unload(pair: &mut RigidPair, (batch, lane): (&mut Batch, usize), h: f64) {
-    let ([low, high, drag, rolling], totals) =
-        (batch.impulses(lane).map(|impulse| impulse * (1.0 / h)), batch.take_totals(lane));
+    let [low, high, drag, rolling] = batch.impulses(lane).map(|impulse| impulse * (1.0 / h));
     (pair.points[0].load, pair.points[1].load, pair.drags) = (low, high, [drag, rolling]);
-    pair.points[0].impulse += totals[0];
-    pair.points[1].impulse += totals[1];
-    pair.friction_impulse += totals[2];
+    [pair.points[0].impulse, pair.points[1].impulse, pair.friction_impulse] =
+        [batch.totals[0][lane], batch.totals[1][lane], batch.totals[2][lane]];
 }
 
 /// Gives a pair a new manifold. Each old point leaves its load, and its impulse in the frame, to the nearest new one.
@@ -256,7 +252,8 @@ pub fn renew(pair: &mut RigidPair, manifold: &Manifold, marks: [Pose; 2]) {
         }
         pair.normal = manifold.normal;
     }
-    (pair.count, pair.gap, pair.marks) = (manifold.touches.len() as u8, manifold.gap, marks);
+    (pair.count, pair.gap) = (manifold.touches.len() as u8, manifold.gap);
+    (pair.marks, pair.origin) = (marks, marks[0].at);
 }
 
 /// For how many seconds an overlap that was put there may take to go. One that is blocked then pushes like any other.

@@ -10,11 +10,11 @@ use crate::contacts::{Contact, ContactSource, End, Nearness};
 /// The contact at one point of a pair. Friction is shared as the push is.
 pub fn describe(world: &World, pair: &RigidPair, index: usize) -> Contact {
     let ([own, other], point) = (pair.bodies, pair.points[index]);
+    let place = pair.place_of(&point);
     let on_edge = || {
         let ends =
             world.get::<RestMesh>(other)?.boundary().segments.get(pair.parts[1] as usize)?.ends;
-        let along =
-            nearest_on_segment(pick(world.get::<Points>(other)?.positions(), ends), point.place);
+        let along = nearest_on_segment(pick(world.get::<Points>(other)?.positions(), ends), place);
         Some(if ends[0] == ends[1] {
             End::Point(other, ends[0])
         } else {
@@ -30,7 +30,7 @@ pub fn describe(world: &World, pair: &RigidPair, index: usize) -> Contact {
         (pair.grip, pair.points[0].impulse + pair.points[1].impulse);
     Contact {
         feature: pair.parts[1] << 16 ^ (pair.parts[0] << 1 | index as u32),
-        place: point.place,
+        place,
         friction,
         restitution,
         surface_velocity,

@@ -16,7 +16,7 @@ pub struct Scenery {
 }
 
 impl Scenery {
-    /// Gives each its node. Returns whether any has changed.
+    /// Begins a frame for each. Returns whether any has changed.
     pub fn read(
         &mut self,
         world: &World,
@@ -26,11 +26,12 @@ impl Scenery {
     ) -> bool {
         let mut is_changed = false;
         self.moving.clear();
-        for place in 0..members.scenery.len() {
-            let index = members.scenery[place];
-            members.put_on(index, nodes.add_fixed(Pose::IDENTITY));
+        // The nodes of frames come after these.
+        nodes.truncate(nodes.in_blocks() + members.scenery.len());
+        for &index in &members.scenery {
             let member = &mut members.list[index as usize];
-            member.body.is_live = false;
+            let (node, velocity) = nodes.get_mut(member.node);
+            (member.body.is_live, node.strayed, *velocity) = (false, 0.0, Twist::default());
             let Some(collider) = &mut member.collider else { continue };
             if member.kind == Kind::Obstacle {
                 if let Ok((surface, dynamics)) =

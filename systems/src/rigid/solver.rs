@@ -7,6 +7,7 @@
 //! in the substep and after `RigidCollision`.
 
 use fearless_simd::Level;
+use glam::DVec2;
 use pbd2d_components::body::RigidBody;
 use pbd2d_components::rigid::RigidContacts;
 use pbd2d_components::settings::Physics;
@@ -114,7 +115,8 @@ impl System for RigidSolver {
         let mean = loaded().map(|(_, point)| point.impulse).sum::<f64>() / loaded().count() as f64;
         for (pair, point) in loaded() {
             let length = point.impulse / mean * point.place.distance(pair.marks[0].at) / 3.0;
-            sketch.add(Mark::Line(point.place, point.place + pair.normal * length), INKS[0]);
+            let place = pair.place_of(point);
+            sketch.add(Mark::Line(place, place + pair.normal * length), INKS[0]);
         }
     }
 
@@ -182,7 +184,7 @@ impl Pass<'_> {
                 self.solve_joints(cell, &mut span, Softness::NONE, None);
                 cell.joints.iter_mut().for_each(|joint| joint.record(times));
                 cell.by_color().for_each(|batches| {
-                    sweeps::relax(level, batches, (span.0, span.1), courses, margins.dt)
+                    sweeps::relax(level, batches, span.0, &courses[span.1 as usize..], margins.dt)
                 });
             },
         );
@@ -220,24 +222,26 @@ impl Pass<'_> {
         courses.clone_from(&bodies.nodes.velocities);
 
         // A contact that adheres pulls with all its force, and pushes back as much of that as is not needed.
-        for (index, adhesion) in touching.sticky.drain(..) {
+        for place in 0..touching.sticky.len() {
+            let (index, adhesion) = touching.sticky[place];
             let (pair, ends) = (
                 &mut contacts.pairs[index as usize],
                 touching.broad_phase.links[index as usize].nodes,
             );
-            for (point, force) in pair.points.iter_mut().zip(adhesion) {
-                point.impulse -= force * h;
+            for (point, force) in adhesion.into_iter().enumerate() {
+                touching.credit((index, pair), point, DVec2::X * (-force * h));
                 for (end, sign) in [(0, -1.0), (1, 1.0)] {
                     let (node, velocity) = bodies.nodes.get_mut(ends[end]);
                     node.push(
                         velocity,
                         pair.normal * (sign * force * h),
-                        point.place - pair.marks[end].at,
+                        pair.points[point].place - pair.marks[end].at,
                         0.0,
                     );
                 }
             }
         }
+        touching.sticky.clear();
     }
 
     fn warm_start_and_solve(
@@ -252,8 +256,7 @@ impl Pass<'_> {
                 joint.prepare(&nodes.list, courses, self.margins.dt);
                 joint.warm_start(&mut span);
             }
-            cell.by_color()
-                .for_each(|batches| sweeps::warm_start(self.level, batches, (span.0, span.1)));
+            cell.by_color().for_each(|batches| sweeps::warm_start(self.level, batches, span.0));
         };
         cells.walk(&mut nodes.velocities, self.step, warm_start, |cell, span| {
             if is_alone {
@@ -334,10 +337,10 @@ impl Pass<'_> {
             sweeps::solve(
                 self.level,
                 batches,
-                (span.0, span.1),
+                span.0,
                 Softness { give, ..self.softness[0] },
                 self.margins.dt,
-                only,
+                only.map(|marks| &marks[span.1 as usize..]),
             );
         }
     }

@@ -1,6 +1,4 @@
-//! Keeps the lanes in line with the pairs. Only the pairs of nodes that have strayed are looked at.
-
-use std::ops::Range;
+//! Finds the manifolds that may have changed. Only the pairs of nodes that have strayed are looked at.
 
 use glam::DVec2;
 use pbd2d_components::geometry::Pose;
@@ -8,20 +6,21 @@ use pbd2d_components::rigid::{RigidContacts, RigidPair};
 use pbd2d_core::{Id, Step, World};
 
 use super::broad_phase::{BroadPhase, Link};
+use super::guard::{Guard, Prospect};
 use super::members::Members;
 use super::narrow_phase::Manifold;
 use super::nodes::{Nodes, Twist};
 use super::pairs::{Setting, lifting_time, renew, unload};
 use super::rules::review;
-use super::sweeps::{Cells, Entry};
+use super::sweeps::Cells;
 use crate::contacts::{Margins, Ruling};
 use crate::maths::chunks::for_each_chunk;
 use crate::maths::fetch::{AHEAD, fetch};
 
 /// Fewer pairs are not worth handing to another thread.
 const PAIRS_PER_CHUNK: usize = 128;
-/// As a frame begins, so many pairs at a time are taken through all steps, and so are fetched from memory once.
-const PAIRS_IN_CACHE: usize = 1024;
+/// With less than one node in this many marked, it is quicker to look at all of their pairs than to ask the guards.
+const FEW: usize = 32;
 
 /// Which pairs a search is for.
 #[derive(Clone, Copy, PartialEq)]
@@ -40,13 +39,15 @@ pub struct Touching {
     pub cells: Cells,
     /// For each node, whether the search is for it.
     pub marks: Vec<bool>,
-    /// For each node, the way that it will have come by the end of the substep. It is infinite after a jump.
-    ways: Vec<f32>,
+    /// One for each node.
+    prospects: Vec<Prospect>,
     /// Whether the pairs have the surfaces that their colliders give them.
     is_dressed: bool,
+    /// The length of the last substep, if the lanes are as that frame left them.
+    pub carried: Option<f64>,
     /// The pairs with lanes that bounce, and those that are being lifted. Some are there twice, or no longer do.
     pub bouncy: Vec<u32>,
-    lifting: Vec<u32>,
+    pub lifting: Vec<u32>,
     /// The same for those that are for another solver.
     pub handed: Vec<u32>,
     /// The pairs to which rules have given adhesion in this substep, with that of each point.
@@ -60,16 +61,6 @@ pub struct Touching {
 }
 
 impl Touching {
-    /// Begins a frame, with no pair in a lane.
-    pub fn reset(&mut self, members: &Members, nodes: &Nodes) {
-        self.broad_phase.links.iter_mut().for_each(|link| *link = Link::new(link.leaves, members));
-        self.cells.clear(nodes);
-        self.bouncy.clear();
-        self.handed.clear();
-        self.lifting.clear();
-        self.sticky.clear();
-    }
-
     /// Marks the nodes that will have strayed too far by the end of the substep. Returns whether there are any.
     pub fn mark_strayed(&mut self, nodes: &Nodes, h: f64) -> bool {
         self.marks.clear();
@@ -87,7 +78,7 @@ impl Touching {
         setting: Setting<'_>,
         contacts: &mut RigidContacts,
         (step, scope): (&Step, Scope),
-        mut ruling: Option<&mut Ruling>,
+        ruling: Option<&mut Ruling>,
     ) {
         let (Setting { members, nodes, margins }, is_all) = (setting, scope == Scope::All);
         let time_left = margins.dt * f64::from(step.substeps_left());
@@ -97,21 +88,17 @@ impl Touching {
         let dresses = ruling.is_none() && (!self.is_dressed || self.broad_phase.is_stale);
         if is_all {
             self.is_dressed = ruling.is_none();
-            self.broad_phase.prune((members, nodes), contacts, margins.dt);
+            self.broad_phase
+                .prune((members, nodes), contacts, margins.dt, |lane| self.cells.free(lane));
         }
         self.broad_phase.search((members, nodes), contacts, margins.dt);
 
-        self.measure_ways(setting, scope);
-        let (pairs, run) =
-            (&mut contacts.pairs[..], if is_all { PAIRS_IN_CACHE } else { usize::MAX });
-        for first in (0..pairs.len()).step_by(run) {
-            let range = first..first.saturating_add(run).min(pairs.len());
-            self.list_due(setting, pairs, range.clone(), scope, ruling.is_some());
-            self.renew_due(world, setting, pairs, (step, scope), ruling.as_deref_mut());
-            if is_all {
-                self.enter_all(setting, pairs, range, dresses);
-            }
+        let pairs = &mut contacts.pairs[..];
+        if is_all {
+            self.begin(setting, pairs, step, dresses);
         }
+        self.list_due(setting, pairs, scope, ruling.is_some());
+        self.renew_due(world, setting, pairs, (step, scope), ruling);
     }
 
     fn renew_due(
@@ -167,58 +154,54 @@ impl Touching {
                 pair.has_sensed |= pair.is_sensing();
             }
             pair.lifting = if pair.count > 0 { pair.lifting } else { 0.0 };
-            if scope != Scope::All {
-                self.enter(setting, pair, index);
-            }
+            self.enter(setting, pair, index);
         }
     }
 
-    fn measure_ways(&mut self, setting: Setting<'_>, scope: Scope) {
-        let (nodes, h) = (setting.nodes, setting.margins.dt);
-        self.ways.clear();
-        self.ways.extend(
-            nodes
-                .list
-                .iter()
-                .take_while(|_| scope != Scope::All)
-                .zip(&nodes.velocities)
-                .zip(&self.marks)
-                .map(|((node, velocity), is_marked)| match node.strayed {
-                    f64::MAX.. if *is_marked => f32::INFINITY,
-                    _ => node.travelled + (velocity.top_speed(node.reach) * h) as f32,
-                }),
-        );
+    /// Lists the pairs of the marked nodes, or with `is_all` of any, unless their guards hold.
+    fn list_lapsed(&mut self, Setting { nodes, margins, .. }: Setting<'_>, is_all: bool) {
+        let Self { broad_phase, marks, prospects, doubtful, .. } = self;
+        if !is_all && marks.iter().filter(|is_marked| **is_marked).count() * FEW < marks.len() {
+            let is_marked =
+                |link: &Link| marks[link.nodes[0] as usize] | marks[link.nodes[1] as usize];
+            return doubtful.extend(
+                (0..).zip(&broad_phase.links).filter(|(_, link)| is_marked(link)).map(|own| own.0),
+            );
+        }
+        let each = nodes.list.iter().zip(&nodes.velocities).zip(&*marks);
+        prospects.clear();
+        prospects.extend(each.map(|((node, velocity), is_marked)| {
+            Prospect::of(node, velocity, margins.dt, *is_marked && node.strayed >= f64::MAX)
+        }));
+        for (index, link) in (0..).zip(&broad_phase.links) {
+            let [a, b] = link.nodes.map(|end| end as usize);
+            if !link.guard.holds(&prospects[a], &prospects[b]) && (is_all | marks[a] | marks[b]) {
+                doubtful.push(index);
+            }
+        }
     }
 
     fn list_due(
         &mut self,
         setting: Setting<'_>,
-        pairs: &mut [RigidPair],
-        range: Range<usize>,
+        pairs: &[RigidPair],
         scope: Scope,
         has_rules: bool,
     ) {
-        let (nodes, links) = (setting.nodes, &mut self.broad_phase.links);
         self.doubtful.clear();
-        self.doubtful.extend(range.start as u32..range.end as u32);
-        if scope != Scope::All && !(has_rules && scope == Scope::Strayed) {
-            // Without a branch, which would be guessed wrongly too often.
-            let mut count = 0;
-            for (index, link) in (range.start as u32..).zip(&links[range]) {
-                let [a, b] = link.nodes.map(|end| end as usize);
-                let has_lapsed = self.ways[a] + self.ways[b] > link.holds_until;
-                self.doubtful[count] = index;
-                count += usize::from(has_lapsed & (self.marks[a] | self.marks[b]));
-            }
-            self.doubtful.truncate(count);
+        if has_rules && scope != Scope::Deflected {
+            self.doubtful.extend(0..pairs.len() as u32);
+        } else {
+            self.list_lapsed(setting, scope == Scope::All);
         }
 
+        let (nodes, links) = (setting.nodes, &mut self.broad_phase.links);
         self.due.clear();
         for (place, &index) in self.doubtful.iter().enumerate() {
             if let Some(later) = self.doubtful.get(place + AHEAD) {
                 fetch(pairs, *later as usize);
             }
-            let (link, pair) = (&mut links[index as usize], &mut pairs[index as usize]);
+            let (link, pair) = (&mut links[index as usize], &pairs[index as usize]);
             let ends = [link.nodes[0] as usize, link.nodes[1] as usize];
             if !nodes.list[ends[0]].is_awake && !nodes.list[ends[1]].is_awake {
                 continue;
@@ -240,59 +223,12 @@ impl Touching {
                         && ends.iter().any(|end| setting.nodes.list[*end].strayed == f64::INFINITY)
                 }
             };
-            if scope == Scope::All {
-                pair.begin_frame();
-            }
-            let spare = setting.spare(pair, link);
-            link.holds_until =
-                nodes.list[ends[0]].travelled + nodes.list[ends[1]].travelled + spare as f32;
+            let spare;
+            (spare, link.guard) = setting.spare(pair, link);
             if is_forced || spare < 0.0 {
-                link.holds_until = 0.0;
+                link.guard = Guard::LAPSED;
                 self.due.push((index, Manifold::default(), pair.marks));
             }
-        }
-    }
-
-    /// Loads each of some pairs that touches into a lane, unless it has one. With `dresses` it first gets its surfaces anew.
-    pub fn enter_all(
-        &mut self,
-        setting: Setting<'_>,
-        pairs: &mut [RigidPair],
-        range: Range<usize>,
-        dresses: bool,
-    ) {
-        for (index, pair) in
-            (range.start as u32..).zip(&mut pairs[range]).filter(|(_, pair)| pair.count > 0)
-        {
-            let link = self.broad_phase.links[index as usize];
-            if dresses {
-                setting.dress(pair, link.leaves);
-            }
-            if link.lane.is_none()
-                && link.nodes.iter().any(|end| setting.nodes.get(*end).0.is_awake)
-            {
-                self.enter(setting, pair, index);
-            }
-        }
-    }
-
-    #[inline(always)]
-    fn enter(&mut self, setting: Setting<'_>, pair: &RigidPair, index: u32) {
-        let (link, nodes) = (&mut self.broad_phase.links[index as usize], setting.nodes);
-        let ends = [link.nodes[0] as usize, link.nodes[1] as usize];
-        let is_solid = pair.count > 0 && !pair.is_sensor;
-        let sleeper =
-            (0..2).find(|end| ends[*end] < nodes.in_blocks() && !nodes.list[ends[*end]].is_awake);
-        if let Some(end) = sleeper.filter(|_| is_solid) {
-            self.to_wake.push(pair.bodies[end]);
-        } else if is_solid && nodes.is_delegated(link.nodes) {
-            self.handed.push(index);
-        } else if is_solid && ends.iter().any(|end| nodes.list[*end].yields()) {
-            self.cells.load(&mut link.lane, setting.entry(pair, link.nodes), nodes);
-            self.bouncy.extend((pair.grip.restitution > 0.0).then_some(index));
-            self.lifting.extend((pair.lifting > 0.0).then_some(index));
-        } else if link.lane.is_some() {
-            self.cells.load(&mut link.lane, Entry { nodes: link.nodes, ..Entry::default() }, nodes);
         }
     }
 
@@ -306,11 +242,13 @@ impl Touching {
         self.lifting.sort_unstable();
         self.lifting.dedup();
         for index in self.lifting.drain(..) {
-            let (pair, ends) =
-                (&mut pairs[index as usize], self.broad_phase.links[index as usize].nodes);
+            let (pair, Link { nodes: ends, guard, .. }) =
+                (&mut pairs[index as usize], &mut self.broad_phase.links[index as usize]);
             if pair.lifting <= 0.0 {
                 continue;
             }
+            let ends = *ends;
+            *guard = Guard::LAPSED;
             let [(low, _), (high, _)] = Setting { members, nodes, margins }.separations(pair, ends);
             let (depth, place) = (-low.min(high), pair.points[usize::from(high < low)].place);
             (pair.lifting, pair.gap) = (
@@ -324,20 +262,6 @@ impl Touching {
                 [0, 1].map(|end| place - pair.marks[end].at),
                 pair.normal * depth.clamp(0.0, margins.recovery),
             );
-        }
-    }
-
-    /// Gives the pairs back what their lanes have made of them, and moves their places along with their first bodies.
-    pub fn finish(&mut self, nodes: &Nodes, pairs: &mut [RigidPair], h: f64) {
-        for (index, link) in self.broad_phase.links.iter_mut().enumerate().take(pairs.len()) {
-            fetch(pairs, index + AHEAD);
-            let pair = &mut pairs[index];
-            let lane = link.lane.take().inspect(|lane| unload(pair, self.cells.get(*lane), h));
-            if pair.count > 0 && (lane.is_some() || nodes.is_delegated(link.nodes)) {
-                let shift = nodes.get(link.nodes[0]).0.pose.at - pair.marks[0].at;
-                pair.marks.iter_mut().for_each(|mark| mark.at += shift);
-                pair.points.iter_mut().for_each(|point| point.place += shift);
-            }
         }
     }
 }

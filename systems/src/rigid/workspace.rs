@@ -1,4 +1,5 @@
-//! What the systems for rigid bodies share within a frame. All of it follows from the state as the frame begins.
+//! What the systems for rigid bodies share within a frame. All of it follows from the state as the frame begins, and what
+//! is left from the last frame is only what that would give again.
 
 use pbd2d_components::body::{Kinematic, Points, is_carried};
 use pbd2d_components::contacts::{HalfPlane, Surface};
@@ -7,6 +8,7 @@ use pbd2d_components::settings::Physics;
 use pbd2d_components::sleep::wake_islands;
 use pbd2d_core::{Asleep, Id, Step, World};
 
+use super::blocks::{self, Dealer};
 use super::bodies::Bodies;
 use super::bounce::Bounces;
 use super::handover::Handing;
@@ -32,6 +34,9 @@ pub enum Progress {
 #[derive(Default)]
 pub struct Workspace {
     revision: Option<u64>,
+    /// The skin for which the leaves were measured.
+    skin: f64,
+    dealer: Dealer,
     /// The frame that it is for, and the substep in which that was read.
     loaded: Option<(u64, u32)>,
     pub progress: Progress,
@@ -107,19 +112,29 @@ impl Workspace {
         step: &Step,
         margins: &Margins,
     ) {
-        let Self { bodies, scenery, touching, .. } = self;
-        if self.revision.replace(world.revision()) != Some(world.revision()) {
+        let Self { bodies, scenery, touching, dealer, .. } = self;
+        let is_revised = self.revision.replace(world.revision()) != Some(world.revision());
+        if is_revised {
             bodies.members.gather(world);
             touching.broad_phase.adopt(&bodies.members, contacts);
         }
-        touching.broad_phase.is_stale |= bodies.read(world, margins.dt, &mut touching.to_wake);
-        bodies.form_nodes(world);
-        touching.broad_phase.is_stale |=
-            scenery.read(world, &mut bodies.members, &mut bodies.nodes, step);
-        if bodies.measure_leaves(margins.skin, touching.broad_phase.is_stale) {
+        let is_dealt = step.frame().is_multiple_of(blocks::LIFETIME);
+        if is_dealt {
+            contacts.blocks.clear();
+            touching.broad_phase.sort(&mut contacts.pairs);
+        }
+        if is_revised || is_dealt {
+            dealer.lay_out(world, &mut bodies.members, &mut bodies.nodes, &mut contacts.blocks);
+        }
+        touching.broad_phase.is_stale |= bodies.read(world, margins.dt, &mut touching.to_wake)
+            | scenery.read(world, &mut bodies.members, &mut bodies.nodes, step)
+            | (std::mem::replace(&mut self.skin, margins.skin) != margins.skin);
+        let is_changed =
+            std::mem::take(&mut bodies.nodes.have_changed) || touching.broad_phase.is_stale;
+        if bodies.measure_leaves(margins.skin, is_changed) {
             touching.broad_phase.doubt();
         }
-        touching.reset(&bodies.members, &bodies.nodes);
+        touching.reset(&bodies.members, &bodies.nodes, is_changed);
         self.joints.reset(&mut touching.cells);
 
         let is_left_behind =
@@ -169,8 +184,9 @@ impl Workspace {
                 links
                     .filter(|(link, _)| was_asleep(link.leaves[0]))
                     .for_each(|(_, pair)| pair.begin_frame());
-                let all = 0..contacts.pairs.len();
-                touching.enter_all(setting, &mut contacts.pairs, all, false);
+                touching.enter_woken(setting, &mut contacts.pairs);
+            } else {
+                touching.reset(&bodies.members, &bodies.nodes, true);
             }
         }
     }
@@ -194,9 +210,7 @@ impl Workspace {
     /// Moves the nodes on by their velocities, which it keeps as their courses.
     pub fn advance(&mut self, h: f64) {
         for (node, velocity) in self.bodies.nodes.awake() {
-            let way = velocity.top_speed(node.reach) * h;
-            (node.pose, node.strayed, node.travelled) =
-                (velocity.carry(node.pose, h), node.strayed + way, node.travelled + way as f32);
+            node.go_to(velocity.carry(node.pose, h), velocity.top_speed(node.reach) * h);
         }
         self.courses.clone_from(&self.bodies.nodes.velocities);
         self.progress = Progress::Moved;
@@ -232,7 +246,7 @@ impl Workspace {
                         member.receive(
                             bodies.nodes.get(member.node).0.pose,
                             impulse,
-                            point.place,
+                            pair.place_of(&point),
                             0.0,
                         );
                     }

@@ -2,14 +2,11 @@
 
 use fearless_simd::{Simd, prelude::*};
 use glam::DVec2;
-use pbd2d_components::constraints::{Batch, LANES};
+use pbd2d_components::constraints::Batch;
 
+use super::strips::Parted;
 use crate::maths::simd::{Lanes, Vectors, align_stack, gather_numbers};
 
-/// The points of a strip, counted from its first.
-const STRIP: [u32; LANES] = [0, 2, 4, 6, 8, 10, 12, 14];
-/// The points that are read for one.
-const WINDOW: usize = 2 * LANES;
 /// So many batches of a colour are solved before any is stored. Stores that wait for a division would fill the
 /// processor's queues, and keep it from starting on the next batch.
 const GROUP: usize = 8;
@@ -25,13 +22,27 @@ pub fn for_each_batch<S: Simd, const N: usize, R>(
 ) {
     align_stack();
     // With equal lengths, one bounds check serves both arrays.
-    let inverse_masses = &inverse_masses[..positions.len()];
-    let (mut moved, mut indices) = ([[Vectors::splat(simd, DVec2::ZERO); N]; GROUP], [0; GROUP]);
-    let mut next = order.next();
+    let (inverse_masses, zero) = (&inverse_masses[..positions.len()], Lanes::splat(simd, 0.0));
+    let (mut p, mut w) = ([Vectors { x: zero, y: zero }; N], [zero; N]);
+    if batches.iter().any(|batch| batch.is_strip) {
+        let mut parted = Parted::of(simd, positions, inverse_masses);
+        for index in order {
+            let Batch { points, is_strip, .. } = &batches[index];
+            parted.load(simd, (points, *is_strip), &mut p, &mut w);
+            project(index, &mut p, w);
+            parted.store((points, *is_strip), &p);
+        }
+        return parted.give_back(simd, positions);
+    }
+
+    let (mut moved, mut indices, mut next) = ([p; GROUP], [0; GROUP], order.next());
     while let Some(mut index) = next {
         let mut count = 0;
         while count < GROUP {
-            let (mut p, w) = gather(simd, &batches[index], positions, inverse_masses);
+            for (corner, lanes) in batches[index].points.iter().enumerate() {
+                p[corner] = Vectors::gather(simd, positions, lanes);
+                w[corner] = gather_numbers(simd, inverse_masses, lanes);
+            }
             project(index, &mut p, w);
             (moved[count], indices[count], count) = (p, index, count + 1);
             next = order.next();
@@ -44,55 +55,9 @@ pub fn for_each_batch<S: Simd, const N: usize, R>(
             }
         }
         for (p, index) in moved.iter().zip(indices).take(count) {
-            scatter(p, &batches[index], positions);
+            for (places, lanes) in p.iter().zip(&batches[index].points) {
+                places.scatter(positions, lanes);
+            }
         }
     }
-}
-
-#[inline(always)]
-fn gather<S: Simd, const N: usize, R>(
-    simd: S,
-    Batch { points, is_strip, .. }: &Batch<N, R>,
-    positions: &[DVec2],
-    inverse_masses: &[f64],
-) -> ([Vectors<S>; N], [Lanes<S>; N]) {
-    let (mut p, mut w) = ([Vectors::splat(simd, DVec2::ZERO); N], [Lanes::splat(simd, 0.0); N]);
-    if *is_strip {
-        for corner in 0..N {
-            let first = points[corner][0] as usize;
-            let places = bytemuck::cast_slice(&positions[first..first + WINDOW]);
-            let (early, late) = (unzip(simd, places), unzip(simd, &places[WINDOW..]));
-            p[corner] = Vectors { x: early.0.unzip_low(late.0), y: early.1.unzip_low(late.1) };
-            w[corner] = unzip(simd, &inverse_masses[first..first + WINDOW]).0;
-        }
-    } else {
-        for corner in 0..N {
-            p[corner] = Vectors::gather(simd, positions, &points[corner]);
-            w[corner] = gather_numbers(simd, inverse_masses, &points[corner]);
-        }
-    }
-    (p, w)
-}
-
-#[inline(always)]
-fn scatter<S: Simd, const N: usize, R>(
-    p: &[Vectors<S>; N],
-    Batch { points, is_strip, .. }: &Batch<N, R>,
-    positions: &mut [DVec2],
-) {
-    for (places, lanes) in p.iter().zip(points) {
-        if *is_strip {
-            let first = lanes[0] as usize;
-            places.scatter(&mut positions[first..first + WINDOW], &STRIP);
-        } else {
-            places.scatter(positions, lanes);
-        }
-    }
-}
-
-/// The even and the odd ones of the first sixteen numbers.
-#[inline(always)]
-fn unzip<S: Simd>(simd: S, numbers: &[f64]) -> (Lanes<S>, Lanes<S>) {
-    Lanes::from_slice(simd, &numbers[..LANES])
-        .deinterleave(Lanes::from_slice(simd, &numbers[LANES..WINDOW]))
 }

@@ -11,6 +11,7 @@ pub mod pass;
 pub mod rope;
 pub mod runs;
 pub mod stretch;
+mod strips;
 pub mod xpbd;
 
 use pbd2d_components::body::{Firmness, Points};

@@ -22,12 +22,8 @@ pub fn unload(pair: &mut RigidPair) {
 pub fn note(pair: &mut RigidPair, row: usize, load: DVec2, h: f64) {
     let Some(point) = pair.points.get_mut(row) else { return pair.drags[1] = load.x };
     (point.load, pair.drags[0]) = (load.x, pair.drags[0] + load.y);
-    add_impulse(pair, row, load * h);
-}
-
-pub fn add_impulse(pair: &mut RigidPair, point: usize, impulse: DVec2) {
-    pair.points[point].impulse += impulse.x;
-    pair.friction_impulse += impulse.y;
+    point.impulse += load.x * h;
+    pair.friction_impulse += load.y * h;
 }
 
 impl Desk<'_> {

@@ -44,8 +44,8 @@ pub struct Handing {
     free: Vec<Twist>,
     /// The nodes that have been given that.
     aided: Vec<(u32, Twist)>,
-    /// For each whole, its node and the pose in which its course began.
-    wholes: Vec<(u32, Pose)>,
+    /// The node of each whole.
+    wholes: Vec<u32>,
     borne: Vec<(Id, [DVec3; 2])>,
 }
 
@@ -179,32 +179,28 @@ impl Handing {
                 }
                 _ => None,
             });
-            wholes.extend(
-                named
-                    .chain(aided.iter().map(|own| own.0))
-                    .map(|node| (node, nodes.get(node).0.pose)),
-            );
-            wholes.sort_unstable_by_key(|(node, _)| ids[*node as usize]);
-            wholes.dedup_by_key(|(node, _)| *node);
-            if wholes.iter().any(|(node, _)| !nodes.get(*node).0.is_delegated) {
+            wholes.extend(named.chain(aided.iter().map(|own| own.0)));
+            wholes.sort_unstable_by_key(|node| ids[*node as usize]);
+            wholes.dedup();
+            if wholes.iter().any(|node| !nodes.get(*node).0.is_delegated) {
                 let is_whole = |node: u32| {
                     ids.get(node as usize).is_some_and(|id| {
-                        wholes.binary_search_by_key(id, |own| ids[own.0 as usize]).is_ok()
+                        wholes.binary_search_by_key(id, |own| ids[*own as usize]).is_ok()
                     })
                 };
                 desk.add_supports(touching, &contacts.pairs, is_whole);
             }
             handover.wholes.clear();
-            handover.wholes.extend(wholes.iter().filter_map(|&(index, start)| {
-                let (node, end) =
-                    (nodes.get(index).0, free[index as usize].carry(start, margins.dt));
+            handover.wholes.extend(wholes.iter().filter_map(|&index| {
+                let node = nodes.get(index).0;
+                let end = free[index as usize].carry(node.pose, margins.dt);
                 let (is_delegated, weights) =
                     (node.is_delegated, [node.inverse_mass, node.inverse_inertia]);
                 Some(Whole {
                     id: ids[index as usize]?,
                     is_delegated,
                     weights,
-                    course: [start, end],
+                    course: [node.pose, end],
                     end,
                 })
             }));
@@ -215,7 +211,7 @@ impl Handing {
     pub fn take(
         &mut self,
         world: &World,
-        (bodies, touching, plan, soft): (&mut Bodies, &Touching, &mut JointPlan, &Rows),
+        (bodies, touching, plan, soft): (&mut Bodies, &mut Touching, &mut JointPlan, &Rows),
         contacts: &mut RigidContacts,
         courses: &mut [Twist],
         step: &Step,
@@ -229,7 +225,7 @@ impl Handing {
             return;
         };
         let h = step.dt();
-        for (&(index, start), whole) in self.wholes.iter().zip(&handover.wholes) {
+        for (&index, whole) in self.wholes.iter().zip(&handover.wholes) {
             let ((node, velocity), gain) =
                 (bodies.nodes.get_mut(index), Twist::between(whole.course[1], whole.end, h));
             let (course, free) = (&mut courses[index as usize], self.free[index as usize]);
@@ -238,11 +234,8 @@ impl Handing {
                 velocity.linear + moved.linear - course.linear,
                 velocity.angular + moved.angular - course.angular,
             );
-            let way = (gain.top_speed(node.reach) * h
-                + Twist::between(start, whole.course[0], 1.0).top_speed(node.reach))
-                + (free.linear - course.linear).length() * h;
-            (node.pose, node.strayed, node.travelled, *course) =
-                (whole.end, node.strayed + way, node.travelled + way as f32, moved);
+            node.go_to(whole.end, Twist::between(node.pose, whole.end, 1.0).top_speed(node.reach));
+            *course = moved;
             let before = self
                 .borne
                 .binary_search_by_key(&whole.id, |own| own.0)
@@ -267,7 +260,7 @@ impl Handing {
                     contacts::note(&mut contacts.pairs[pair as usize], row, *load, h)
                 }
                 Source::Support(pair, point) => {
-                    contacts::add_impulse(&mut contacts.pairs[pair as usize], point, *load * h)
+                    touching.credit((pair, &mut contacts.pairs[pair as usize]), point, *load * h)
                 }
                 Source::Joint(joint, row) => joints::note(&mut plan.handed[joint], row, *load * h),
                 Source::Soft(row) => {

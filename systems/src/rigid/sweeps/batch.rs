@@ -28,11 +28,14 @@ pub struct Entry {
     pub friction: f64,
     pub rolling: f64,
     pub impulses: Impulses,
+    /// What the first three have given in the frame.
+    pub totals: [f64; 3],
 }
 
 #[derive(Clone)]
 #[repr(C, align(64))]
 pub struct Batch {
+    /// Counted from the first of its cell, which nothing moves.
     pub nodes: [[u32; LANES]; 2],
     pub normal: [Numbers; 2],
     pub weights: [[Numbers; 2]; 2],
@@ -44,7 +47,7 @@ pub struct Batch {
     /// The masses of the two points, and of friction.
     pub masses: [Numbers; 3],
     pub friction: Numbers,
-    /// What the three have given since they were last asked.
+    /// What the three have given in the frame.
     pub totals: [Numbers; 3],
     /// What few manifolds have.
     pub extras: Option<Box<Extras>>,
@@ -64,11 +67,11 @@ pub type Spares = Vec<Box<Extras>>;
 impl Batch {
     /// Its lanes work on a node that nothing moves.
     #[inline(always)]
-    pub fn empty(fixed: u32) -> Self {
+    pub fn empty() -> Self {
         let (normal, weights, levers, impulses, separations, masses, friction, totals) =
             Default::default();
         let response = [[1.0; LANES], [1.0; LANES], [0.0; LANES]];
-        let nodes = [[fixed; LANES]; 2];
+        let nodes = [[0; LANES]; 2];
         Self {
             nodes,
             normal,
@@ -116,6 +119,7 @@ impl Batch {
         (self.masses[2][lane], self.impulses[2][lane]) =
             (invert(response(levers[2], levers[2])), impulses[2]);
         self.friction[lane] = entry.friction;
+        (0..3).for_each(|row| self.totals[row][lane] = entry.totals[row]);
 
         if self.extras.is_none() && (drifts != [0.0; 4] || entry.rolling > 0.0) {
             **self.extras.insert(spare.pop().unwrap_or_default()) = Extras::default();
@@ -133,9 +137,15 @@ impl Batch {
         [self.impulses[0][lane], self.impulses[1][lane], self.impulses[2][lane], rolling]
     }
 
-    /// What a lane has given since it was last asked.
-    #[inline]
-    pub fn take_totals(&mut self, lane: usize) -> [f64; 3] {
-        self.totals.each_mut().map(|totals| std::mem::take(&mut totals[lane]))
+    /// Begins a frame, with the very impulses that loading each lane from its pair would give. `times` are the length of the
+    /// last substep and of the next.
+    #[inline(always)]
+    pub fn carry_over(&mut self, [last, next]: [f64; 2]) {
+        let (rolling, rate) =
+            (self.extras.iter_mut().map(|extras| &mut extras.rolling_impulse), 1.0 / last);
+        for row in self.impulses.iter_mut().chain(rolling) {
+            *row = row.map(|impulse| impulse * rate * next);
+        }
+        self.totals = Default::default();
     }
 }

@@ -1,18 +1,28 @@
 //! Deals rows to threads, in an order that does not depend on their number.
 //!
 //! A cell has the rows within one block of nodes, or those between two neighbouring runs of blocks. The cells form a
-//! binary tree, and each comes after its two halves. Within a cell, contacts are coloured to fill the lanes.
+//! binary tree, and each comes after its two halves. Within a cell, contacts are coloured to fill the lanes. Which
+//! lane of its colour a contact has makes no difference.
 
+use std::ops::Range;
+
+use glam::DVec2;
 use pbd2d_core::Step;
 
 use super::batch::{Batch, Entry, Spares};
+use super::datum::Datum;
 use super::joint::Joint;
-use super::kernel::Span;
+use crate::maths::chunks::for_each_chunk;
 use crate::maths::simd::LANES;
 use crate::rigid::nodes::{Nodes, Twist};
 
 /// The colour of what no other is left for. Each of those has a batch to itself.
 const LAST_COLOR: usize = u32::BITS as usize;
+/// The colours of contacts with what cannot yield. That has the last word.
+const FIXED_COLORS: Range<usize> = LAST_COLOR * 3 / 4..LAST_COLOR;
+
+/// The velocities of some neighbouring nodes, and the index of the first.
+pub type Span<'a> = (&'a mut [Twist], u32);
 
 /// Where a manifold is solved.
 #[derive(Clone, Copy)]
@@ -28,10 +38,18 @@ pub struct Cell {
     /// Its first node, which is a fixed one.
     pub first: u32,
     pub joints: Vec<Joint>,
-    /// For each colour its batches, and the lanes that have been given out.
-    colors: Vec<(Vec<Batch>, usize)>,
+    colors: Vec<Color>,
     /// For each of its nodes, a bit for each colour that it has.
     marks: Vec<u32>,
+}
+
+#[derive(Default)]
+struct Color {
+    batches: Vec<Batch>,
+    /// One for each lane that has been given out.
+    data: Vec<Datum>,
+    /// Those of them that are empty again.
+    free: Vec<u32>,
 }
 
 #[derive(Default)]
@@ -44,16 +62,57 @@ pub struct Cells {
 impl Cell {
     /// The batches of each colour, in the order in which they are solved.
     pub fn by_color(&mut self) -> impl Iterator<Item = &mut [Batch]> {
-        self.colors.iter_mut().map(|color| &mut color.0[..]).filter(|batches| !batches.is_empty())
+        self.colors
+            .iter_mut()
+            .map(|color| &mut color.batches[..])
+            .filter(|batches| !batches.is_empty())
     }
 
     /// The same, each with whether it is a colour of contacts with what cannot yield.
     pub fn by_kind(&mut self) -> impl Iterator<Item = (bool, &mut [Batch])> {
-        let colors = self.colors.iter_mut().enumerate().filter(|(_, color)| !color.0.is_empty());
-        colors.map(|(index, color)| {
-            ((LAST_COLOR * 3 / 4..LAST_COLOR).contains(&index), &mut color.0[..])
-        })
+        let colors =
+            self.colors.iter_mut().enumerate().filter(|(_, color)| !color.batches.is_empty());
+        colors.map(|(index, color)| (FIXED_COLORS.contains(&index), &mut color.batches[..]))
     }
+
+    /// Carries each lane into a new frame, with the separations that its nodes now give it.
+    fn carry_over(&mut self, nodes: &Nodes, times: [f64; 2]) {
+        let nodes = &nodes.list[self.first as usize..];
+        for Color { batches, data, .. } in &mut self.colors {
+            for (batch, data) in batches.iter_mut().zip(data.chunks(LANES)) {
+                batch.carry_over(times);
+                for (lane, datum) in (0..LANES).zip(data) {
+                    let ends = [batch.nodes[0][lane], batch.nodes[1][lane]];
+                    if ends[1] == 0 {
+                        continue;
+                    }
+                    let normal = DVec2::new(batch.normal[0][lane], batch.normal[1][lane]);
+                    let levers =
+                        |point: usize| [batch.levers[point][0][lane], batch.levers[point][1][lane]];
+                    let poses = [nodes[ends[0] as usize].pose, nodes[ends[1] as usize].pose];
+                    let now = datum.separations(normal, [levers(0), levers(1)], poses);
+                    for (point, now) in now.into_iter().enumerate() {
+                        batch.separations[point][lane] =
+                            if batch.masses[point][lane] > 0.0 { now } else { 0.0 };
+                    }
+                }
+            }
+        }
+    }
+}
+
+impl Color {
+    fn clear(&mut self, spare: &mut Spares) {
+        spare.extend(self.batches.drain(..).filter_map(|batch| batch.extras));
+        self.data.clear();
+        self.free.clear();
+    }
+}
+
+/// Whether a colour is one of those for a contact between such nodes.
+#[inline(always)]
+fn is_regular(color: usize, yields: [bool; 2]) -> bool {
+    if yields == [true; 2] { color < FIXED_COLORS.start } else { FIXED_COLORS.contains(&color) }
 }
 
 /// Where the cell of the smallest run that holds two blocks is among all, and that run's first block and length.
@@ -84,10 +143,7 @@ impl Cells {
             cell.marks.clear();
             cell.marks.resize(count * nodes.block_size, 0);
             cell.colors.resize_with(LAST_COLOR + 1, Default::default);
-            for (batches, lanes) in &mut cell.colors {
-                self.spare.extend(batches.drain(..).filter_map(|batch| batch.extras));
-                *lanes = 0;
-            }
+            cell.colors.iter_mut().for_each(|color| color.clear(&mut self.spare));
         }
     }
 
@@ -104,51 +160,108 @@ impl Cells {
         (index, [if a < count { a } else { first }, if b < count { b } else { first }])
     }
 
-    /// Puts a manifold into its lane, or else into the first colour that its nodes lack. What cannot yield has the
-    /// last word, so one with that gets the last.
+    /// Gives a manifold a lane of the `color` that it has, unless one of its nodes has that or it is of the wrong kind.
+    #[inline]
+    pub fn reclaim(&mut self, ends: [u32; 2], color: u8, nodes: &Nodes) -> Option<Lane> {
+        let (cell, places, yields) = self.locate(ends, nodes);
+        let taken = self.list[cell].marks[places[0]] | self.list[cell].marks[places[1]];
+        let has_room = is_regular(color.into(), yields) && taken >> color & 1 == 0;
+        has_room.then(|| self.take(cell, places, yields, color))
+    }
+
+    /// Gives a manifold a lane of the first colour that its nodes lack, or with what cannot yield of the last. Also returns
+    /// that colour if it is one to keep: the others are what is left when there are too many.
+    pub fn claim(&mut self, ends: [u32; 2], nodes: &Nodes) -> (Lane, Option<u8>) {
+        let (cell, places, yields) = self.locate(ends, nodes);
+        let taken = self.list[cell].marks[places[0]] | self.list[cell].marks[places[1]];
+        let last = (!taken).checked_ilog2().filter(|_| yields != [true; 2]);
+        let color = last.unwrap_or(taken.trailing_ones()) as u8;
+        (self.take(cell, places, yields, color), is_regular(color.into(), yields).then_some(color))
+    }
+
+    /// The cell of two nodes, their places in it, and whether each yields.
     #[inline(always)]
-    pub fn load(&mut self, lane: &mut Option<Lane>, mut entry: Entry, nodes: &Nodes) {
-        let (cell, ends) = self.find(entry.nodes, nodes);
-        entry.nodes = ends;
-        let Cell { first, colors, marks, .. } = &mut self.list[cell];
-        let Lane { color, index, .. } = if let Some(known) = *lane {
-            known
-        } else {
-            let (places, yields) = (
-                [(ends[0] - *first) as usize, (ends[1] - *first) as usize],
-                [entry.weights[0] != [0.0; 2], entry.weights[1] != [0.0; 2]],
-            );
-            let taken = marks[places[0]] | marks[places[1]];
-            let color = (!taken)
-                .checked_ilog2()
-                .filter(|_| yields != [true; 2])
-                .unwrap_or(taken.trailing_ones());
-            (0..2)
-                .for_each(|end| marks[places[end]] |= u32::from(yields[end]).unbounded_shl(color));
-            let (batches, lanes) = &mut colors[color as usize];
-            if lanes.is_multiple_of(LANES) {
-                batches.push(Batch::empty(*first));
+    fn locate(&self, ends: [u32; 2], nodes: &Nodes) -> (usize, [usize; 2], [bool; 2]) {
+        let (cell, [a, b]) = self.find(ends, nodes);
+        let first = self.list[cell].first;
+        (
+            cell,
+            [(a - first) as usize, (b - first) as usize],
+            [nodes.get(a).0.yields(), nodes.get(b).0.yields()],
+        )
+    }
+
+    #[inline(always)]
+    fn take(&mut self, cell: usize, places: [usize; 2], yields: [bool; 2], color: u8) -> Lane {
+        let Cell { colors, marks, .. } = &mut self.list[cell];
+        (0..2).for_each(|end| {
+            marks[places[end]] |= u32::from(yields[end]).unbounded_shl(color.into())
+        });
+        let Color { batches, data, free } = &mut colors[usize::from(color)];
+        let index = free.pop().unwrap_or_else(|| {
+            let index = data.len();
+            if index.is_multiple_of(LANES) {
+                batches.push(Batch::empty());
             }
-            let index = std::mem::replace(
-                lanes,
-                *lanes + if color as usize == LAST_COLOR { LANES } else { 1 },
+            data.resize(
+                index + if usize::from(color) == LAST_COLOR { LANES } else { 1 },
+                Datum::default(),
             );
-            *lane.insert(Lane { cell: cell as u16, color: color as u8, index: index as u32 })
-        };
-        colors[usize::from(color)].0[index as usize / LANES].load(
-            index as usize % LANES,
-            &entry,
-            &mut self.spare,
-        );
+            index as u32
+        });
+        Lane { cell: cell as u16, color, index }
+    }
+
+    /// Puts a manifold into its lane. A node that is in no block counts as the cell's first.
+    #[inline(always)]
+    pub fn load(
+        &mut self,
+        Lane { cell, color, index }: Lane,
+        mut entry: Entry,
+        datum: Datum,
+        nodes: &Nodes,
+    ) {
+        let Cell { first, colors, .. } = &mut self.list[usize::from(cell)];
+        entry.nodes = entry
+            .nodes
+            .map(|end| if (end as usize) < nodes.in_blocks() { end - *first } else { 0 });
+        let (Color { batches, data, .. }, index) =
+            (&mut colors[usize::from(color)], index as usize);
+        batches[index / LANES].load(index % LANES, &entry, &mut self.spare);
+        data[index] = datum;
+    }
+
+    /// Empties a lane for another manifold.
+    pub fn free(&mut self, Lane { cell, color, index }: Lane) {
+        let Cell { colors, marks, .. } = &mut self.list[usize::from(cell)];
+        let (own, lane) = (&mut colors[usize::from(color)], index as usize % LANES);
+        let batch = &mut own.batches[index as usize / LANES];
+        for end in &batch.nodes {
+            marks[end[lane] as usize] &= !1_u32.unbounded_shl(color.into());
+        }
+        batch.load(lane, &Entry::default(), &mut self.spare);
+        own.free.push(index);
+        // Those of the last colour are solved in the order in which they came, so none may take an earlier one's place.
+        let given =
+            if usize::from(color) == LAST_COLOR { own.batches.len() } else { own.data.len() };
+        if own.free.len() == given {
+            own.clear(&mut self.spare);
+        }
     }
 
     /// The batch of a lane, and its place in that.
     #[inline(always)]
     pub fn get(&mut self, Lane { cell, color, index }: Lane) -> (&mut Batch, usize) {
-        (
-            &mut self.list[usize::from(cell)].colors[usize::from(color)].0[index as usize / LANES],
-            index as usize % LANES,
-        )
+        let batches = &mut self.list[usize::from(cell)].colors[usize::from(color)].batches;
+        (&mut batches[index as usize / LANES], index as usize % LANES)
+    }
+
+    /// Carries the lanes into a new frame. `times` are the length of the last substep and of the next. The separations of
+    /// lanes with scenery are left as they are.
+    pub fn carry_over(&mut self, nodes: &Nodes, times: [f64; 2], step: &Step) {
+        for_each_chunk([&mut self.list], 1, step, |_, [cells]| {
+            cells.iter_mut().for_each(|cell| cell.carry_over(nodes, times));
+        });
     }
 
     /// Visits each cell with its nodes: with `before` ahead of its halves, and with `after` behind them.

@@ -15,22 +15,19 @@ use super::batch::{Batch, Numbers};
 use crate::maths::simd::{LANES, Lanes, Vectors, align_stack, dispatch};
 use crate::rigid::nodes::Twist;
 
-/// The velocities of some neighbouring nodes, and the index of the first.
-pub type Span<'a> = (&'a mut [Twist], u32);
-
 /// Applies the impulses that the lanes hold.
-pub fn warm_start(level: Level, batches: &mut [Batch], (velocities, first): Span<'_>) {
+pub fn warm_start(level: Level, batches: &mut [Batch], velocities: &mut [Twist]) {
     dispatch!(level, simd => {
         align_stack();
         for batch in batches {
-            let mut ends = Ends::gather(simd, batch, velocities, first);
+            let mut ends = Ends::gather(simd, batch, velocities);
             let [low, high, drag] = &batch.impulses;
             ends.push_normal(batch, [load(simd, low), load(simd, high)]);
             ends.push_tangent(batch, load(simd, drag));
             if let Some(extras) = &batch.extras {
                 ends.twist(batch, load(simd, &extras.rolling_impulse));
             }
-            ends.scatter(batch, velocities, first);
+            ends.scatter(batch, velocities);
         }
     });
 }
@@ -39,7 +36,7 @@ pub fn warm_start(level: Level, batches: &mut [Batch], (velocities, first): Span
 pub fn solve(
     level: Level,
     batches: &mut [Batch],
-    (velocities, first): Span<'_>,
+    velocities: &mut [Twist],
     softness: Softness,
     h: f64,
     only: Option<&[bool]>,
@@ -53,10 +50,10 @@ pub fn solve(
                 chosen = (0..LANES).fold(0, |bits, lane| bits | u64::from(is_marked(lane)) << lane);
             }
             if chosen != 0 {
-                let mut ends = Ends::gather(simd, batch, velocities, first);
+                let mut ends = Ends::gather(simd, batch, velocities);
                 let rows = [Target::pushing(simd, &batch.separations[0], softness, h), Target::pushing(simd, &batch.separations[1], softness, h)];
                 solve_batch(&mut ends, batch, rows, softness.give, Mask::from_bitmask(simd, chosen));
-                ends.scatter(batch, velocities, first);
+                ends.scatter(batch, velocities);
             }
         }
     });
@@ -66,21 +63,23 @@ pub fn solve(
 pub fn relax(
     level: Level,
     batches: &mut [Batch],
-    (velocities, first): Span<'_>,
+    velocities: &mut [Twist],
     moved: &[Twist],
     h: f64,
 ) {
     dispatch!(level, simd => {
         align_stack();
+        // With equal lengths, one bounds check serves both arrays.
+        let moved = &moved[..velocities.len()];
         for batch in batches {
-            let speeds = Ends::gather(simd, batch, moved, 0).opening(batch);
+            let speeds = Ends::gather(simd, batch, moved).opening(batch);
             add(&mut batch.separations[0], speeds[0] * h);
             add(&mut batch.separations[1], speeds[1] * h);
 
-            let mut ends = Ends::gather(simd, batch, velocities, first);
+            let mut ends = Ends::gather(simd, batch, velocities);
             let rows = [Target::holding(simd, batch, 0, h), Target::holding(simd, batch, 1, h)];
             solve_batch(&mut ends, batch, rows, 0.0, Mask::splat(simd, true));
-            ends.scatter(batch, velocities, first);
+            ends.scatter(batch, velocities);
             for row in 0..3 {
                 add(&mut batch.totals[row], load(simd, &batch.impulses[row]));
             }
@@ -192,19 +191,17 @@ struct Ends<S: Simd> {
 
 impl<S: Simd> Ends<S> {
     #[inline(always)]
-    fn gather(simd: S, batch: &Batch, velocities: &[Twist], first: u32) -> Self {
-        let (a, b) = (
-            gather(simd, velocities, &batch.nodes[0], first),
-            gather(simd, velocities, &batch.nodes[1], first),
-        );
+    fn gather(simd: S, batch: &Batch, velocities: &[Twist]) -> Self {
+        let (a, b) =
+            (gather(simd, velocities, &batch.nodes[0]), gather(simd, velocities, &batch.nodes[1]));
         let normal = Vectors { x: load(simd, &batch.normal[0]), y: load(simd, &batch.normal[1]) };
         Self { linear: [a.0, b.0], spins: [a.1, b.1], normal }
     }
 
     #[inline(always)]
-    fn scatter(&self, batch: &Batch, velocities: &mut [Twist], first: u32) {
-        scatter(self.linear[0], self.spins[0], velocities, &batch.nodes[0], first);
-        scatter(self.linear[1], self.spins[1], velocities, &batch.nodes[1], first);
+    fn scatter(&self, batch: &Batch, velocities: &mut [Twist]) {
+        scatter(self.linear[0], self.spins[0], velocities, &batch.nodes[0]);
+        scatter(self.linear[1], self.spins[1], velocities, &batch.nodes[1]);
     }
 
     /// The speed of one of the three rows, given that of the origins along it.
@@ -276,13 +273,10 @@ impl<S: Simd> Ends<S> {
 fn gather<S: Simd>(
     simd: S,
     all: &[Twist],
-    [a, b, c, d, e, f, g, h]: &[u32; LANES],
-    first: u32,
+    &[a, b, c, d, e, f, g, h]: &[u32; LANES],
 ) -> (Vectors<S>, Lanes<S>) {
-    let early =
-        two(simd, all, [a - first, b - first]).deinterleave(two(simd, all, [c - first, d - first]));
-    let late =
-        two(simd, all, [e - first, f - first]).deinterleave(two(simd, all, [g - first, h - first]));
+    let early = two(simd, all, [a, b]).deinterleave(two(simd, all, [c, d]));
+    let late = two(simd, all, [e, f]).deinterleave(two(simd, all, [g, h]));
     let (x, spin) = early.0.deinterleave(late.0);
     (Vectors { x, y: early.1.unzip_low(late.1) }, spin)
 }
@@ -299,15 +293,14 @@ fn scatter<S: Simd>(
     linear: Vectors<S>,
     spin: Lanes<S>,
     all: &mut [Twist],
-    [a, b, c, d, e, f, g, h]: &[u32; LANES],
-    first: u32,
+    &[a, b, c, d, e, f, g, h]: &[u32; LANES],
 ) {
     let (evens, odds) = (linear.x.interleave(spin), linear.y.interleave(linear.y));
     let (early, late) = (evens.0.interleave(odds.0), evens.1.interleave(odds.1));
-    store_two(early.0, all, [a - first, b - first]);
-    store_two(early.1, all, [c - first, d - first]);
-    store_two(late.0, all, [e - first, f - first]);
-    store_two(late.1, all, [g - first, h - first]);
+    store_two(early.0, all, [a, b]);
+    store_two(early.1, all, [c, d]);
+    store_two(late.0, all, [e, f]);
+    store_two(late.1, all, [g, h]);
 }
 
 #[inline(always)]

@@ -2,13 +2,15 @@
 
 mod batch;
 mod cells;
+mod datum;
 mod joint;
 mod kernel;
 
 pub use batch::{Batch, Entry, Impulses, Spares};
-pub use cells::{Cell, Cells, Lane};
+pub use cells::{Cell, Cells, Lane, Span};
+pub use datum::Datum;
 pub use joint::{Joint, held_value};
-pub use kernel::{Span, relax, solve, warm_start};
+pub use kernel::{relax, solve, warm_start};
 
 /// How a row removes an error C. With the inverse mass k and the whole impulse λ of the substep, it asks for
 ///
