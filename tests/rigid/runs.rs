@@ -1,6 +1,6 @@
 //! Equal bits, rollback and allocation.
 
-use pbd2d::{Snapshot, prelude::*, state::SimdLevel, state_hash};
+use pbd2d::{Snapshot, prelude::*, state::Asleep, state::SimdLevel, state_hash};
 
 use super::support::*;
 use crate::common::*;
@@ -105,6 +105,48 @@ fn the_bits_depend_neither_on_threads_nor_on_lanes_nor_on_the_order_of_hecs_nor_
     assert_eq!(hash_after(&restore_often), expected);
 }
 
+/// Plain boxes in two blocks, among all that can change which pairs have lanes. The plank has more contacts than there are colours.
+fn depot() -> Simulation {
+    start(&format!(
+        r#"settings: (substeps: 4),
+        entities: {{
+            {FLOOR},
+            "box": [{}, Copies(count: (260, 4), pitch: (0.31, 0.33), stagger: 0.1)],
+            "plank": [{}],
+            "die": [{}, Copies(count: (45, 1), pitch: (0.11, 0))],
+            "tower": [{}, Copies(count: (1, 3), pitch: (0, 0.5))],
+            "ball": [{}],
+        }},
+        actions: [
+            Teleport(time: 0.5, entity: "box#300", to: (9, 2), turn: 20),
+            Remove(time: 0.9, entity: "box#9"),
+            Teleport(time: 2, entity: "ball", to: (-20.1, 2)),
+        ]"#,
+        block((0.3, 0.3), "at: (0, 0.2)"),
+        block((5.2, 0.3), "at: (-6, 0.15)"),
+        block((0.1, 0.1), "at: (-8.4, 0.36)"),
+        block((0.5, 0.5), "at: (-20, 0.25)"),
+        disc(0.2, "at: (3, 3), velocity: (4, -6)"),
+    ))
+}
+
+#[test]
+fn lanes_that_last_give_the_bits_of_lanes_that_are_loaded_anew_in_every_frame() {
+    let (mut lasting, mut restored, mut has_slept) = (depot(), depot(), false);
+    for frame in 0..170 {
+        for simulation in [&mut lasting, &mut restored] {
+            simulation.set_substeps(if frame < 40 { 4 } else { 5 }).unwrap();
+            run(simulation, 1);
+        }
+        assert_eq!(state_hash(lasting.world()), state_hash(restored.world()), "frame {frame}");
+        restored.restore(&restored.snapshot()).unwrap();
+        has_slept |= lasting.world().has::<&Asleep>();
+    }
+    assert!(has_slept);
+    let [lasting, restored] = [lasting, restored].map(|own| own.snapshot().to_bytes().unwrap());
+    assert!(lasting == restored);
+}
+
 #[test]
 fn a_steady_frame_allocates_nothing() {
     let mut simulation = awake(
@@ -119,5 +161,5 @@ fn a_steady_frame_allocates_nothing() {
     );
     simulation.set_threads(1).unwrap();
     run(&mut simulation, 300);
-    assert_eq!(allocation_counter::measure(|| run(&mut simulation, 60)).count_total, 0);
+    assert_eq!(allocation_counter::measure(|| run(&mut simulation, 70)).count_total, 0);
 }

@@ -50,7 +50,8 @@ pub fn triangle_contains([a, b, c]: [DVec2; 3], point: DVec2) -> bool {
     let inside = |from: DVec2, to: DVec2| {
         (to - from).perp_dot(point - from) * whole >= -SLACK * whole * whole
     };
-    whole != 0.0 && inside(a, b) && inside(b, c) && inside(c, a)
+    // Without branches, which would be guessed wrongly too often.
+    (whole != 0.0) & inside(a, b) & inside(b, c) & inside(c, a)
 }
 
 /// How far along the segment from `a` to `b` its spot nearest to `point` lies, from 0 to 1.

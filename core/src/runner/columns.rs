@@ -73,6 +73,12 @@ mod sealed {
     pub trait Sealed {}
 }
 
+/// Every system asks this in every frame, and among so few types a scan is several times quicker than hecs's search.
+#[inline]
+fn has<T: Component>(archetype: &Archetype) -> bool {
+    archetype.component_types().any(|own| own == TypeId::of::<T>())
+}
+
 fn pointer<T: 'static>(bases: &[Base]) -> Option<NonNull<T>> {
     bases.iter().find(|base| base.0 == TypeId::of::<T>()).map(|base| base.1.cast())
 }
@@ -90,7 +96,7 @@ macro_rules! reference_parts {
             }
 
             fn matches(archetype: &Archetype) -> bool {
-                archetype.has::<T>()
+                has::<T>(archetype)
             }
 
             fn pointers(bases: &[Base]) -> Option<NonNull<T>> {
@@ -146,7 +152,7 @@ impl<T: Component> Parts for Without<T> {
     }
 
     fn matches(archetype: &Archetype) -> bool {
-        !archetype.has::<T>()
+        !has::<T>(archetype)
     }
 
     fn pointers(bases: &[Base]) -> Option<()> {

@@ -197,7 +197,7 @@ impl Runner {
                         continue;
                     }
                     let Slot { pass, passes, .. } = self.slots[first];
-                    self.slots[first].pass = (pass + 1) % passes;
+                    self.slots[first].pass = if pass + 1 == passes { 0 } else { pass + 1 };
                     let slot = &self.slots[index];
                     if slot.idle && (slot.is_implied || !with_idle) {
                         continue;

@@ -55,7 +55,7 @@ impl BodySystem for DirectStart {
             }
             bars.is_predicted = true;
 
-            let excess = dynamics.overdamping(&physics, h);
+            let share = 1.0 / dynamics.overdamping(&physics, h);
             let gained = (physics.effective_gravity() + dynamics.acceleration) * h;
             points
                 .spend_pushes(dynamics.time_before_damping(&physics, h), step.substeps_left() == 1);
@@ -63,7 +63,7 @@ impl BodySystem for DirectStart {
                 points.arrays_mut();
             previous.copy_from_slice(positions);
             for ((p, v), w) in positions.iter_mut().zip(velocities).zip(inverse_masses) {
-                *v = if *w > 0.0 { (*v * kept + gained) / excess } else { Default::default() };
+                *v = if *w > 0.0 { (*v * kept + gained) * share } else { Default::default() };
                 *p += *v * h;
             }
         }

@@ -315,7 +315,8 @@ pub fn verify_indices(
 
 impl Watched for Points {
     fn magnitude(&self) -> f64 {
-        (0..self.chunk_count()).map(|chunk| self.magnitude_of(chunk)).sum()
+        (magnitude(&self.positions) + magnitude(&self.velocities) + magnitude(&self.pushes))
+            .element_sum()
     }
 
     fn chunk_count(&self) -> usize {
@@ -323,20 +324,24 @@ impl Watched for Points {
     }
 
     fn magnitude_of(&self, chunk: usize) -> f64 {
-        // Several running sums keep the additions from waiting for each other.
-        let [mut a, mut b, mut c, mut d] = [DVec2::ZERO; 4];
-        for values in [&self.positions, &self.velocities, &self.pushes] {
-            let values = values.get(chunk * PARTITION_POINTS..).unwrap_or_default();
-            let values = &values[..values.len().min(PARTITION_POINTS)];
-            let (groups, rest) = values.as_chunks::<4>();
-            for group in groups {
-                (a, b) = (a + group[0].abs(), b + group[1].abs());
-                (c, d) = (c + group[2].abs(), d + group[3].abs());
-            }
-            rest.iter().for_each(|value| a += value.abs());
-        }
-        (a + b + c + d).element_sum()
+        let of = |values: &[DVec2]| {
+            values.chunks(PARTITION_POINTS).nth(chunk).map_or(DVec2::ZERO, magnitude)
+        };
+        (of(&self.positions) + of(&self.velocities) + of(&self.pushes)).element_sum()
     }
+}
+
+#[inline(always)]
+fn magnitude(mut values: &[DVec2]) -> DVec2 {
+    let mut sum = DVec2::ZERO;
+    // Four at a time, so that the additions seldom wait for each other.
+    while let [a, b, c, d, rest @ ..] = values {
+        (sum, values) = (sum + ((a.abs() + b.abs()) + (c.abs() + d.abs())), rest);
+    }
+    while let [value, rest @ ..] = values {
+        (sum, values) = (sum + value.abs(), rest);
+    }
+    sum
 }
 
 impl State for Points {

@@ -161,12 +161,14 @@ impl<M: Member, H: Holder> Pass<'_, M, H> {
                 let Manifold { contacts, bodies, .. } = holder.manifold();
                 let Some(contact) = contacts.get_mut(place as usize) else { return };
                 let [own, other] = facing(contact, sides);
-                // Velocities are still those from before the solve.
-                let closing = -opening_speed(contact, own.velocities, other.velocities);
                 if push < 0.0 {
                     contact.pulled -= push * mass / (margins.dt * margins.dt);
-                } else if closing > margins.least_bounce {
-                    contact.rebound = contact.restitution * closing;
+                } else if contact.restitution > 0.0 {
+                    // Velocities are still those from before the solve.
+                    let closing = -opening_speed(contact, own.velocities, other.velocities);
+                    if closing > margins.least_bounce {
+                        contact.rebound = contact.restitution * closing;
+                    }
                 }
                 if push > contact.safe_push && strays(contact, [own, other]) {
                     displaced(*bodies);

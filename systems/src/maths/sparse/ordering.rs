@@ -41,6 +41,26 @@ impl Graph {
     fn around(&self, point: usize) -> &[i32] {
         &self.others[self.starts[point] as usize..self.starts[point + 1] as usize]
     }
+
+    /// Takes the points of ropes and trees first, from all their ends by turns, and then the others in their `order`. That fills in
+    /// nothing, and the processor can work on one end while it waits for a division at another.
+    fn peel(&self, order: &[i32]) -> Vec<i32> {
+        let mut degrees = Vec::from_iter((0..order.len()).map(|point| self.around(point).len()));
+        let mut peeled =
+            Vec::from_iter(order.iter().copied().filter(|point| degrees[*point as usize] <= 1));
+        let mut next = 0;
+        while let Some(&point) = peeled.get(next) {
+            for &other in self.around(point as usize) {
+                if degrees[other as usize] > 1 {
+                    degrees[other as usize] -= 1;
+                    peeled.extend((degrees[other as usize] == 1).then_some(other));
+                }
+            }
+            next += 1;
+        }
+        peeled.extend(order.iter().filter(|point| degrees[**point as usize] > 1));
+        peeled
+    }
 }
 
 /// An order of elimination, and the blocks of L that it leads to. A point's place in that order is its rank.
@@ -62,11 +82,12 @@ impl Elimination {
         let ordered =
             amd::order(count as i32, &graph.starts, &graph.others, &amd::Control::default());
         [&mut self.ranks, &mut self.starts, &mut self.rows].into_iter().for_each(Vec::clear);
-        let Some((order, ranks, info)) = ordered.ok().filter(|found| found.2.lnz <= MOST_BLOCKS)
-        else {
+        let Some((order, _, info)) = ordered.ok().filter(|found| found.2.lnz <= MOST_BLOCKS) else {
             return;
         };
-        self.ranks.extend(ranks.iter().map(|rank| *rank as u32));
+        let order = graph.peel(&order);
+        self.ranks.resize(count, 0);
+        (0..).zip(&order).for_each(|(rank, point)| self.ranks[*point as usize] = rank);
         self.rows.reserve(info.lnz);
         self.fill(graph, &order);
         let work: u64 = (0..count).map(|rank| (self.column(rank).len() as u64).pow(2)).sum();
