@@ -10,11 +10,14 @@ use pbd2d_components::body::Points;
 use pbd2d_components::geometry::{Pose, extent};
 use pbd2d_core::World;
 
+use super::broad_phase::Link;
 use super::members::{Members, Seat};
 use super::nodes::Nodes;
 
 /// The frames after which bodies are dealt anew, since they may have left their neighbours.
 pub const LIFETIME: u64 = 64;
+/// Blocks follow the ids, as loops over bodies and pairs do, unless that leaves more than this share of the pairs between them.
+const MOST_BETWEEN: f64 = 0.15;
 
 /// Room to deal in.
 #[derive(Default)]
@@ -33,7 +36,7 @@ impl Dealer {
     pub fn lay_out(
         &mut self,
         world: &World,
-        members: &mut Members,
+        (members, links): (&mut Members, &[Link]),
         nodes: &mut Nodes,
         blocks: &mut Vec<u32>,
     ) {
@@ -47,7 +50,18 @@ impl Dealer {
                 .is_some_and(|taken| std::mem::replace(taken, *taken + 1) < size)
         };
         if blocks.len() != members.groups.len() || !blocks.iter().all(has_room) {
-            self.deal(world, members, size.max(1), blocks);
+            blocks.clear();
+            blocks.extend((0..members.groups.len()).map(|group| (group / size) as u32));
+            let block = |leaf: u32| {
+                blocks
+                    .get(members.list[members.leaves[leaf as usize].member as usize].group as usize)
+            };
+            let is_between = |link: &&Link| {
+                block(link.leaves[1]).is_some_and(|own| Some(own) != block(link.leaves[0]))
+            };
+            if links.iter().filter(is_between).count() as f64 > MOST_BETWEEN * links.len() as f64 {
+                self.slice(world, members, size, blocks);
+            }
         }
 
         let taken = &mut self.taken;
@@ -65,7 +79,7 @@ impl Dealer {
     }
 
     /// Slices the groups across the wider axis, with `size` in each slice.
-    fn deal(&mut self, world: &World, members: &Members, size: usize, blocks: &mut Vec<u32>) {
+    fn slice(&mut self, world: &World, members: &Members, size: usize, blocks: &mut [u32]) {
         let Self { places, order, .. } = self;
         places.clear();
         places.resize(members.list.len(), DVec2::ZERO);
@@ -81,7 +95,6 @@ impl Dealer {
         order.clear();
         order.extend(members.groups.iter().map(|group| place(group)[axis]).zip(0..));
         partition(order, size);
-        blocks.resize(order.len(), 0);
         for (block, groups) in (0..).zip(order.chunks(size)) {
             groups.iter().for_each(|(_, group)| blocks[*group as usize] = block);
         }

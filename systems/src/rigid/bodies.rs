@@ -6,11 +6,12 @@ use pbd2d_components::body::{Dynamics, Points, RestMesh, RigidBody, mark_predict
 use pbd2d_components::contacts::Surface;
 use pbd2d_components::geometry::{Fit, Pose};
 use pbd2d_components::settings::Physics;
-use pbd2d_core::{Asleep, Id, World};
+use pbd2d_core::{Asleep, Id, Step, World};
 
 use super::exchange::add_pins;
 use super::members::{Body, Member, Members, Seat};
 use super::nodes::{Node, Nodes, Twist};
+use super::sharing::for_each_part;
 use crate::maths::fetch::{AHEAD, fetch, fetch_start, for_each_fetched};
 
 /// Hard locks whose spread is below this share of a node's own count as one.
@@ -246,7 +247,7 @@ impl Bodies {
     }
 
     /// Applies a substep's gravity, forces and damping to the nodes that `is_due` picks among those that are awake.
-    pub fn accelerate(&mut self, is_due: impl Fn(usize) -> bool) {
+    pub fn accelerate(&mut self, step: &Step, is_due: impl Fn(usize) -> bool + Sync) {
         for pinned in &self.pinned {
             let index = self.node_of(pinned);
             let (node, velocity) = self.nodes.get_mut(index);
@@ -258,13 +259,13 @@ impl Bodies {
                     velocity.angular * node.kept + node.gain.1 + torque * node.inverse_inertia;
             }
         }
-        for (index, (node, velocity)) in
-            self.nodes.list.iter().zip(&mut self.nodes.velocities).enumerate()
-        {
-            if node.is_awake && node.inverse_mass > 0.0 && is_due(index) {
-                node.accelerate(velocity);
+        for_each_part(self.nodes.parts(), step, &|(first, (nodes, velocities))| {
+            for (index, (node, velocity)) in (*first..).zip(nodes.iter().zip(&mut **velocities)) {
+                if node.is_awake && node.inverse_mass > 0.0 && is_due(index) {
+                    node.accelerate(velocity);
+                }
             }
-        }
+        });
         for member in &self.assembled {
             let Member { body, node, .. } = &mut self.members.list[*member as usize];
             if self.nodes.get(*node).0.is_awake && is_due(*node as usize) {

@@ -10,13 +10,14 @@ use parry2d::utils::hashset::HashSet;
 use pbd2d_components::body::NONE;
 use pbd2d_components::geometry::{Pose, enclose};
 use pbd2d_components::rigid::{RigidContacts, RigidPair};
-use pbd2d_core::{Id, limits};
+use pbd2d_core::{Id, Step, limits};
 
 use super::guard::{Guard, ROUNDING};
 use super::members::{Kind, Leaf, Members};
 use super::nodes::Nodes;
+use super::pairs::Setting;
+use super::sharing::{PART, Picks};
 use super::sweeps::Lane;
-use crate::contacts::Margins;
 
 /// The padding of a box, in steps of its part. More means rarer searches, but more pairs.
 const PADDING: f64 = 14.0;
@@ -42,6 +43,11 @@ impl Link {
             [members.leaves[leaves[0] as usize].node, members.leaves[leaves[1] as usize].node];
         Self { leaves, nodes, lane: None, guard: Guard::LAPSED, is_steady: false }
     }
+
+    #[inline(always)]
+    pub fn is_awake(&self, nodes: &Nodes) -> bool {
+        self.nodes.iter().any(|end| nodes.get(*end).0.is_awake)
+    }
 }
 
 #[derive(Default)]
@@ -58,6 +64,7 @@ pub struct BroadPhase {
     is_refitted: Vec<bool>,
     /// For each leaf, where it lay about its node when that was last worked out.
     spreads: Vec<Option<Spread>>,
+    picks: Picks,
     found: Vec<[u32; 2]>,
     /// Whether all leaves are to be searched for, and whether any box has changed since pairs were last dropped.
     pub is_stale: bool,
@@ -181,48 +188,57 @@ impl BroadPhase {
         }
     }
 
-    /// Fits the boxes of the leaves for which `is_due` holds, if they are about to be outrun. With `looks_ahead` that is
-    /// within the frame, and a box that has grown far too large is fitted too.
+    /// Fits the boxes of the leaves of the marked nodes, if they are about to be outrun. Without `marks` it is for all leaves and
+    /// looks to the end of the frame, and a box that has grown far too large is fitted too.
     pub fn refit(
         &mut self,
-        (members, nodes): (&Members, &Nodes),
-        contacts: &mut RigidContacts,
-        (margins, time_left, looks_ahead): (&Margins, f64, bool),
-        is_due: impl Fn(&Leaf) -> bool,
+        Setting { members, nodes, margins }: Setting<'_>,
+        boxes: &mut [(Id, u32, [Vec2; 2])],
+        marks: Option<&[bool]>,
+        step: &Step,
     ) {
-        self.refitted.clear();
-        self.spreads.resize(contacts.boxes.len(), None);
+        let (time_left, looks_ahead) =
+            (margins.dt * f64::from(step.substeps_left()), marks.is_none());
         let time = if looks_ahead { time_left } else { margins.dt };
-        let each = (0..).zip(&members.leaves).zip(contacts.boxes.iter_mut().zip(&mut self.spreads));
-        for ((index, leaf), ((.., own), known)) in each.filter(|((_, leaf), _)| is_due(leaf)) {
+        let refit = |leaf: &Leaf, own: &mut [Vec2; 2], known: &mut Option<Spread>| {
             let padding = margins.skin + PADDING * leaf.step;
             // By how much the leaf could be elsewhere with its box still right.
             let leeway = |spread: &Spread| {
                 let needed = spread.swept(leaf, nodes, time);
                 let (low, high) = (needed.0 - own[0].as_dvec2(), own[1].as_dvec2() - needed.1);
                 let room = low.min(high).min_element() - margins.skin;
-                if looks_ahead {
-                    room.min(3.0 * padding - (low + high).max_element() / 2.0)
-                } else {
-                    room
-                }
+                let slack = 3.0 * padding - (low + high).max_element() / 2.0;
+                if looks_ahead && slack < room { slack } else { room }
             };
-            let is_sure = |known: &Spread| {
+            if let Some(known) = known {
                 let turn =
                     (nodes.get(leaf.node).0.pose.heading - known.heading).abs().element_sum();
-                leeway(known) > turn * leaf.reach + ROUNDING * margins.skin
-            };
-            if known.as_ref().is_some_and(is_sure) {
-                continue;
+                if leeway(known) > turn * leaf.reach + ROUNDING * margins.skin {
+                    return false;
+                }
             }
             let spread = known.insert(Spread::of(leaf, members, nodes));
-            if leeway(spread) < 0.0 {
+            let is_due = leeway(spread) < 0.0;
+            if is_due {
                 let (min, max) = spread.swept(leaf, nodes, time_left);
                 let Aabb { mins, maxs } = enclose(min - padding, max + padding);
                 *own = [mins, maxs];
-                self.refitted.push(index);
             }
-        }
+            is_due
+        };
+        self.spreads.resize(boxes.len(), None);
+        let parts = boxes.chunks_mut(PART).zip(self.spreads.chunks_mut(PART));
+        let refitted = self.picks.gather(parts, step, |first, (boxes, spreads), picked| {
+            let each = (first..)
+                .zip(&members.leaves[first as usize..])
+                .zip(boxes.iter_mut().zip(&mut **spreads));
+            for ((index, leaf), ((.., own), known)) in each {
+                if marks.is_none_or(|marks| marks[leaf.node as usize]) && refit(leaf, own, known) {
+                    picked.push(index);
+                }
+            }
+        });
+        refitted.clone_into(&mut self.refitted);
         self.may_have_parted |= !self.refitted.is_empty();
     }
 

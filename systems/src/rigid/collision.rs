@@ -8,9 +8,9 @@ use pbd2d_components::contacts::Surface;
 use pbd2d_components::rigid::RigidContacts;
 use pbd2d_core::{Mark, Role, Sketch, Stage, Step, System, World, params};
 
+use super::doubts::Scope;
 use super::pairs::Setting;
 use super::soft::{Round, resist};
-use super::touching::Scope;
 use super::workspace::{Progress, Workspace};
 use crate::contacts::{Ruling, crowded};
 use crate::ink::INKS;
@@ -52,8 +52,9 @@ impl System for RigidCollision {
 
             resist(world, bodies, &contacts.soft, margins.dt);
             let mut ruling = Ruling::of(world, step);
+            let has_strayed = touching.doubts.mark_strayed(&mut bodies.nodes, step);
             let setting = Setting { members: &bodies.members, nodes: &bodies.nodes, margins };
-            if touching.mark_strayed(&bodies.nodes, margins.dt) || is_first || ruling.is_some() {
+            if has_strayed || is_first || ruling.is_some() {
                 touching.search(
                     world,
                     setting,
@@ -70,19 +71,12 @@ impl System for RigidCollision {
                 round,
                 ruling.as_mut(),
             );
-            bodies
-                .nodes
-                .list
-                .iter_mut()
-                .zip(&touching.marks)
-                .filter(|(_, is_marked)| **is_marked)
-                .for_each(|(node, _)| node.strayed = 0.0);
             if let Some(near) = touching.broad_phase.crowd.or(soft.crowd) {
                 world.try_defer(move |world| Err(crowded(world, near)));
             }
             soft.lift(world, &mut bodies.nodes);
             ruling.into_iter().for_each(|ruling| ruling.finish(world));
-            workspace.wake(world, contacts, margins, true);
+            workspace.wake(world, contacts, (step, margins), true);
             workspace.progress = Progress::Searched;
         });
     }

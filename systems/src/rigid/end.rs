@@ -33,7 +33,7 @@ impl System for RigidEnd {
         Workspace::with(world, step, false, |world, workspace, contacts, margins| {
             if workspace.progress < Progress::Moved {
                 workspace.catch_up(world, contacts, step, margins);
-                workspace.advance(margins.dt);
+                workspace.advance(step);
             }
             let Workspace { bodies, touching, joints, rows, handing, courses, .. } =
                 &mut *workspace;
@@ -43,7 +43,7 @@ impl System for RigidEnd {
                 workspace.bodies.find_live(world, false);
             }
             workspace.bodies.absorb(world, margins.dt, true);
-            workspace.show_moved(world, step.substeps_left() == 1, margins.dt);
+            workspace.show_moved(world, step.substeps_left() == 1, step);
             for member in &workspace.bodies.live {
                 let entity = workspace.bodies.members.list[*member as usize].entity;
                 if let Ok((points, delegated)) =

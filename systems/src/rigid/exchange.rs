@@ -34,6 +34,35 @@ impl Moments {
     }
 }
 
+/// What a body's points show: the pose of its shape, its centre, and the motion of that.
+#[derive(Clone, Copy)]
+pub struct Showing {
+    pub pose: Pose,
+    pub center: DVec2,
+    pub motion: Twist,
+}
+
+impl Showing {
+    /// Where a point is shown, and its velocity.
+    #[inline(always)]
+    fn of(&self, rest: DVec2) -> (DVec2, DVec2) {
+        let place = self.pose.apply(rest);
+        (place, self.motion.at(place - self.center))
+    }
+
+    /// Puts the points there, as having come from the pose `start`.
+    #[inline(always)]
+    pub fn write(&self, points: &mut Points, rest: &[DVec2], start: Pose) {
+        let PointsMut { positions, previous, velocities, .. } = points.arrays_mut();
+        for (((place, before), velocity), rest) in
+            positions.iter_mut().zip(previous).zip(velocities).zip(rest)
+        {
+            ((*place, *velocity), *before) = (self.of(*rest), start.apply(*rest));
+        }
+        mark_predicted(points);
+    }
+}
+
 impl Body {
     #[inline(always)]
     pub fn center(&self) -> DVec2 {
@@ -70,37 +99,17 @@ impl Body {
         self.motion = self.fit(points.velocities(), points, rest);
     }
 
-    /// Where a point is shown, and its velocity.
-    #[inline(always)]
-    fn shown(&self, center: DVec2, rest: DVec2) -> (DVec2, DVec2) {
-        let place = self.pose.apply(rest);
-        (place, self.motion.at(place - center))
-    }
-
-    /// Puts its points where its pose has them, as having come from the pose `start`.
-    #[inline]
-    pub fn write(&self, points: &mut Points, rest: &[DVec2], start: Pose) {
-        let (PointsMut { positions, previous, velocities, .. }, center) =
-            (points.arrays_mut(), self.center());
-        for (((place, before), velocity), rest) in
-            positions.iter_mut().zip(previous).zip(velocities).zip(rest)
-        {
-            ((*place, *velocity), *before) = (self.shown(center, *rest), start.apply(*rest));
-        }
-        mark_predicted(points);
-    }
-
     /// Takes back what has been done to its free points since they were written, and returns that.
     ///
     /// A move of a few points is a push on those, which the true inertia resists. A move of most of them, and any change
     /// of velocities, is one of the whole body, and is to be followed as it is.
     pub fn take_edits(&self, points: &mut Points, rest: &[DVec2]) -> Edits {
-        let (PointsMut { positions, velocities, masses, inverse_masses, .. }, center) =
-            (points.arrays_mut(), self.center());
+        let PointsMut { positions, velocities, masses, inverse_masses, .. } = points.arrays_mut();
+        let showing = Showing { pose: self.pose, center: self.center(), motion: self.motion };
         let (mut shifts, mut gains, mut moved) = (Moments::default(), Moments::default(), 0);
         for point in (0..rest.len()).filter(|point| inverse_masses[*point] > 0.0) {
             let ((place, velocity), arm) =
-                (self.shown(center, rest[point]), rest[point] - self.rest_center);
+                (showing.of(rest[point]), rest[point] - self.rest_center);
             moved += usize::from(positions[point] != place);
             shifts.add(masses[point], arm, std::mem::replace(&mut positions[point], place) - place);
             gains.add(

@@ -11,20 +11,23 @@ use super::nodes::{Node, Twist};
 pub const ROUNDING: f64 = 1e-3;
 
 /// Where a node will be by the end of the substep, and how far its turns will have taken a corner.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub struct Prospect {
     at: DVec2,
     swing: f64,
+    /// Whether it has been moved at once, so that its manifolds are to be found again however near they are.
+    pub has_jumped: bool,
 }
 
 impl Prospect {
-    /// With `has_jumped`, every guard of the node lapses.
+    /// Every guard lapses of a node that has strayed without bound.
     #[inline(always)]
-    pub fn of(node: &Node, velocity: &Twist, h: f64, has_jumped: bool) -> Self {
+    pub fn of(node: &Node, velocity: &Twist, h: f64) -> Self {
         let swing = (node.turned + velocity.angular.abs() * h) * node.reach;
         Self {
             at: node.pose.at + velocity.linear * h,
-            swing: if has_jumped { f64::INFINITY } else { swing },
+            swing: if node.strayed >= f64::MAX { f64::INFINITY } else { swing },
+            has_jumped: node.strayed == f64::INFINITY,
         }
     }
 }

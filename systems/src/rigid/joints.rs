@@ -5,7 +5,7 @@ use pbd2d_components::geometry::Pose;
 use pbd2d_components::joints::{JointOutcome, Mount, RigidJoints};
 use pbd2d_core::{Id, Step, World};
 
-use super::members::Members;
+use super::members::{Member, Members};
 use super::nodes::{Nodes, Twist};
 use super::sweeps::{Cells, Joint};
 
@@ -121,7 +121,8 @@ impl JointPlan {
                 continue;
             };
             let Some(subject) = members.find_rigid(subject) else { continue };
-            let place = members.list[subject as usize].body.pose.apply(mount.at);
+            let Member { node, local, .. } = members.list[subject as usize];
+            let place = nodes.get(node).0.pose.nest(local).apply(mount.at);
             let parent = if let Mount::Body(id, _) = joint.mounts[1] {
                 members.find_rigid(id)
             } else {

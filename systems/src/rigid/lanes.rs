@@ -7,11 +7,12 @@ use glam::DVec2;
 use pbd2d_components::rigid::RigidPair;
 use pbd2d_core::Step;
 
-use super::broad_phase::Link;
+use super::broad_phase::{BroadPhase, Link};
 use super::guard::Guard;
 use super::members::Members;
 use super::nodes::Nodes;
 use super::pairs::{Setting, totals, unload};
+use super::sharing::PART;
 use super::sweeps::{Datum, Entry};
 use super::touching::Touching;
 use crate::maths::fetch::{AHEAD, fetch_part};
@@ -37,10 +38,6 @@ fn part_of(pair: &RigidPair, ends: [u32; 2], nodes: &Nodes) -> Part {
         None if ends.iter().any(|end| nodes.get(*end).0.yields()) => Part::Solved,
         None => Part::Idle,
     }
-}
-
-fn is_awake(link: &Link, nodes: &Nodes) -> bool {
-    link.nodes.iter().any(|end| nodes.get(*end).0.is_awake)
 }
 
 impl Touching {
@@ -79,7 +76,7 @@ impl Touching {
         }
         for (index, pair) in (0..).zip(pairs) {
             let link = &mut self.broad_phase.links[index as usize];
-            if !link.is_steady && is_awake(link, nodes) {
+            if !link.is_steady && link.is_awake(nodes) {
                 link.guard = Guard::LAPSED;
                 pair.begin_frame();
                 self.enter(setting, pair, index);
@@ -110,7 +107,7 @@ impl Touching {
     pub fn enter_woken(&mut self, setting: Setting<'_>, pairs: &mut [RigidPair]) {
         for (index, pair) in (0..).zip(pairs).filter(|(_, pair)| pair.count > 0) {
             let link = &self.broad_phase.links[index as usize];
-            if link.lane.is_none() && is_awake(link, setting.nodes) {
+            if link.lane.is_none() && link.is_awake(setting.nodes) {
                 self.enter(setting, pair, index);
             }
         }
@@ -158,25 +155,33 @@ impl Touching {
     }
 
     /// Tells the pairs what their lanes have made of them, and frees the lanes that are not to last.
-    pub fn finish(&mut self, nodes: &Nodes, pairs: &mut [RigidPair], h: f64) {
-        let links = &mut self.broad_phase.links;
-        for index in 0..links.len().min(pairs.len()) {
-            if links.get(index + AHEAD).is_some_and(|later| later.lane.is_some()) {
-                fetch_part(pairs, index + AHEAD, std::mem::offset_of!(RigidPair, points));
+    pub fn finish(&mut self, nodes: &Nodes, pairs: &mut [RigidPair], step: &Step) {
+        let (Self { broad_phase: BroadPhase { links, .. }, cells, picks, .. }, h) =
+            (&mut *self, step.dt());
+        let parts = links.chunks(PART).zip(pairs.chunks_mut(PART));
+        let ended = picks.gather(parts, step, |first, (links, pairs), ended| {
+            for (index, link) in links.iter().enumerate().take(pairs.len()) {
+                if links.get(index + AHEAD).is_some_and(|later| later.lane.is_some()) {
+                    fetch_part(pairs, index + AHEAD, std::mem::offset_of!(RigidPair, points));
+                }
+                let pair = &mut pairs[index];
+                link.lane.inspect(|lane| unload(pair, cells.read(*lane), h));
+                if link.lane.is_some() || !link.is_steady && nodes.is_delegated(link.nodes) {
+                    pair.origin = nodes.get(link.nodes[0]).0.pose.at;
+                }
+                if !link.is_steady
+                    && link.lane.is_some()
+                    && (pair.count == 0 || pair.is_sensor || pair.color.is_none())
+                {
+                    pair.color = None;
+                    ended.push(first + index as u32);
+                }
             }
-            let (link, pair) = (&mut links[index], &mut pairs[index]);
-            link.lane.inspect(|lane| unload(pair, self.cells.get(*lane), h));
-            if link.lane.is_some() || !link.is_steady && nodes.is_delegated(link.nodes) {
-                pair.origin = nodes.get(link.nodes[0]).0.pose.at;
-            }
-            let has_ended = |_: &mut _| pair.count == 0 || pair.is_sensor || pair.color.is_none();
-            if !link.is_steady
-                && let Some(lane) = link.lane.take_if(has_ended)
-            {
-                self.cells.free(lane);
-                pair.color = None;
-            }
-        }
+        });
+        ended
+            .iter()
+            .filter_map(|index| links[*index as usize].lane.take())
+            .for_each(|lane| cells.free(lane));
         self.carried = Some(h);
     }
 }

@@ -225,11 +225,16 @@ impl Nodes {
         self.list[a as usize].is_delegated | self.list[b as usize].is_delegated
     }
 
-    /// The nodes in blocks that are awake.
+    /// The nodes in a part of a loop that threads share. If there are several blocks, it is one.
     #[inline(always)]
-    pub fn awake(&mut self) -> impl Iterator<Item = (&mut Node, &mut Twist)> {
-        let count = self.in_blocks();
-        self.list[..count].iter_mut().zip(&mut self.velocities).filter(|(node, _)| node.is_awake)
+    pub fn part_size(&self) -> usize {
+        self.block_size.max(Self::BLOCK / 2)
+    }
+
+    /// Each such part, with the index of its first node.
+    pub fn parts(&mut self) -> impl Iterator<Item = (usize, (&mut [Node], &mut [Twist]))> {
+        let size = self.part_size();
+        (0..).step_by(size).zip(self.list.chunks_mut(size).zip(self.velocities.chunks_mut(size)))
     }
 
     #[inline(always)]

@@ -214,7 +214,7 @@ pub fn totals(pair: &RigidPair) -> [f64; 3] {
 
 /// Tells a pair what its lane has made of its loads, in a substep of `h` seconds.
 #[inline(always)]
-pub fn unload(pair: &mut RigidPair, (batch, lane): (&mut Batch, usize), h: f64) {
+pub fn unload(pair: &mut RigidPair, (batch, lane): (&Batch, usize), h: f64) {
     let [low, high, drag, rolling] = batch.impulses(lane).map(|impulse| impulse * (1.0 / h));
     (pair.points[0].load, pair.points[1].load, pair.drags) = (low, high, [drag, rolling]);
     [pair.points[0].impulse, pair.points[1].impulse, pair.friction_impulse] =

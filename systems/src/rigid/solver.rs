@@ -13,10 +13,12 @@ use pbd2d_components::rigid::RigidContacts;
 use pbd2d_components::settings::Physics;
 use pbd2d_core::{Mark, Role, Sketch, Stage, Step, System, Work, World, check, params};
 
+use super::doubts::Scope;
+use super::nodes::Twist;
 use super::pairs::Setting;
+use super::sharing::for_each_part;
 use super::soft::{Round, attach};
 use super::sweeps::{self, Cell, Softness, Span};
-use super::touching::Scope;
 use super::workspace::{Progress, Workspace};
 use crate::body::Errors;
 use crate::contacts::{Margins, Ruling};
@@ -173,7 +175,7 @@ impl Pass<'_> {
             );
         }
         handing.give(world, (bodies, touching, joints, rows), contacts, (step, margins));
-        workspace.advance(margins.dt);
+        workspace.advance(step);
 
         let Workspace { bodies, touching, bounces, courses, .. } = workspace;
         touching.cells.walk(
@@ -197,7 +199,7 @@ impl Pass<'_> {
                 level,
             );
         }
-        workspace.show_moved(world, false, margins.dt);
+        workspace.show_moved(world, false, step);
     }
 
     fn prepare(
@@ -219,7 +221,12 @@ impl Pass<'_> {
             &contacts.pairs,
         );
         handing.aid(bodies, contacts, h);
-        courses.clone_from(&bodies.nodes.velocities);
+        let (velocities, size) = (&bodies.nodes.velocities, bodies.nodes.part_size());
+        courses.resize(velocities.len(), Twist::default());
+        let parts = courses.chunks_mut(size).zip(velocities.chunks(size));
+        for_each_part(parts, self.step, &|(courses, velocities)| {
+            courses.copy_from_slice(velocities)
+        });
 
         // A contact that adheres pulls with all its force, and pushes back as much of that as is not needed.
         for place in 0..touching.sticky.len() {
@@ -286,27 +293,14 @@ impl Pass<'_> {
         let (Self { step, margins, .. }, Workspace { bodies, touching, courses, soft, rows, .. }) =
             (*self, &mut *workspace);
         let nodes = &mut bodies.nodes;
-        touching.marks.clear();
-        touching.marks.extend(nodes.list.iter_mut().zip(&nodes.velocities).zip(courses).map(
-            |((node, velocity), course)| {
-                let change = (velocity.linear - course.linear).abs().element_sum()
-                    + (velocity.angular - course.angular).abs() * node.reach;
-                let is_deflected =
-                    change * margins.dt > f64::from(node.play).max(margins.skin / 2.0);
-                if is_deflected {
-                    (*course, node.strayed) = (*velocity, node.strayed.max(f64::MAX));
-                }
-                is_deflected
-            },
-        ));
-        if !touching.marks.contains(&true) {
+        if !touching.doubts.mark_deflected(nodes, courses, (step, margins)) {
             return false;
         }
         rows.settle(world, (&mut bodies.members, nodes), contacts, margins, false);
         let (setting, mut ruling) =
             (Setting { members: &bodies.members, nodes, margins }, Ruling::of(world, step));
         touching.search(world, setting, contacts, (step, Scope::Deflected), ruling.as_mut());
-        let round = Round::Deflected(&touching.marks);
+        let round = Round::Deflected(&touching.doubts.marks);
         soft.find(
             world,
             (setting, &touching.broad_phase),
@@ -316,10 +310,10 @@ impl Pass<'_> {
         );
         rows.invite(world, &contacts.left, margins);
         ruling.into_iter().for_each(|ruling| ruling.finish(world));
-        workspace.wake(world, contacts, margins, false);
+        workspace.wake(world, contacts, (step, margins), false);
 
         let Workspace { bodies, touching, rows, .. } = workspace;
-        let marks = Some(&touching.marks[..]);
+        let marks = Some(&touching.doubts.marks[..]);
         touching.cells.walk(
             &mut bodies.nodes.velocities,
             step,

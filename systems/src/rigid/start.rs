@@ -42,7 +42,7 @@ impl System for RigidStart {
         }
         Workspace::with(world, step, true, |world, workspace, contacts, margins| {
             let (is_fresh, h) = (workspace.is_fresh(step), margins.dt);
-            workspace.wake(world, contacts, margins, false);
+            workspace.wake(world, contacts, (step, margins), false);
             if is_fresh {
                 world
                     .ecs_mut()
@@ -57,11 +57,11 @@ impl System for RigidStart {
                 workspace.bodies.find_live(world, is_all);
             }
             workspace.bodies.absorb(world, h, false);
-            workspace.bodies.accelerate(|_| true);
+            workspace.bodies.accelerate(step, |_| true);
             let among = if is_fresh { Among::Watched } else { Among::Live };
-            workspace
-                .bodies
-                .show(world, among, |_, node, velocity| [node.pose, velocity.carry(node.pose, h)]);
+            workspace.bodies.show(world, (among, step), |_, node, velocity| {
+                [node.pose, velocity.carry(node.pose, h)]
+            });
             workspace.rows.clear();
             workspace.progress = Progress::Started;
         });

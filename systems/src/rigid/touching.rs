@@ -1,4 +1,4 @@
-//! Finds the manifolds that may have changed. Only the pairs of nodes that have strayed are looked at.
+//! Finds the manifolds that may have changed.
 
 use glam::DVec2;
 use pbd2d_components::geometry::Pose;
@@ -6,41 +6,26 @@ use pbd2d_components::rigid::{RigidContacts, RigidPair};
 use pbd2d_core::{Id, Step, World};
 
 use super::broad_phase::{BroadPhase, Link};
-use super::guard::{Guard, Prospect};
+use super::doubts::{Doubts, Scope};
+use super::guard::Guard;
 use super::members::Members;
 use super::narrow_phase::Manifold;
 use super::nodes::{Nodes, Twist};
 use super::pairs::{Setting, lifting_time, renew, unload};
 use super::rules::review;
+use super::sharing::Picks;
 use super::sweeps::Cells;
 use crate::contacts::{Margins, Ruling};
 use crate::maths::chunks::for_each_chunk;
-use crate::maths::fetch::{AHEAD, fetch};
 
 /// Fewer pairs are not worth handing to another thread.
 const PAIRS_PER_CHUNK: usize = 128;
-/// With less than one node in this many marked, it is quicker to look at all of their pairs than to ask the guards.
-const FEW: usize = 32;
-
-/// Which pairs a search is for.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Scope {
-    /// All, as the frame begins.
-    All,
-    /// Those of the nodes that have strayed.
-    Strayed,
-    /// Those of the nodes that the solver has put on another course, unless they have pushed.
-    Deflected,
-}
 
 #[derive(Default)]
 pub struct Touching {
     pub broad_phase: BroadPhase,
     pub cells: Cells,
-    /// For each node, whether the search is for it.
-    pub marks: Vec<bool>,
-    /// One for each node.
-    prospects: Vec<Prospect>,
+    pub doubts: Doubts,
     /// Whether the pairs have the surfaces that their colliders give them.
     is_dressed: bool,
     /// The length of the last substep, if the lanes are as that frame left them.
@@ -54,23 +39,12 @@ pub struct Touching {
     pub sticky: Vec<(u32, [f64; 2])>,
     /// Sleepers that have been touched.
     pub to_wake: Vec<Id>,
-    /// The pairs whose manifolds may no longer hold.
-    doubtful: Vec<u32>,
+    pub picks: Picks,
     /// The pairs to be looked at, each with its new manifold and marks.
     due: Vec<(u32, Manifold, [Pose; 2])>,
 }
 
 impl Touching {
-    /// Marks the nodes that will have strayed too far by the end of the substep. Returns whether there are any.
-    pub fn mark_strayed(&mut self, nodes: &Nodes, h: f64) -> bool {
-        self.marks.clear();
-        let each = nodes.list.iter().zip(&nodes.velocities);
-        self.marks.extend(each.map(|(node, velocity)| {
-            node.strayed + velocity.top_speed(node.reach) * h > node.slack
-        }));
-        self.marks.contains(&true)
-    }
-
     /// Finds the manifolds that may have changed, for the nodes that are marked.
     pub fn search(
         &mut self,
@@ -81,10 +55,8 @@ impl Touching {
         ruling: Option<&mut Ruling>,
     ) {
         let (Setting { members, nodes, margins }, is_all) = (setting, scope == Scope::All);
-        let time_left = margins.dt * f64::from(step.substeps_left());
-        self.broad_phase.refit((members, nodes), contacts, (margins, time_left, is_all), |leaf| {
-            is_all || self.marks[leaf.node as usize]
-        });
+        let marks = (!is_all).then_some(&self.doubts.marks[..]);
+        self.broad_phase.refit(setting, &mut contacts.boxes, marks, step);
         let dresses = ruling.is_none() && (!self.is_dressed || self.broad_phase.is_stale);
         if is_all {
             self.is_dressed = ruling.is_none();
@@ -97,7 +69,10 @@ impl Touching {
         if is_all {
             self.begin(setting, pairs, step, dresses);
         }
-        self.list_due(setting, pairs, scope, ruling.is_some());
+        let links = (&mut self.broad_phase.links[..], &*pairs, &self.cells);
+        let due = self.doubts.pick(setting, links, (step, scope), ruling.is_some());
+        self.due.clear();
+        self.due.extend(due.iter().map(|index| (*index, Manifold::default(), [Pose::IDENTITY; 2])));
         self.renew_due(world, setting, pairs, (step, scope), ruling);
     }
 
@@ -121,7 +96,7 @@ impl Touching {
             let (index, manifold, marks) = &self.due[place];
             let (index, pair, Link { leaves, lane, nodes: ends, .. }) =
                 (*index, &mut pairs[*index as usize], self.broad_phase.links[*index as usize]);
-            lane.into_iter().for_each(|lane| unload(pair, self.cells.get(lane), margins.dt));
+            lane.into_iter().for_each(|lane| unload(pair, self.cells.read(lane), margins.dt));
             let known_depth = pair
                 .touching()
                 .iter()
@@ -155,80 +130,6 @@ impl Touching {
             }
             pair.lifting = if pair.count > 0 { pair.lifting } else { 0.0 };
             self.enter(setting, pair, index);
-        }
-    }
-
-    /// Lists the pairs of the marked nodes, or with `is_all` of any, unless their guards hold.
-    fn list_lapsed(&mut self, Setting { nodes, margins, .. }: Setting<'_>, is_all: bool) {
-        let Self { broad_phase, marks, prospects, doubtful, .. } = self;
-        if !is_all && marks.iter().filter(|is_marked| **is_marked).count() * FEW < marks.len() {
-            let is_marked =
-                |link: &Link| marks[link.nodes[0] as usize] | marks[link.nodes[1] as usize];
-            return doubtful.extend(
-                (0..).zip(&broad_phase.links).filter(|(_, link)| is_marked(link)).map(|own| own.0),
-            );
-        }
-        let each = nodes.list.iter().zip(&nodes.velocities).zip(&*marks);
-        prospects.clear();
-        prospects.extend(each.map(|((node, velocity), is_marked)| {
-            Prospect::of(node, velocity, margins.dt, *is_marked && node.strayed >= f64::MAX)
-        }));
-        for (index, link) in (0..).zip(&broad_phase.links) {
-            let [a, b] = link.nodes.map(|end| end as usize);
-            if !link.guard.holds(&prospects[a], &prospects[b]) && (is_all | marks[a] | marks[b]) {
-                doubtful.push(index);
-            }
-        }
-    }
-
-    fn list_due(
-        &mut self,
-        setting: Setting<'_>,
-        pairs: &[RigidPair],
-        scope: Scope,
-        has_rules: bool,
-    ) {
-        self.doubtful.clear();
-        if has_rules && scope != Scope::Deflected {
-            self.doubtful.extend(0..pairs.len() as u32);
-        } else {
-            self.list_lapsed(setting, scope == Scope::All);
-        }
-
-        let (nodes, links) = (setting.nodes, &mut self.broad_phase.links);
-        self.due.clear();
-        for (place, &index) in self.doubtful.iter().enumerate() {
-            if let Some(later) = self.doubtful.get(place + AHEAD) {
-                fetch(pairs, *later as usize);
-            }
-            let (link, pair) = (&mut links[index as usize], &pairs[index as usize]);
-            let ends = [link.nodes[0] as usize, link.nodes[1] as usize];
-            if !nodes.list[ends[0]].is_awake && !nodes.list[ends[1]].is_awake {
-                continue;
-            }
-            let is_forced = match scope {
-                Scope::Deflected => {
-                    if link
-                        .lane
-                        .map(|lane| self.cells.get(lane))
-                        .is_some_and(|(batch, lane)| batch.impulses(lane) != [0.0; 4])
-                    {
-                        continue;
-                    }
-                    false
-                }
-                _ if has_rules => pair.gap < setting.margins.skin,
-                _ => {
-                    pair.count > 0
-                        && ends.iter().any(|end| setting.nodes.list[*end].strayed == f64::INFINITY)
-                }
-            };
-            let spare;
-            (spare, link.guard) = setting.spare(pair, link);
-            if is_forced || spare < 0.0 {
-                link.guard = Guard::LAPSED;
-                self.due.push((index, Manifold::default(), pair.marks));
-            }
         }
     }
 

@@ -6,9 +6,10 @@ use pbd2d_components::geometry::Pose;
 use pbd2d_core::{Asleep, Step, World};
 
 use super::bodies::Bodies;
-use super::exchange::Edits;
+use super::exchange::{Edits, Showing};
 use super::members::{Body, Member, Seat};
 use super::nodes::{Node, Twist};
+use super::sharing::{PART, for_each_part};
 use crate::maths::fetch::{AHEAD, fetch, fetch_start, for_each_fetched};
 
 /// Whose points are written.
@@ -30,15 +31,20 @@ impl Member {
     /// Has its points show a node with this pose and velocity, that began the substep at `start`.
     #[inline(always)]
     fn show(
-        &mut self,
-        points: &mut Points,
-        mesh: &RestMesh,
+        &self,
+        (points, mesh): (&mut Points, &RestMesh),
         [start, now]: [Pose; 2],
         velocity: &Twist,
-    ) {
-        self.body.pose = now.nest(self.local);
-        self.body.motion = Twist::new(velocity.at(self.body.center() - now.at), velocity.angular);
-        self.body.write(points, mesh.positions(), start.nest(self.local));
+    ) -> Showing {
+        let pose = now.nest(self.local);
+        let center = pose.apply(self.body.rest_center);
+        let showing = Showing {
+            pose,
+            center,
+            motion: Twist::new(velocity.at(center - now.at), velocity.angular),
+        };
+        showing.write(points, mesh.positions(), start.nest(self.local));
+        showing
     }
 }
 
@@ -91,15 +97,13 @@ impl Bodies {
     pub fn show(
         &mut self,
         world: &mut World,
-        among: Among,
-        poses: impl Fn(u32, &Node, &Twist) -> [Pose; 2],
+        (among, step): (Among, &Step),
+        poses: impl Fn(u32, &Node, &Twist) -> [Pose; 2] + Sync,
     ) {
-        let Self { members, nodes, live, watched, .. } = self;
-        let show = |member: &mut Member, (points, mesh): (&mut Points, &RestMesh)| {
+        let Self { members, nodes, live, watched, assembled, .. } = self;
+        let show = |member: &Member, parts: (&mut Points, &RestMesh)| {
             let (node, velocity) = nodes.get(member.node);
-            if node.is_awake {
-                member.show(points, mesh, poses(member.node, node, velocity), velocity);
-            }
+            node.is_awake.then(|| member.show(parts, poses(member.node, node, velocity), velocity))
         };
         if among == Among::All {
             let bodies = world.ecs_mut().query_mut::<(&Seat, (&mut Points, &RestMesh))>();
@@ -107,19 +111,26 @@ impl Bodies {
                 let arrays = [points.positions(), points.previous(), points.velocities()];
                 arrays.into_iter().for_each(fetch_start);
             };
-            return for_each_fetched(bodies.into_iter(), fetch_points, |(seat, parts)| {
-                fetch(&members.list, seat.0 as usize + AHEAD);
-                if let Some(member) = members.list.get_mut(seat.0 as usize) {
-                    show(member, parts);
-                }
+            for_each_part(bodies.into_iter_batched(PART as u32 / 2), step, &|bodies| {
+                for_each_fetched(bodies, fetch_points, |(seat, parts)| {
+                    fetch(&members.list, seat.0 as usize + AHEAD);
+                    members.list.get(seat.0 as usize).and_then(|member| show(member, parts));
+                });
             });
         }
-        for index in live.iter().chain(watched.iter().filter(|_| among == Among::Watched)) {
+        // Only these need to know what their points show.
+        let others: &[u32] = match among {
+            Among::Live => &[],
+            Among::Watched => watched,
+            Among::All => assembled,
+        };
+        for index in live.iter().chain(others) {
             let member = &mut members.list[*index as usize];
-            if let Ok(parts) =
-                world.ecs_mut().query_one_mut::<(&mut Points, &RestMesh)>(member.entity)
+            let parts = world.ecs_mut().query_one_mut::<(&mut Points, &RestMesh)>(member.entity);
+            if let Some(Showing { pose, motion, .. }) =
+                parts.ok().and_then(|parts| show(member, parts))
             {
-                show(member, parts);
+                (member.body.pose, member.body.motion) = (pose, motion);
             }
         }
     }

@@ -17,6 +17,7 @@ use super::members::{Member, Seat};
 use super::nodes::Twist;
 use super::pairs::Setting;
 use super::scenery::Scenery;
+use super::sharing::for_each_part;
 use super::soft::{Rows, Search};
 use super::touching::Touching;
 use super::view::Among;
@@ -87,7 +88,7 @@ impl Workspace {
                 let counts = (own.touching.broad_phase.links.len(), own.bodies.members.boxed);
                 if own.loaded.is_some() && counts != (contacts.pairs.len(), contacts.boxes.len()) {
                     // A system has removed a body in the middle of the frame.
-                    own.bodies.show(world, Among::All, |_, node, _| [node.pose; 2]);
+                    own.bodies.show(world, (Among::All, step), |_, node, _| [node.pose; 2]);
                     own.loaded = None;
                 }
                 if own.loaded.is_none() && may_load && is_anything_moving(world) {
@@ -124,7 +125,12 @@ impl Workspace {
             touching.broad_phase.sort(&mut contacts.pairs);
         }
         if is_revised || is_dealt {
-            dealer.lay_out(world, &mut bodies.members, &mut bodies.nodes, &mut contacts.blocks);
+            dealer.lay_out(
+                world,
+                (&mut bodies.members, &touching.broad_phase.links),
+                &mut bodies.nodes,
+                &mut contacts.blocks,
+            );
         }
         touching.broad_phase.is_stale |= bodies.read(world, margins.dt, &mut touching.to_wake)
             | scenery.read(world, &mut bodies.members, &mut bodies.nodes, step)
@@ -143,7 +149,7 @@ impl Workspace {
         touching.to_wake.extend(assembled.filter(is_left_behind).map(|member| member.id));
         (self.loaded, self.has_searched, self.awake) =
             (Some((step.frame(), step.substep())), false, count_awake(world));
-        self.wake(world, contacts, margins, false);
+        self.wake(world, contacts, (step, margins), false);
     }
 
     /// Wakes the sleepers that have been touched, with their islands, and takes in those that others have woken. With
@@ -152,7 +158,7 @@ impl Workspace {
         &mut self,
         world: &mut World,
         contacts: &mut RigidContacts,
-        margins: &Margins,
+        (step, margins): (&Step, &Margins),
         catches_up: bool,
     ) {
         let Self { bodies, touching, .. } = self;
@@ -174,7 +180,7 @@ impl Workspace {
                     (woken[member.node as usize], node.strayed) = (true, f64::MAX);
                 }
             }
-            bodies.accelerate(|node| catches_up && woken[node]);
+            bodies.accelerate(step, |node| catches_up && woken[node]);
             self.joints.is_stale = true;
             if self.has_searched {
                 let setting = Setting { members: &bodies.members, nodes: &bodies.nodes, margins };
@@ -199,7 +205,7 @@ impl Workspace {
         step: &Step,
         margins: &Margins,
     ) {
-        self.wake(world, contacts, margins, true);
+        self.wake(world, contacts, (step, margins), true);
         if self.is_fresh(step) {
             self.bodies.find_live(world, false);
         }
@@ -208,17 +214,25 @@ impl Workspace {
     }
 
     /// Moves the nodes on by their velocities, which it keeps as their courses.
-    pub fn advance(&mut self, h: f64) {
-        for (node, velocity) in self.bodies.nodes.awake() {
-            node.go_to(velocity.carry(node.pose, h), velocity.top_speed(node.reach) * h);
-        }
-        self.courses.clone_from(&self.bodies.nodes.velocities);
+    pub fn advance(&mut self, step: &Step) {
+        let (nodes, h) = (&mut self.bodies.nodes, step.dt());
+        let (count, size) = (nodes.in_blocks(), nodes.part_size());
+        self.courses.resize(nodes.list.len(), Twist::default());
+        let parts = nodes.parts().zip(self.courses.chunks_mut(size));
+        for_each_part(parts, step, &|((first, (nodes, velocities)), courses)| {
+            let moving = nodes.iter_mut().zip(&**velocities).take(count.saturating_sub(*first));
+            for (node, velocity) in moving.filter(|(node, _)| node.is_awake) {
+                node.go_to(velocity.carry(node.pose, h), velocity.top_speed(node.reach) * h);
+            }
+            courses.copy_from_slice(velocities);
+        });
         self.progress = Progress::Moved;
     }
 
     /// Writes the points of the live members, or of all, once the nodes have moved.
-    pub fn show_moved(&mut self, world: &mut World, is_all: bool, h: f64) {
-        self.bodies.show(world, if is_all { Among::All } else { Among::Live }, |index, node, _| {
+    pub fn show_moved(&mut self, world: &mut World, is_all: bool, step: &Step) {
+        let (among, h) = (if is_all { Among::All } else { Among::Live }, step.dt());
+        self.bodies.show(world, (among, step), |index, node, _| {
             [self.courses[index as usize].carry(node.pose, -h), node.pose]
         });
     }
@@ -226,7 +240,7 @@ impl Workspace {
     /// Hands everything back at the end of the frame. The points must be up to date.
     pub fn finish(&mut self, world: &mut World, contacts: &mut RigidContacts, step: &Step) {
         let Self { bodies, touching, .. } = self;
-        touching.finish(&bodies.nodes, &mut contacts.pairs, step.dt());
+        touching.finish(&bodies.nodes, &mut contacts.pairs, step);
         self.joints.finish(world, (&mut bodies.members, &bodies.nodes), &touching.cells, step);
         bodies.note_left_alone(world);
         if bodies.has_assemblies() {

@@ -40,7 +40,7 @@ impl<const SIDED: bool> Staged<2> for Distance<SIDED> {
 /// The same for a rigid edge of the length d, with Padé's approximant in place of the square root:
 ///
 /// ```text
-/// (d − ℓ)/d ≈ 4·(d⁴ − ℓ⁴)/(5d⁴ + 10d²ℓ² + ℓ⁴)
+/// (d − ℓ)/d ≈ 4s·(d² − ℓ²)/(5s² − 4ℓ⁴)        s = d² + ℓ²
 /// ```
 pub struct Rootless;
 
@@ -54,9 +54,8 @@ impl Staged<2> for Rootless {
     ) -> Lanes<S> {
         let offset = p[0] - p[1];
         let (now, rest) = (offset.dot(offset), rest * rest);
-        let (now_squared, rest_squared) = (now * now, rest * rest);
-        let divisor = (now_squared + now * (rest + rest)) * 1.25 + rest_squared * 0.25;
-        multiplier.rigid_step(now_squared - rest_squared, w[0] + w[1], divisor)
+        let sum = now + rest;
+        multiplier.rigid_step(sum * (now - rest), w[0] + w[1], sum * 1.25 * sum - rest * rest)
     }
 
     #[inline(always)]

@@ -4,7 +4,7 @@ use fearless_simd::{Simd, prelude::*};
 use glam::DVec2;
 use pbd2d_components::constraints::Batch;
 
-use super::strips::Parted;
+use super::strips::{Corners, Parted};
 use crate::maths::simd::{Lanes, Vectors, align_stack, gather_numbers};
 
 /// So many batches of a colour are solved before any is stored. Stores that wait for a division would fill the
@@ -28,9 +28,10 @@ pub fn for_each_batch<S: Simd, const N: usize, R>(
         let mut parted = Parted::of(simd, positions, inverse_masses);
         for index in order {
             let Batch { points, is_strip, .. } = &batches[index];
-            parted.load(simd, (points, *is_strip), &mut p, &mut w);
+            let corners = Corners::of(points, *is_strip);
+            parted.load(simd, &corners, &mut p, &mut w);
             project(index, &mut p, w);
-            parted.store((points, *is_strip), &p);
+            parted.store(&corners, &p);
         }
         return parted.give_back(simd, positions);
     }

@@ -27,8 +27,23 @@ fn take_room() -> Box<Arrays> {
 /// The copy of one partition.
 pub struct Parted(Box<Arrays>);
 
-/// The points of a batch, and whether it is a strip.
-type Corners<'a, const N: usize> = (&'a [[u32; LANES]; N], bool);
+/// The points of a batch.
+pub enum Corners<'a, const N: usize> {
+    /// The first of each corner.
+    Strip([u32; N]),
+    Scattered(&'a [[u32; LANES]; N]),
+}
+
+impl<'a, const N: usize> Corners<'a, N> {
+    #[inline(always)]
+    pub fn of(points: &'a [[u32; LANES]; N], is_strip: bool) -> Self {
+        if is_strip {
+            Self::Strip(std::array::from_fn(|corner| points[corner][0]))
+        } else {
+            Self::Scattered(points)
+        }
+    }
+}
 
 impl Parted {
     #[inline(always)]
@@ -77,21 +92,24 @@ impl Parted {
     pub fn load<S: Simd, const N: usize>(
         &mut self,
         simd: S,
-        (points, is_strip): Corners<'_, N>,
+        corners: &Corners<'_, N>,
         p: &mut [Vectors<S>; N],
         w: &mut [Lanes<S>; N],
     ) {
-        if is_strip {
-            for (corner, [first, ..]) in points.iter().enumerate() {
-                p[corner] =
-                    Vectors { x: self.strip(simd, *first, 0), y: self.strip(simd, *first, 1) };
-                w[corner] = self.strip(simd, *first, 2);
+        match corners {
+            Corners::Strip(firsts) => {
+                for (corner, first) in firsts.iter().enumerate() {
+                    p[corner] =
+                        Vectors { x: self.strip(simd, *first, 0), y: self.strip(simd, *first, 1) };
+                    w[corner] = self.strip(simd, *first, 2);
+                }
             }
-        } else {
-            for (corner, lanes) in points.iter().enumerate() {
-                p[corner] =
-                    Vectors { x: self.gather(simd, lanes, 0), y: self.gather(simd, lanes, 1) };
-                w[corner] = self.gather(simd, lanes, 2);
+            Corners::Scattered(points) => {
+                for (corner, lanes) in points.iter().enumerate() {
+                    p[corner] =
+                        Vectors { x: self.gather(simd, lanes, 0), y: self.gather(simd, lanes, 1) };
+                    w[corner] = self.gather(simd, lanes, 2);
+                }
             }
         }
     }
@@ -99,20 +117,23 @@ impl Parted {
     #[inline(always)]
     pub fn store<S: Simd, const N: usize>(
         &mut self,
-        (points, is_strip): Corners<'_, N>,
+        corners: &Corners<'_, N>,
         p: &[Vectors<S>; N],
     ) {
-        if is_strip {
-            for ([first, ..], Vectors { x, y }) in points.iter().zip(p) {
-                x.store_slice(self.window(*first, 0));
-                y.store_slice(self.window(*first, 1));
+        match corners {
+            Corners::Strip(firsts) => {
+                for (first, Vectors { x, y }) in firsts.iter().zip(p) {
+                    x.store_slice(self.window(*first, 0));
+                    y.store_slice(self.window(*first, 1));
+                }
             }
-        } else {
-            for (lanes, Vectors { x, y }) in points.iter().zip(p) {
-                let (x, y) = (x.to_array(), y.to_array());
-                for lane in 0..LANES {
-                    self.window(lanes[lane], 0)[0] = x[lane];
-                    self.window(lanes[lane], 1)[0] = y[lane];
+            Corners::Scattered(points) => {
+                for (lanes, Vectors { x, y }) in points.iter().zip(p) {
+                    let (x, y) = (x.to_array(), y.to_array());
+                    for lane in 0..LANES {
+                        self.window(lanes[lane], 0)[0] = x[lane];
+                        self.window(lanes[lane], 1)[0] = y[lane];
+                    }
                 }
             }
         }

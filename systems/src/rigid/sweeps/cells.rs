@@ -256,6 +256,20 @@ impl Cells {
         (&mut batches[index as usize / LANES], index as usize % LANES)
     }
 
+    /// The same, to read.
+    #[inline(always)]
+    pub fn read(&self, Lane { cell, color, index }: Lane) -> (&Batch, usize) {
+        let batches = &self.list[usize::from(cell)].colors[usize::from(color)].batches;
+        (&batches[index as usize / LANES], index as usize % LANES)
+    }
+
+    /// Whether a lane has any impulse in this substep.
+    #[inline]
+    pub fn has_pushed(&self, lane: Lane) -> bool {
+        let (batch, lane) = self.read(lane);
+        batch.impulses(lane) != [0.0; 4]
+    }
+
     /// Carries the lanes into a new frame. `times` are the length of the last substep and of the next. The separations of
     /// lanes with scenery are left as they are.
     pub fn carry_over(&mut self, nodes: &Nodes, times: [f64; 2], step: &Step) {
