@@ -153,3 +153,17 @@ fn stencil_bending_matches_its_scalar_reference_at_every_rest_angle() {
     };
     STENCIL_BENDING.compare(pose, 0.07);
 }
+
+#[test]
+fn a_rope_at_rest_is_left_alone_and_so_are_the_lone_points_after_it_in_the_next_partition() {
+    let places = Vec::from_iter((0..2200).map(|point| DVec2::X * f64::from(point)));
+    let edges = Vec::from_iter((0..1000).map(|point| (point, point + 1)));
+    let body = format!(
+        "Body(shape: Mesh(points: {}, edges: {edges:?}), masses: {:?})",
+        list(&places),
+        [1; 2200]
+    );
+    let mut simulation = weightless(&format!(r#""rope": [{body}, EdgeLength(compliance: 1e-3)]"#));
+    run(&mut simulation, 1);
+    assert_all_at(points(&simulation, "rope").positions(), &places, 1e-12);
+}

@@ -84,3 +84,15 @@ fn overlap_is_removed_without_speed() {
         assert!(center(&simulation, "x").length() > 0.2, "{other}");
     }
 }
+
+#[test]
+fn a_bounce_early_in_a_frame_is_reported_where_it_was() {
+    let ball = disc(0.1, r#"at: (0, 0.12), velocity: (0, -20), material: "lively""#);
+    let mut simulation =
+        afloat(r#""lively": (restitution: 1)"#, &format!(r#"{FLOOR}, "ball": [{ball}]"#));
+    run(&mut simulation, 1);
+    let contacts = pbd2d::contacts::of(simulation.world(), id(&simulation, "ball"));
+    assert!(center(&simulation, "ball").y > 0.35);
+    // The ball goes 4 cm in a substep.
+    assert_at(contacts[0].place, (0.0, 0.0), 0.05);
+}

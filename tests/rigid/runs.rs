@@ -116,6 +116,8 @@ fn depot() -> Simulation {
             "die": [{}, Copies(count: (45, 1), pitch: (0.11, 0))],
             "tower": [{}, Copies(count: (1, 3), pitch: (0, 0.5))],
             "ball": [{}],
+            "belt": [Obstacle(shape: Rectangle(size: (2, 0.2)), at: (30, 3), belt: 1)],
+            "parcel": [{}, Copies(count: (3, 2), pitch: (0.31, 0.31))],
         }},
         actions: [
             Teleport(time: 0.5, entity: "box#300", to: (9, 2), turn: 20),
@@ -127,6 +129,7 @@ fn depot() -> Simulation {
         block((0.1, 0.1), "at: (-8.4, 0.36)"),
         block((0.5, 0.5), "at: (-20, 0.25)"),
         disc(0.2, "at: (3, 3), velocity: (4, -6)"),
+        block((0.3, 0.3), "at: (29.5, 3.26)"),
     ))
 }
 

@@ -67,7 +67,6 @@ pub struct RigidPair {
     /// What friction has given in this frame, in N·s.
     pub friction_impulse: f64,
     /// Where the first has come to from its mark, by the end of the frame.
-    #[serde(default)]
     pub origin: DVec2,
 }
 

@@ -11,9 +11,9 @@ use pbd2d_components::contacts::{Age, Bounds};
 use super::Margins;
 use super::boxes::{self, Corners};
 
-/// Contacts are carried into a new frame only if it should end within this share of their margin. A heap
+/// Contacts are carried into a new frame only if it should end with this share of the skin left of their margin. A heap
 /// that is being shaken tangles more often with older ones.
-const STILL: f64 = 0.25;
+const RESERVE: f64 = 0.75;
 
 /// How far a body's points move to the right, up, to the left and down.
 #[derive(Clone, Copy)]
@@ -96,7 +96,7 @@ impl Travel {
             age.travel = age.carried;
 
             ahead =
-                f64::from(self.substep) * (margins.substeps_left - 1.0) + margin * (1.0 - STILL);
+                f64::from(self.substep) * (margins.substeps_left - 1.0) + margins.skin * RESERVE;
         }
         age.travel += self.substep;
         let holds =

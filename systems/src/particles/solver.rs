@@ -3,7 +3,6 @@
 //! Reads `Particles`, the `Points` of all colliders, obstacles and grounds. Writes those `Points`, `Pace` and `Meetings`, after
 //! the constraints and before the contacts of other bodies.
 
-use fearless_simd::dispatch;
 use glam::DVec2;
 use pbd2d_components::geometry::extent;
 use pbd2d_components::particles::{Meetings, Pace, Particles};
@@ -172,7 +171,7 @@ impl Workspace {
     ) -> f64 {
         let Self { pool, order, lanes, walls, search, touches, pairs, .. } = self;
         let Stiffness { dt, passes, .. } = *stiffness;
-        lanes.read(pool, order, stiffness);
+        lanes.read(pool, order, stiffness, step);
         let has_fluid = pool.grains.len() < pool.particles.len();
         if has_fluid {
             density::make_room(lanes, order, (level, step));
@@ -184,7 +183,7 @@ impl Workspace {
         let mut of_grains = Compression::default();
         for pass in 0..passes {
             if has_fluid {
-                touches.crowd(lanes);
+                touches.crowd(lanes, step);
                 density::weigh(
                     lanes,
                     order,
@@ -194,10 +193,10 @@ impl Workspace {
                 );
                 pressure::push(lanes, pool, order, (stiffness, pass), (level, step));
             }
-            of_grains = pairs.push(lanes, order, stiffness);
-            dispatch!(level, _ => lanes.fall(dt as f32));
+            of_grains = pairs.push(lanes, order, stiffness, (level, step));
+            lanes.fall(dt as f32, (level, step));
             touches.push(lanes, &mut walls.movers, pool, stiffness);
-            dispatch!(level, simd => lanes.advance(simd, (dt * order.scale) as f32));
+            lanes.advance((dt * order.scale) as f32, (level, step));
             walls.advance(dt);
         }
 

@@ -11,7 +11,7 @@ use pbd2d_core::{Asleep, Id, Step, World};
 use super::exchange::add_pins;
 use super::members::{Body, Member, Members, Seat};
 use super::nodes::{Node, Nodes, Twist};
-use super::sharing::for_each_part;
+use super::sharing::for_each_share;
 use crate::maths::fetch::{AHEAD, fetch, fetch_start, for_each_fetched};
 
 /// Hard locks whose spread is below this share of a node's own count as one.
@@ -259,7 +259,7 @@ impl Bodies {
                     velocity.angular * node.kept + node.gain.1 + torque * node.inverse_inertia;
             }
         }
-        for_each_part(self.nodes.parts(), step, &|(first, (nodes, velocities))| {
+        for_each_share(self.nodes.shares(), step, &|(first, (nodes, velocities))| {
             for (index, (node, velocity)) in (*first..).zip(nodes.iter().zip(&mut **velocities)) {
                 if node.is_awake && node.inverse_mass > 0.0 && is_due(index) {
                     node.accelerate(velocity);

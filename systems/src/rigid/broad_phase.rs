@@ -16,7 +16,7 @@ use super::guard::{Guard, ROUNDING};
 use super::members::{Kind, Leaf, Members};
 use super::nodes::Nodes;
 use super::pairs::Setting;
-use super::sharing::{PART, Picks};
+use super::sharing::{Picks, SHARE};
 use super::sweeps::Lane;
 
 /// The padding of a box, in steps of its part. More means rarer searches, but more pairs.
@@ -118,7 +118,7 @@ pub fn swept_box(leaf: &Leaf, members: &Members, nodes: &Nodes, time: f64) -> (D
 
 impl BroadPhase {
     /// Forgets where the leaves lie about their nodes, as that may have changed.
-    pub fn doubt(&mut self) {
+    pub fn forget_spreads(&mut self) {
         self.spreads.clear();
     }
 
@@ -227,8 +227,8 @@ impl BroadPhase {
             is_due
         };
         self.spreads.resize(boxes.len(), None);
-        let parts = boxes.chunks_mut(PART).zip(self.spreads.chunks_mut(PART));
-        let refitted = self.picks.gather(parts, step, |first, (boxes, spreads), picked| {
+        let shares = boxes.chunks_mut(SHARE).zip(self.spreads.chunks_mut(SHARE));
+        let refitted = self.picks.gather(shares, step, |first, (boxes, spreads), picked| {
             let each = (first..)
                 .zip(&members.leaves[first as usize..])
                 .zip(boxes.iter_mut().zip(&mut **spreads));

@@ -7,7 +7,7 @@ use super::broad_phase::Link;
 use super::guard::{Guard, Prospect};
 use super::nodes::{Nodes, Twist};
 use super::pairs::Setting;
-use super::sharing::{PART, Picks, for_each_part};
+use super::sharing::{Picks, SHARE, for_each_share};
 use super::sweeps::Cells;
 use crate::contacts::Margins;
 use crate::maths::fetch::fetch;
@@ -37,12 +37,12 @@ pub struct Doubts {
 impl Doubts {
     /// Marks the nodes that will have strayed too far by the end of the substep. Returns whether there are any.
     pub fn mark_strayed(&mut self, nodes: &mut Nodes, step: &Step) -> bool {
-        let (size, h) = (nodes.part_size(), step.dt());
+        let (size, h) = (nodes.share_size(), step.dt());
         self.marks.resize(nodes.list.len(), false);
         self.prospects.resize(nodes.list.len(), Prospect::default());
-        let parts =
-            nodes.parts().zip(self.marks.chunks_mut(size).zip(self.prospects.chunks_mut(size)));
-        for_each_part(parts, step, &|((_, (nodes, velocities)), (marks, prospects))| {
+        let shares =
+            nodes.shares().zip(self.marks.chunks_mut(size).zip(self.prospects.chunks_mut(size)));
+        for_each_share(shares, step, &|((_, (nodes, velocities)), (marks, prospects))| {
             let each =
                 nodes.iter_mut().zip(&**velocities).zip(marks.iter_mut().zip(&mut **prospects));
             for ((node, velocity), (is_marked, prospect)) in each {
@@ -61,10 +61,10 @@ impl Doubts {
         courses: &mut [Twist],
         (step, margins): (&Step, &Margins),
     ) -> bool {
-        let size = nodes.part_size();
+        let size = nodes.share_size();
         self.marks.resize(nodes.list.len(), false);
-        let parts = nodes.parts().zip(self.marks.chunks_mut(size).zip(courses.chunks_mut(size)));
-        for_each_part(parts, step, &|((_, (nodes, velocities)), (marks, courses))| {
+        let shares = nodes.shares().zip(self.marks.chunks_mut(size).zip(courses.chunks_mut(size)));
+        for_each_share(shares, step, &|((_, (nodes, velocities)), (marks, courses))| {
             let each =
                 nodes.iter_mut().zip(&**velocities).zip(marks.iter_mut().zip(&mut **courses));
             for ((node, velocity), (is_marked, course)) in each {
@@ -119,7 +119,7 @@ impl Doubts {
             link.guard = if is_due { Guard::LAPSED } else { guard };
             is_due
         };
-        picks.gather(links.chunks_mut(PART), step, |first, links, picked| {
+        picks.gather(links.chunks_mut(SHARE), step, |first, links, picked| {
             for (index, _) in (first..).zip(&**links).filter(|(_, link)| is_doubtful(link)) {
                 fetch(pairs, index as usize);
                 picked.push(index);

@@ -2,6 +2,7 @@
 //!
 //! Loading a lane costs as much as ten passes over it, so lanes last from frame to frame. A pair saves its colour and its
 //! loads, and loading all anew from those gives the same bits. That is done after a restore, and whenever it is simpler.
+//! Whatever else they go by, such as which systems are on, revises the world when it changes.
 
 use glam::DVec2;
 use pbd2d_components::rigid::RigidPair;
@@ -12,13 +13,13 @@ use super::guard::Guard;
 use super::members::Members;
 use super::nodes::Nodes;
 use super::pairs::{Setting, totals, unload};
-use super::sharing::PART;
+use super::sharing::SHARE;
 use super::sweeps::{Datum, Entry};
 use super::touching::Touching;
 use crate::maths::fetch::{AHEAD, fetch_part};
 
 /// What a pair is to the solver.
-enum Part {
+enum Duty {
     /// It must first wake this one of its two.
     Waking(usize),
     Handed,
@@ -27,24 +28,24 @@ enum Part {
 }
 
 #[inline(always)]
-fn part_of(pair: &RigidPair, ends: [u32; 2], nodes: &Nodes) -> Part {
+fn duty_of(pair: &RigidPair, ends: [u32; 2], nodes: &Nodes) -> Duty {
     let sleeps = |end: &usize| {
         (ends[*end] as usize) < nodes.in_blocks() && !nodes.get(ends[*end]).0.is_awake
     };
     match (0..2).find(sleeps) {
-        _ if pair.count == 0 || pair.is_sensor => Part::Idle,
-        Some(end) => Part::Waking(end),
-        None if nodes.is_delegated(ends) => Part::Handed,
-        None if ends.iter().any(|end| nodes.get(*end).0.yields()) => Part::Solved,
-        None => Part::Idle,
+        _ if pair.count == 0 || pair.is_sensor => Duty::Idle,
+        Some(end) => Duty::Waking(end),
+        None if nodes.is_delegated(ends) => Duty::Handed,
+        None if ends.iter().any(|end| nodes.get(*end).0.yields()) => Duty::Solved,
+        None => Duty::Idle,
     }
 }
 
 impl Touching {
     /// Prepares a frame. If anything `is_changed` that the lanes go by, they are emptied.
     pub fn reset(&mut self, members: &Members, nodes: &Nodes, is_changed: bool) {
-        if is_changed || self.carried.is_none() {
-            self.carried = None;
+        if is_changed || self.kept_from.is_none() {
+            self.kept_from = None;
             self.broad_phase
                 .links
                 .iter_mut()
@@ -69,7 +70,7 @@ impl Touching {
         if dresses {
             self.reset(setting.members, nodes, true);
         }
-        if let Some(last) = self.carried.take() {
+        if let Some(last) = self.kept_from.take() {
             self.cells.carry_over(nodes, [last, h], step);
         } else {
             self.reclaim(setting, pairs, dresses);
@@ -90,8 +91,8 @@ impl Touching {
             if dresses && pair.count > 0 {
                 setting.dress(pair, link.leaves);
             }
-            if let (Some(color), Part::Solved) =
-                (pair.color, part_of(pair, link.nodes, setting.nodes))
+            if let (Some(color), Duty::Solved) =
+                (pair.color, duty_of(pair, link.nodes, setting.nodes))
             {
                 link.lane = self.cells.reclaim(link.nodes, color, setting.nodes);
                 link.is_steady = is_steady(pair, link, setting.nodes);
@@ -117,10 +118,10 @@ impl Touching {
     #[inline]
     pub fn enter(&mut self, setting: Setting<'_>, pair: &mut RigidPair, index: u32) {
         let (link, nodes) = (&mut self.broad_phase.links[index as usize], setting.nodes);
-        match part_of(pair, link.nodes, nodes) {
-            Part::Waking(end) => self.to_wake.push(pair.bodies[end]),
-            Part::Handed => self.handed.push(index),
-            Part::Solved => {
+        match duty_of(pair, link.nodes, nodes) {
+            Duty::Waking(end) => self.to_wake.push(pair.bodies[end]),
+            Duty::Handed => self.handed.push(index),
+            Duty::Solved => {
                 let lane = *link.lane.get_or_insert_with(|| {
                     let lane;
                     (lane, pair.color) = self.cells.claim(link.nodes, nodes);
@@ -130,7 +131,7 @@ impl Touching {
                 self.bouncy.extend((pair.grip.restitution > 0.0).then_some(index));
                 self.lifting.extend((pair.lifting > 0.0).then_some(index));
             }
-            Part::Idle => {
+            Duty::Idle => {
                 if let Some(lane) = link.lane {
                     let entry =
                         Entry { nodes: link.nodes, totals: totals(pair), ..Entry::default() };
@@ -158,15 +159,17 @@ impl Touching {
     pub fn finish(&mut self, nodes: &Nodes, pairs: &mut [RigidPair], step: &Step) {
         let (Self { broad_phase: BroadPhase { links, .. }, cells, picks, .. }, h) =
             (&mut *self, step.dt());
-        let parts = links.chunks(PART).zip(pairs.chunks_mut(PART));
-        let ended = picks.gather(parts, step, |first, (links, pairs), ended| {
+        let shares = links.chunks(SHARE).zip(pairs.chunks_mut(SHARE));
+        let ended = picks.gather(shares, step, |first, (links, pairs), ended| {
             for (index, link) in links.iter().enumerate().take(pairs.len()) {
                 if links.get(index + AHEAD).is_some_and(|later| later.lane.is_some()) {
                     fetch_part(pairs, index + AHEAD, std::mem::offset_of!(RigidPair, points));
                 }
                 let pair = &mut pairs[index];
                 link.lane.inspect(|lane| unload(pair, cells.read(*lane), h));
-                if link.lane.is_some() || !link.is_steady && nodes.is_delegated(link.nodes) {
+                let is_solved =
+                    link.lane.is_some() || !link.is_steady && nodes.is_delegated(link.nodes);
+                if is_solved && (link.is_steady || pair.count > 0) {
                     pair.origin = nodes.get(link.nodes[0]).0.pose.at;
                 }
                 if !link.is_steady
@@ -182,7 +185,7 @@ impl Touching {
             .iter()
             .filter_map(|index| links[*index as usize].lane.take())
             .for_each(|lane| cells.free(lane));
-        self.carried = Some(h);
+        self.kept_from = Some(h);
     }
 }
 

@@ -67,7 +67,8 @@ pub struct Node {
     pub gain: (DVec2, f64),
     /// How far from the origin its furthest corner is.
     pub reach: f64,
-    /// How far it may stray before its pairs are looked at, and how far it has. That is infinite after a jump.
+    /// How far it may stray before its pairs are looked at, and how far it has. That is `MAX` once it has been woken or deflected,
+    /// and infinite after a jump, which also ends its manifolds.
     pub slack: f64,
     pub strayed: f64,
     /// How far its heading has gone since the nodes were laid out, along both axes. It only spares checks, and a run that is
@@ -225,15 +226,15 @@ impl Nodes {
         self.list[a as usize].is_delegated | self.list[b as usize].is_delegated
     }
 
-    /// The nodes in a part of a loop that threads share. If there are several blocks, it is one.
+    /// The nodes in a share of a loop over them. If there are several blocks, it is one.
     #[inline(always)]
-    pub fn part_size(&self) -> usize {
+    pub fn share_size(&self) -> usize {
         self.block_size.max(Self::BLOCK / 2)
     }
 
-    /// Each such part, with the index of its first node.
-    pub fn parts(&mut self) -> impl Iterator<Item = (usize, (&mut [Node], &mut [Twist]))> {
-        let size = self.part_size();
+    /// Each such share, with the index of its first node.
+    pub fn shares(&mut self) -> impl Iterator<Item = (usize, (&mut [Node], &mut [Twist]))> {
+        let size = self.share_size();
         (0..).step_by(size).zip(self.list.chunks_mut(size).zip(self.velocities.chunks_mut(size)))
     }
 

@@ -215,7 +215,8 @@ pub fn totals(pair: &RigidPair) -> [f64; 3] {
 /// Tells a pair what its lane has made of its loads, in a substep of `h` seconds.
 #[inline(always)]
 pub fn unload(pair: &mut RigidPair, (batch, lane): (&Batch, usize), h: f64) {
-    let [low, high, drag, rolling] = batch.impulses(lane).map(|impulse| impulse * (1.0 / h));
+    // Adding 0 drops the sign of a zero, which depends on what else is in the batch.
+    let [low, high, drag, rolling] = batch.impulses(lane).map(|impulse| impulse * (1.0 / h) + 0.0);
     (pair.points[0].load, pair.points[1].load, pair.drags) = (low, high, [drag, rolling]);
     [pair.points[0].impulse, pair.points[1].impulse, pair.friction_impulse] =
         [batch.totals[0][lane], batch.totals[1][lane], batch.totals[2][lane]];

@@ -16,7 +16,7 @@ use pbd2d_core::{Mark, Role, Sketch, Stage, Step, System, Work, World, check, pa
 use super::doubts::Scope;
 use super::nodes::Twist;
 use super::pairs::Setting;
-use super::sharing::for_each_part;
+use super::sharing::for_each_share;
 use super::soft::{Round, attach};
 use super::sweeps::{self, Cell, Softness, Span};
 use super::workspace::{Progress, Workspace};
@@ -221,10 +221,10 @@ impl Pass<'_> {
             &contacts.pairs,
         );
         handing.aid(bodies, contacts, h);
-        let (velocities, size) = (&bodies.nodes.velocities, bodies.nodes.part_size());
+        let (velocities, size) = (&bodies.nodes.velocities, bodies.nodes.share_size());
         courses.resize(velocities.len(), Twist::default());
-        let parts = courses.chunks_mut(size).zip(velocities.chunks(size));
-        for_each_part(parts, self.step, &|(courses, velocities)| {
+        let shares = courses.chunks_mut(size).zip(velocities.chunks(size));
+        for_each_share(shares, self.step, &|(courses, velocities)| {
             courses.copy_from_slice(velocities)
         });
 

@@ -28,8 +28,8 @@ pub struct Touching {
     pub doubts: Doubts,
     /// Whether the pairs have the surfaces that their colliders give them.
     is_dressed: bool,
-    /// The length of the last substep, if the lanes are as that frame left them.
-    pub carried: Option<f64>,
+    /// If the lanes are as the last frame left them, the length of its substeps. With `None` they are empty, or in use.
+    pub kept_from: Option<f64>,
     /// The pairs with lanes that bounce, and those that are being lifted. Some are there twice, or no longer do.
     pub bouncy: Vec<u32>,
     pub lifting: Vec<u32>,

@@ -9,7 +9,7 @@ use super::bodies::Bodies;
 use super::exchange::{Edits, Showing};
 use super::members::{Body, Member, Seat};
 use super::nodes::{Node, Twist};
-use super::sharing::{PART, for_each_part};
+use super::sharing::{SHARE, for_each_share};
 use crate::maths::fetch::{AHEAD, fetch, fetch_start, for_each_fetched};
 
 /// Whose points are written.
@@ -111,7 +111,7 @@ impl Bodies {
                 let arrays = [points.positions(), points.previous(), points.velocities()];
                 arrays.into_iter().for_each(fetch_start);
             };
-            for_each_part(bodies.into_iter_batched(PART as u32 / 2), step, &|bodies| {
+            for_each_share(bodies.into_iter_batched(SHARE as u32 / 2), step, &|bodies| {
                 for_each_fetched(bodies, fetch_points, |(seat, parts)| {
                     fetch(&members.list, seat.0 as usize + AHEAD);
                     members.list.get(seat.0 as usize).and_then(|member| show(member, parts));

@@ -3,7 +3,7 @@
 
 use pbd2d_components::body::{Kinematic, Points, is_carried};
 use pbd2d_components::contacts::{HalfPlane, Surface};
-use pbd2d_components::rigid::RigidContacts;
+use pbd2d_components::rigid::{RigidContacts, RigidPair};
 use pbd2d_components::settings::Physics;
 use pbd2d_components::sleep::wake_islands;
 use pbd2d_core::{Asleep, Id, Step, World};
@@ -17,7 +17,7 @@ use super::members::{Member, Seat};
 use super::nodes::Twist;
 use super::pairs::Setting;
 use super::scenery::Scenery;
-use super::sharing::for_each_part;
+use super::sharing::for_each_share;
 use super::soft::{Rows, Search};
 use super::touching::Touching;
 use super::view::Among;
@@ -89,6 +89,9 @@ impl Workspace {
                 if own.loaded.is_some() && counts != (contacts.pairs.len(), contacts.boxes.len()) {
                     // A system has removed a body in the middle of the frame.
                     own.bodies.show(world, (Among::All, step), |_, node, _| [node.pose; 2]);
+                    let is_awake =
+                        |pair: &&mut RigidPair| world.get::<Asleep>(pair.bodies[0]).is_none();
+                    contacts.pairs.iter_mut().filter(is_awake).for_each(RigidPair::begin_frame);
                     own.loaded = None;
                 }
                 if own.loaded.is_none() && may_load && is_anything_moving(world) {
@@ -138,7 +141,7 @@ impl Workspace {
         let is_changed =
             std::mem::take(&mut bodies.nodes.have_changed) || touching.broad_phase.is_stale;
         if bodies.measure_leaves(margins.skin, is_changed) {
-            touching.broad_phase.doubt();
+            touching.broad_phase.forget_spreads();
         }
         touching.reset(&bodies.members, &bodies.nodes, is_changed);
         self.joints.reset(&mut touching.cells);
@@ -216,10 +219,10 @@ impl Workspace {
     /// Moves the nodes on by their velocities, which it keeps as their courses.
     pub fn advance(&mut self, step: &Step) {
         let (nodes, h) = (&mut self.bodies.nodes, step.dt());
-        let (count, size) = (nodes.in_blocks(), nodes.part_size());
+        let (count, size) = (nodes.in_blocks(), nodes.share_size());
         self.courses.resize(nodes.list.len(), Twist::default());
-        let parts = nodes.parts().zip(self.courses.chunks_mut(size));
-        for_each_part(parts, step, &|((first, (nodes, velocities)), courses)| {
+        let shares = nodes.shares().zip(self.courses.chunks_mut(size));
+        for_each_share(shares, step, &|((first, (nodes, velocities)), courses)| {
             let moving = nodes.iter_mut().zip(&**velocities).take(count.saturating_sub(*first));
             for (node, velocity) in moving.filter(|(node, _)| node.is_awake) {
                 node.go_to(velocity.carry(node.pose, h), velocity.top_speed(node.reach) * h);

@@ -2,9 +2,10 @@
 
 use fearless_simd::{Simd, prelude::*};
 use glam::DVec2;
+use pbd2d_components::body::PARTITION_POINTS;
 use pbd2d_components::constraints::Batch;
 
-use super::strips::{Corners, Parted};
+use super::strips::{Corners, Planar};
 use crate::maths::simd::{Lanes, Vectors, align_stack, gather_numbers};
 
 /// So many batches of a colour are solved before any is stored. Stores that wait for a division would fill the
@@ -25,15 +26,17 @@ pub fn for_each_batch<S: Simd, const N: usize, R>(
     let (inverse_masses, zero) = (&inverse_masses[..positions.len()], Lanes::splat(simd, 0.0));
     let (mut p, mut w) = ([Vectors { x: zero, y: zero }; N], [zero; N]);
     if batches.iter().any(|batch| batch.is_strip) {
-        let mut parted = Parted::of(simd, positions, inverse_masses);
+        // The last partition comes with any later points, which have no constraints.
+        let count = positions.len().min(PARTITION_POINTS);
+        let mut planar = Planar::of(simd, &positions[..count], inverse_masses);
         for index in order {
             let Batch { points, is_strip, .. } = &batches[index];
             let corners = Corners::of(points, *is_strip);
-            parted.load(simd, &corners, &mut p, &mut w);
+            planar.load(simd, &corners, &mut p, &mut w);
             project(index, &mut p, w);
-            parted.store(&corners, &p);
+            planar.store(&corners, &p);
         }
-        return parted.give_back(simd, positions);
+        return planar.give_back(simd, &mut positions[..count]);
     }
 
     let (mut moved, mut indices, mut next) = ([p; GROUP], [0; GROUP], order.next());

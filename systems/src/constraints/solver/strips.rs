@@ -25,7 +25,7 @@ fn take_room() -> Box<Arrays> {
 }
 
 /// The copy of one partition.
-pub struct Parted(Box<Arrays>);
+pub struct Planar(Box<Arrays>);
 
 /// The points of a batch.
 pub enum Corners<'a, const N: usize> {
@@ -45,7 +45,7 @@ impl<'a, const N: usize> Corners<'a, N> {
     }
 }
 
-impl Parted {
+impl Planar {
     #[inline(always)]
     pub fn of<S: Simd>(simd: S, positions: &[DVec2], inverse_masses: &[f64]) -> Self {
         let (mut own, whole) = (Self(take_room()), positions.len() / (2 * LANES) * (2 * LANES));

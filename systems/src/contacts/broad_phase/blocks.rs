@@ -11,6 +11,7 @@ const MOST_BETWEEN_BLOCKS: f64 = 0.4;
 const MOST_STRAYS: usize = 12;
 
 /// Deals `count` colliders with so many `points` into blocks, and orders the pairs by block. `order` is scratch space.
+/// Returns whether the blocks follow the ids.
 ///
 /// Blocks follow the ids if they can, as the runner deals the bodies to its threads that way and they then
 /// stay in one core's cache. Otherwise they are strips, by where the bodies lie `along` the scene.
@@ -19,7 +20,7 @@ pub fn deal(
     [count, points]: [usize; 2],
     along: impl Fn(u32) -> f32,
     order: &mut Vec<u32>,
-) {
+) -> bool {
     contacts.block_count = 1 << (count / LEAST_BODIES).min(points / LEAST_POINTS).max(1).ilog2();
     contacts.block_size = count.div_ceil(contacts.block_count).max(1);
     let Contacts { pairs, places, block_size, .. } = contacts;
@@ -31,7 +32,8 @@ pub fn deal(
     places.clear();
     places.extend(0..count as u32);
     let between = pairs.iter().filter(|pair| blocks(places, pair).count > 1).count();
-    if between as f64 > MOST_BETWEEN_BLOCKS * pairs.len() as f64 {
+    let follows_ids = between as f64 <= MOST_BETWEEN_BLOCKS * pairs.len() as f64;
+    if !follows_ids {
         order.clone_from(places);
         order.sort_unstable_by(|a, b| along(*a).total_cmp(&along(*b)).then(a.cmp(b)));
         (0..).zip(&*order).for_each(|(place, slot)| places[*slot as usize] = place);
@@ -44,6 +46,7 @@ pub fn deal(
         }
     }
     sort(pairs);
+    follows_ids
 }
 
 /// From one search to the next, few pairs come or change their block.

@@ -46,6 +46,8 @@ pub struct BroadPhase {
     /// The pairs of changed bodies, and whether each is known already.
     found: Vec<([u32; 2], bool)>,
     order: Vec<u32>,
+    /// Whether the blocks follow the ids.
+    follows_ids: bool,
     /// Pairs that have parted, for their allocations.
     spare: Vec<BodyPair>,
 }
@@ -130,15 +132,29 @@ impl BroadPhase {
         self.tree.insert_or_update_partially(aabb, slot, 0.0);
     }
 
-    /// Adds the pairs that have met and drops those that have parted. The rest keep their contacts.
-    /// If there are too many, it changes none and names one of the crowd.
-    pub fn update_pairs(&mut self, contacts: &mut Contacts, frame: u64) -> Result<(), Id> {
-        if let Err(near) = self.find_pairs() {
+    /// Finds the pairs of the bodies that have changed. If there are too many, it names one of the crowd.
+    pub fn search(&mut self) -> Result<(), Id> {
+        self.find_pairs().inspect_err(|_| {
             // All are searched for again next time.
             self.revision = None;
             self.members.iter_mut().for_each(|member| member.seen = None);
-            return Err(near);
-        }
+        })
+    }
+
+    /// Whether that has found the very pairs that there are, in blocks that follow the ids and so stay as they are.
+    pub fn finds_no_change(&self, contacts: &Contacts) -> bool {
+        let slots = contacts.pairs.iter().map(|pair| pair.cache.slots);
+        let changed =
+            slots.filter(|slots| slots.iter().any(|slot| self.members[*slot as usize].changed));
+        let is_found =
+            |slots: [u32; 2]| self.found.binary_search_by_key(&slots, |found| found.0).is_ok();
+        self.follows_ids
+            && changed.clone().count() == self.found.len()
+            && changed.into_iter().all(is_found)
+    }
+
+    /// Adds the pairs that have met and drops those that have parted. The rest keep their contacts.
+    pub fn update_pairs(&mut self, contacts: &mut Contacts, frame: u64) {
         let Self { members, found, spare, .. } = self;
         let parted = contacts.pairs.extract_if(.., |pair| {
             let changed = pair.cache.slots.iter().any(|slot| members[*slot as usize].changed);
@@ -175,8 +191,8 @@ impl BroadPhase {
         let axis = extents.max_position();
         let along =
             |slot: u32| self.members[slot as usize].aabb.map_or(0.0, |aabb| aabb.mins[axis]);
-        deal(contacts, [self.members.len(), self.points], along, &mut self.order);
-        Ok(())
+        self.follows_ids =
+            deal(contacts, [self.members.len(), self.points], along, &mut self.order);
     }
 
     fn find_pairs(&mut self) -> Result<(), Id> {

@@ -111,7 +111,9 @@ fn update(world: &mut World, contacts: &mut Contacts, scratch: &mut Scratch, ste
     if !refits::take(world) && broad_phase.is_current(world) {
         return;
     }
-    unload_all(world, contacts);
+    if !broad_phase.is_current(world) {
+        unload_all(world, contacts);
+    }
     let mut any_changed = broad_phase.refresh(world, contacts);
     for (slot, bounds, _, points, segments, triangles) in
         world.ecs_mut().query_mut::<Collider>().with::<InPlay>()
@@ -130,8 +132,13 @@ fn update(world: &mut World, contacts: &mut Contacts, scratch: &mut Scratch, ste
     if !any_changed {
         return;
     }
-    if let Err(near) = broad_phase.update_pairs(contacts, frame) {
+    if let Err(near) = broad_phase.search() {
         return world.try_defer(move |world| Err(crowding::crowded(world, near)));
+    }
+    // Lanes name their pairs by index, and loading them all again is dear.
+    if !contacts.is_loaded || !broad_phase.finds_no_change(contacts) {
+        unload_all(world, contacts);
+        broad_phase.update_pairs(contacts, frame);
     }
 
     let mut all: Vec<Option<Trees<'_>>> = recycle(std::mem::take(&mut scratch.trees));

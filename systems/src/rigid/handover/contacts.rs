@@ -34,6 +34,7 @@ impl Desk<'_> {
     ) {
         handed.sort_unstable();
         handed.dedup();
+        handed.retain(|index| !pairs[*index as usize].is_sensor);
         for &index in &*handed {
             let (pair, ends) = (&pairs[index as usize], broad_phase.links[index as usize].nodes);
             self.add_points(index, pair, ends, false);

@@ -117,7 +117,7 @@ fn is_regular(color: usize, yields: [bool; 2]) -> bool {
 
 /// Where the cell of the smallest run that holds two blocks is among all, and that run's first block and length.
 #[inline(always)]
-fn place_of([a, b]: [usize; 2]) -> (usize, usize, usize) {
+fn cell_of([a, b]: [usize; 2]) -> (usize, usize, usize) {
     let count = ((a ^ b) + 1).next_power_of_two();
     let last = a | (count - 1);
     (
@@ -137,7 +137,7 @@ impl Cells {
                 .step_by(1 << level)
                 .map(move |first| [first, first + (1 << level) - 1])
         });
-        for (index, first, count) in runs.map(place_of) {
+        for (index, first, count) in runs.map(cell_of) {
             let cell = &mut self.list[index];
             cell.first = (first * nodes.block_size) as u32;
             cell.marks.clear();
@@ -155,7 +155,7 @@ impl Cells {
             (if a < count { a } else { b } / size) as usize,
             (if b < count { b } else { a } / size) as usize,
         ];
-        let index = place_of(blocks).0;
+        let index = cell_of(blocks).0;
         let first = self.list[index].first;
         (index, [if a < count { a } else { first }, if b < count { b } else { first }])
     }
@@ -271,7 +271,7 @@ impl Cells {
     }
 
     /// Carries the lanes into a new frame. `times` are the length of the last substep and of the next. The separations of
-    /// lanes with scenery are left as they are.
+    /// lanes with scenery are left as they are: no such pair is steady, so each is loaded again.
     pub fn carry_over(&mut self, nodes: &Nodes, times: [f64; 2], step: &Step) {
         for_each_chunk([&mut self.list], 1, step, |_, [cells]| {
             cells.iter_mut().for_each(|cell| cell.carry_over(nodes, times));
