@@ -11,7 +11,7 @@ use crate::common::run;
 ///
 /// It may change only with a deliberate change of rounding or of method, in a commit that says so.
 /// `pbd2d run tests/fixtures/v1/medley.ron --json` prints the new value.
-const PINNED_HASH: u64 = 0x4de6_132e_3296_d8eb;
+const PINNED_HASH: u64 = 0x0c58_e346_4314_7526;
 
 const FRAMES: u64 = 120;
 

@@ -66,8 +66,9 @@ pub struct RigidPair {
     pub drags: [f64; 2],
     /// What friction has given in this frame, in N·s.
     pub friction_impulse: f64,
-    /// Where the first has come to from its mark, by the end of the frame.
-    pub origin: DVec2,
+    /// Where the first has come to from its mark, by the end of a frame in which they touched.
+    #[serde(default)]
+    pub origin: Option<DVec2>,
 }
 
 impl RigidPair {
@@ -81,7 +82,7 @@ impl RigidPair {
             is_sensor: false,
             has_sensed: false,
             color: None,
-            origin: DVec2::ZERO,
+            origin: None,
             gap: f64::NEG_INFINITY,
             marks: [Pose::IDENTITY; 2],
             lifting: 0.0,
@@ -102,7 +103,7 @@ impl RigidPair {
     /// Where one of its points is, having moved along with the first body. In metres.
     #[inline]
     pub fn place_of(&self, point: &RigidPoint) -> DVec2 {
-        point.place + (self.origin - self.marks[0].at)
+        self.origin.map_or(point.place, |origin| point.place + (origin - self.marks[0].at))
     }
 
     /// Whether it has pushed or pulled in this frame.

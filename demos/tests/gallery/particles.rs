@@ -105,7 +105,12 @@ fn the_heavy_cart_falls_into_the_river_and_raises_a_wave() {
     let crest =
         |demo: &Demo| [places(demo, "river").iter().map(|at| at.y).fold(f64::MIN, f64::max)];
     assert_figure("the calm river", demo.peaks(4.0, crest)[0], ..-2.6);
-    assert_figure("the crest", demo.peaks(demo.end(), crest)[0], -1.5..);
+    let [crest, left, right] = demo.peaks(demo.end(), |demo| {
+        let fall = |span| -demo.body(span).at(3).y;
+        [crest(demo)[0], fall("left span"), fall("right span")]
+    });
+    assert_figure("the crest", crest, -1.5..);
+    assert_figure("the least that a span's free end has fallen", left.min(right), 1.0..);
     assert_figure("the heavy cart's height", height(&demo, "heavy cart"), ..-3.5);
     assert_figure("the light cart's height", height(&demo, "light cart"), 0.0..);
     for (name, label) in [("light cart", 100.0), ("heavy cart", 550.0)] {
@@ -113,6 +118,7 @@ fn the_heavy_cart_falls_into_the_river_and_raises_a_wave() {
     }
     for span in ["left span", "right span"].map(|name| demo.body(name)) {
         assert_eq!(span.places().count(), 8, "it is whole");
-        assert_figure("the height of its free end", span.at(3).y, ..-1.0);
+        // It bobs on the waves.
+        assert_figure("the height of its free end", span.at(3).y, ..-0.5);
     }
 }

@@ -12,10 +12,10 @@ use fearless_simd::{Level, Simd, dispatch, f32x8, prelude::*};
 use pbd2d_components::particles::FRESH;
 use pbd2d_core::Step;
 
-use super::lanes::{Lanes, Sums, Traits};
+use super::lanes::Lanes;
 use super::order::{LANES, Order};
 use super::pace::{EASED, Stiffness};
-use super::sweep::{Band, Group, Kernel, Pairs, floats, share_slots, sweep};
+use super::sweep::{Band, Group, Kernel, Pairs, floats, sweep};
 
 /// Σ w on a square grid of one spacing, with the particle itself, less 0.6%. That leaves room for the compression under a load.
 pub const FULL: f32 = 1.862_698_4 * 0.994;
@@ -118,35 +118,27 @@ pub fn weigh(
         true => sweep(&Weights::<true>(lanes, order), order, sums, means),
         false => sweep(&Weights::<false>(lanes, order), order, sums, means),
     });
-    let traits = (!lanes.is_plain()).then_some(&lanes.traits);
-    share_slots([&mut lanes.strain, &mut lanes.eased, &mut lanes.pull], means.1, |first, own| {
-        dispatch!(means.0, simd => ease(simd, (first, own), (&lanes.sums, traits), stiffness, relief));
-    });
+    dispatch!(means.0, simd => ease(simd, lanes, stiffness, relief));
 }
 
 #[inline(always)]
-fn ease<S: Simd>(
-    simd: S,
-    (first, [strain, eased, pull]): (usize, [&mut [f32]; 3]),
-    ([own, below], traits): (&Sums, Option<&Traits>),
-    stiffness: &Stiffness,
-    relief: f32,
-) {
-    let [creep, most_creep] = stiffness.creep(stiffness.dt);
+fn ease<S: Simd>(simd: S, lanes: &mut Lanes, stiffness: &Stiffness, relief: f32) {
+    let ([creep, most_creep], is_plain) = (stiffness.creep(stiffness.dt), lanes.is_plain());
     let (zero, lag) =
         (f32x8::splat(simd, 0.0), (1.0 / (1.0 + stiffness.dt / (LAG * stiffness.tick))) as f32);
+    let Lanes { sums: [own, below], strain, eased, pull, traits, .. } = lanes;
     let each = strain.as_chunks_mut().0.iter_mut().zip(eased.as_chunks_mut().0);
     for (group, (strain, eased)) in each.enumerate() {
-        let slot = first + group * LANES;
+        let slot = group * LANES;
         let sum = floats(simd, &own[0], slot) + floats(simd, &below[0], slot) + 1.0;
         let mut surplus = sum * (1.0 / FULL) + f32x8::load_array(simd, *strain) - 1.0;
-        if let Some(traits) = traits {
+        if !is_plain {
             surplus *= floats(simd, &traits.fluidity, slot);
             let lack = f32x8::splat(simd, SURROUNDED)
                 - floats(simd, &own[1], slot)
                 - floats(simd, &below[1], slot);
             (lack.max(zero) * floats(simd, &traits.tension, slot))
-                .store_slice(&mut pull[group * LANES..][..LANES]);
+                .store_slice(&mut pull[slot..slot + LANES]);
         }
         let (excess, shortfall, old) =
             (surplus.max(zero), surplus.min(zero), f32x8::load_array(simd, *eased));

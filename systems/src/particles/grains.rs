@@ -11,7 +11,6 @@ use fearless_simd::{Level, Simd, dispatch, prelude::*};
 use glam::Vec2;
 
 use pbd2d_components::particles::Grain;
-use pbd2d_core::Step;
 
 use super::lanes::Lanes;
 use super::order::{LANES, Order};
@@ -114,13 +113,7 @@ impl GrainPairs {
     }
 
     /// Changes the velocities by one pass.
-    pub fn push(
-        &mut self,
-        lanes: &mut Lanes,
-        order: &Order,
-        stiffness: &Stiffness,
-        means: (Level, &Step),
-    ) -> Compression {
+    pub fn push(&mut self, lanes: &mut Lanes, order: &Order, stiffness: &Stiffness) -> Compression {
         let (unit, dt, rate) =
             ((1.0 / order.scale) as f32, stiffness.dt as f32, (1.0 / stiffness.tick) as f32);
         let (springs, dampers) =
@@ -158,7 +151,7 @@ impl GrainPairs {
             }
             compression.add(overlap.max(0.0) / pair.width * OVERLAP_AS_COMPRESSION);
         }
-        lanes.take_impulses(1.0, means);
+        lanes.take_impulses(1.0);
         compression
     }
 

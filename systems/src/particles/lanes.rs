@@ -1,14 +1,12 @@
 //! The particles in the order of their slots, as arrays for SIMD, for the length of a round.
 
-use fearless_simd::{Level, Simd, dispatch, f32x8, i32x8, prelude::*};
+use fearless_simd::{Simd, f32x8, i32x8, prelude::*};
 use glam::{DVec2, IVec2, Vec2};
 use pbd2d_components::body::NONE;
-use pbd2d_core::Step;
 
 use super::order::{LANES, Order, REACH_BITS, Row};
 use super::pace::Stiffness;
 use super::pool::{Particle, Pool, empty_for};
-use super::sweep::share_slots;
 
 /// For each slot, up to two sums from its own row, and the same from the row below.
 pub type Sums = [[Vec<f32>; 2]; 2];
@@ -57,13 +55,13 @@ fn reset<T: Clone + Default>(values: &mut Vec<T>, count: usize) -> &mut [T] {
     values
 }
 
-/// So many, with whatever they held.
-fn resized<T: Clone + Default>(values: &mut Vec<T>, count: usize) -> &mut [T] {
-    if values.capacity() < count {
-        empty_for(values, count);
+/// So many groups of eight, with whatever they held.
+fn groups<T: Clone + Default>(values: &mut Vec<T>, count: usize) -> &mut [[T; LANES]] {
+    if values.capacity() < count * LANES {
+        empty_for(values, count * LANES);
     }
-    values.resize(count, T::default());
-    values
+    values.resize(count * LANES, T::default());
+    &mut values.as_chunks_mut().0[..count]
 }
 
 impl Lanes {
@@ -71,42 +69,31 @@ impl Lanes {
         self.traits.kind.is_empty()
     }
 
-    pub fn read(&mut self, pool: &Pool, order: &Order, stiffness: &Stiffness, step: &Step) {
-        let count = order.particles.len();
+    pub fn read(&mut self, pool: &Pool, order: &Order, stiffness: &Stiffness) {
+        let (slots, count) =
+            (order.particles.as_chunks::<LANES>().0, order.particles.len() / LANES);
         let Self { x, y, velocity: [vx, vy], gravity: [gx, gy], inverse_mass, area, eased, .. } =
             self;
-        let [x, y] = [x, y].map(|places| resized(places, count));
-        let [vx, vy, gx, gy, inverse_mass, area, eased] =
-            [vx, vy, gx, gy, inverse_mass, area, eased].map(|values| resized(values, count));
-        // Only arrays of one type are shared together.
-        let (x_bits, y_bits) = (bytemuck::cast_slice_mut(x), bytemuck::cast_slice_mut(y));
-        share_slots(
-            [x_bits, y_bits, vx, vy, gx, gy, inverse_mass, area, eased],
-            step,
-            |first, arrays| {
-                let slots = order.particles[first..][..arrays[0].len()].as_chunks::<LANES>().0;
-                let [x, y, vx, vy, gx, gy, inverse_mass, area, eased] =
-                    arrays.map(|values| &mut values.as_chunks_mut::<LANES>().0[..slots.len()]);
-                for (at, slots) in slots.iter().enumerate() {
-                    for (lane, particle) in slots.iter().enumerate() {
-                        let own = pool.particles.get(*particle as usize).unwrap_or(&Particle::NONE);
-                        [x[at][lane], y[at][lane]] =
-                            bytemuck::cast(order.whole(own.place).as_ivec2());
-                        [vx[at][lane], vy[at][lane]] = own.velocity.as_vec2().into();
-                        (inverse_mass[at][lane], area[at][lane], eased[at][lane]) =
-                            (own.inverse_mass, own.area, own.eased);
-                        let is_free = own.inverse_mass > 0.0;
-                        let gravity = if is_free {
-                            pool.clouds[own.cloud as usize].gravity
-                        } else {
-                            DVec2::ZERO
-                        };
-                        [gx[at][lane], gy[at][lane]] = gravity.as_vec2().into();
-                    }
-                }
-            },
-        );
+        let (x, y, vx, vy) =
+            (groups(x, count), groups(y, count), groups(vx, count), groups(vy, count));
+        let (gx, gy, inverse_mass) =
+            (groups(gx, count), groups(gy, count), groups(inverse_mass, count));
+        let (area, eased) = (groups(area, count), groups(eased, count));
+        for (at, slots) in slots.iter().enumerate() {
+            for (lane, particle) in slots.iter().enumerate() {
+                let own = pool.particles.get(*particle as usize).unwrap_or(&Particle::NONE);
+                [x[at][lane], y[at][lane]] = order.whole(own.place).as_ivec2().into();
+                [vx[at][lane], vy[at][lane]] = own.velocity.as_vec2().into();
+                (inverse_mass[at][lane], area[at][lane], eased[at][lane]) =
+                    (own.inverse_mass, own.area, own.eased);
+                let is_free = own.inverse_mass > 0.0;
+                let gravity =
+                    if is_free { pool.clouds[own.cloud as usize].gravity } else { DVec2::ZERO };
+                [gx[at][lane], gy[at][lane]] = gravity.as_vec2().into();
+            }
+        }
         // Empty slots lie far above their row, and far from each other.
+        let (x, y) = (x.as_flattened_mut(), y.as_flattened_mut());
         for (index, Row { slots, .. }) in order.rows.iter().enumerate() {
             for slot in
                 (order.start_of(index)..slots.start).chain(slots.end..order.start_of(index + 1))
@@ -115,8 +102,8 @@ impl Lanes {
                     ((slot as i32) << (REACH_BITS + 1), y[slots.start].wrapping_add(1 << 30));
             }
         }
-        for values in self.sums.iter_mut().flatten().chain([&mut self.strain, &mut self.pull]) {
-            resized(values, count);
+        for values in self.sums.iter_mut().flatten().chain([&mut self.strain]) {
+            groups(values, count);
         }
         self.read_traits(pool, order, stiffness);
     }
@@ -136,6 +123,7 @@ impl Lanes {
         let is_plain =
             is_plain && (pool.bounds.1.x - pool.bounds.0.x) * order.scale < f64::from(i32::MAX);
         let count = if is_plain { 0 } else { order.particles.len() };
+        reset(&mut self.pull, count);
         let Traits { fineness, fluidity, viscosity, tension, heaviness, kind, meets } =
             &mut self.traits;
         let [fineness, fluidity, viscosity, tension, heaviness] =
@@ -211,54 +199,41 @@ impl Lanes {
     }
 
     /// Takes the sums, times `scale`, as impulses in N·s.
-    pub fn take_impulses(&mut self, scale: f32, (level, step): (Level, &Step)) {
-        let Self { velocity: [vx, vy], sums: [own, below], inverse_mass, .. } = self;
-        share_slots([vx, vy], step, |first, velocities| {
-            dispatch!(level, _ => {
-                for (velocities, (own, below)) in velocities.into_iter().zip(own.iter().zip(&*below)) {
-                    let sums = own[first..].iter().zip(&below[first..]);
-                    for ((velocity, inverse_mass), (own, below)) in velocities.iter_mut().zip(&inverse_mass[first..]).zip(sums) {
-                        *velocity += (own + below) * (scale * inverse_mass);
-                    }
-                }
-            })
-        });
+    #[inline(always)]
+    pub fn take_impulses(&mut self, scale: f32) {
+        let [own, below] = &self.sums;
+        for (velocities, (own, below)) in self.velocity.iter_mut().zip(own.iter().zip(below)) {
+            for ((velocity, inverse_mass), (own, below)) in
+                velocities.iter_mut().zip(&self.inverse_mass).zip(own.iter().zip(below))
+            {
+                *velocity += (own + below) * (scale * inverse_mass);
+            }
+        }
     }
 
     /// Adds what gravity gives each in `dt` seconds.
-    pub fn fall(&mut self, dt: f32, (level, step): (Level, &Step)) {
-        let Self { velocity: [vx, vy], gravity, .. } = self;
-        share_slots([vx, vy], step, |first, velocities| {
-            dispatch!(level, _ => {
-                for (velocities, gravity) in velocities.into_iter().zip(&*gravity) {
-                    for (velocity, gravity) in velocities.iter_mut().zip(&gravity[first..]) {
-                        *velocity += gravity * dt;
-                    }
-                }
-            })
-        });
+    #[inline(always)]
+    pub fn fall(&mut self, dt: f32) {
+        for (velocities, gravity) in self.velocity.iter_mut().zip(&self.gravity) {
+            velocities
+                .iter_mut()
+                .zip(gravity)
+                .for_each(|(velocity, gravity)| *velocity += gravity * dt);
+        }
     }
 
     /// Moves each by its velocity times `stride`.
-    pub fn advance(&mut self, stride: f32, (level, step): (Level, &Step)) {
-        let Self { x, y, velocity, .. } = self;
-        share_slots([x, y], step, |first, places| {
-            dispatch!(level, simd => {
-                for (places, velocities) in places.into_iter().zip(&*velocity) {
-                    advance(simd, places, &velocities[first..], stride);
-                }
-            })
-        });
-    }
-}
-
-#[inline(always)]
-fn advance<S: Simd>(simd: S, places: &mut [i32], velocities: &[f32], stride: f32) {
-    const FURTHEST: f32 = (1 << 28) as f32;
-    for (places, velocities) in
-        places.as_chunks_mut::<LANES>().0.iter_mut().zip(velocities.as_chunks().0)
-    {
-        let moved = (f32x8::load_array(simd, *velocities) * stride).max(-FURTHEST).min(FURTHEST);
-        (i32x8::load_array(simd, *places) + moved.to_int::<i32x8<S>>()).store_array(places);
+    #[inline(always)]
+    pub fn advance<S: Simd>(&mut self, simd: S, stride: f32) {
+        const FURTHEST: f32 = (1 << 28) as f32;
+        for (places, velocities) in [&mut self.x, &mut self.y].into_iter().zip(&self.velocity) {
+            for (places, velocities) in
+                places.as_chunks_mut::<LANES>().0.iter_mut().zip(velocities.as_chunks().0)
+            {
+                let moved =
+                    (f32x8::load_array(simd, *velocities) * stride).max(-FURTHEST).min(FURTHEST);
+                (i32x8::load_array(simd, *places) + moved.to_int::<i32x8<S>>()).store_array(places);
+            }
+        }
     }
 }

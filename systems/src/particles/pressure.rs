@@ -6,7 +6,7 @@
 //!
 //! Viscosity is that of Morris et al. 1997. Tension is the gradient of an energy that particles have for the neighbours they lack.
 
-use fearless_simd::{Level, Simd, f32x8, prelude::*};
+use fearless_simd::{Level, Simd, dispatch, f32x8, prelude::*};
 use glam::Vec2;
 use pbd2d_core::Step;
 
@@ -51,7 +51,7 @@ pub fn push(
         (false, _) => sweep(&Forces::<false, true>(lanes, order, factors), order, sums, means),
     });
     let impulse = pressure * pool.lightest * cell * stiffness.dt;
-    lanes.take_impulses(impulse as f32, means);
+    dispatch!(means.0, _ => lanes.take_impulses(impulse as f32));
 }
 
 /// Each is over that of pressure.

@@ -3,6 +3,7 @@
 //! Reads `Particles`, the `Points` of all colliders, obstacles and grounds. Writes those `Points`, `Pace` and `Meetings`, after
 //! the constraints and before the contacts of other bodies.
 
+use fearless_simd::dispatch;
 use glam::DVec2;
 use pbd2d_components::geometry::extent;
 use pbd2d_components::particles::{Meetings, Pace, Particles};
@@ -171,7 +172,7 @@ impl Workspace {
     ) -> f64 {
         let Self { pool, order, lanes, walls, search, touches, pairs, .. } = self;
         let Stiffness { dt, passes, .. } = *stiffness;
-        lanes.read(pool, order, stiffness, step);
+        lanes.read(pool, order, stiffness);
         let has_fluid = pool.grains.len() < pool.particles.len();
         if has_fluid {
             density::make_room(lanes, order, (level, step));
@@ -183,7 +184,7 @@ impl Workspace {
         let mut of_grains = Compression::default();
         for pass in 0..passes {
             if has_fluid {
-                touches.crowd(lanes, step);
+                touches.crowd(lanes);
                 density::weigh(
                     lanes,
                     order,
@@ -193,10 +194,10 @@ impl Workspace {
                 );
                 pressure::push(lanes, pool, order, (stiffness, pass), (level, step));
             }
-            of_grains = pairs.push(lanes, order, stiffness, (level, step));
-            lanes.fall(dt as f32, (level, step));
+            of_grains = pairs.push(lanes, order, stiffness);
+            dispatch!(level, _ => lanes.fall(dt as f32));
             touches.push(lanes, &mut walls.movers, pool, stiffness);
-            lanes.advance((dt * order.scale) as f32, (level, step));
+            dispatch!(level, simd => lanes.advance(simd, (dt * order.scale) as f32));
             walls.advance(dt);
         }
 

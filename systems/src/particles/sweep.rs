@@ -10,23 +10,11 @@ use pbd2d_core::Step;
 
 use super::lanes::{Lanes, Sums};
 use super::order::{LANES, Order, REACH_BITS, Row, WINDOW};
-use crate::maths::chunks::for_each_chunk;
 
 /// A whole unit of place, as a share of the reach.
 pub const UNIT: f32 = 1.0 / (1 << REACH_BITS) as f32;
 /// The slots that a thread takes at least.
 const CHUNK: usize = 1536;
-
-/// Has each thread work on about the slots that it has in a sweep, as those are in its cache.
-pub fn share_slots<T: Send, const N: usize>(
-    arrays: [&mut [T]; N],
-    step: &Step,
-    work: impl Fn(usize, [&mut [T]; N]) + Sync,
-) {
-    let shares = arrays[0].len().div_ceil(2 * CHUNK).next_power_of_two();
-    let size = arrays[0].len().div_ceil(shares).next_multiple_of(LANES);
-    for_each_chunk(arrays, size, step, work);
-}
 
 /// What pairs give to each other.
 pub trait Kernel: Sync {

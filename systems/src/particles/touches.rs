@@ -5,14 +5,12 @@
 
 use glam::{DVec2, Vec2};
 use pbd2d_components::particles::FRESH;
-use pbd2d_core::Step;
 
 use super::lanes::Lanes;
 use super::order::Order;
 use super::pace::Stiffness;
 use super::pool::Pool;
 use super::search::{Find, Search};
-use super::sweep::share_slots;
 use super::walls::{Mover, Walls};
 
 /// What a wall adds to the density of a particle half a spacing away, and the spacings at which it adds nothing.
@@ -136,8 +134,8 @@ impl Touches {
     }
 
     /// Leaves in `strain` what walls add to each density.
-    pub fn crowd(&mut self, lanes: &mut Lanes, step: &Step) {
-        share_slots([&mut lanes.strain], step, |_, [strain]| strain.fill(0.0));
+    pub fn crowd(&mut self, lanes: &mut Lanes) {
+        lanes.strain.fill(0.0);
         for touch in self.list.iter_mut().filter(|touch| touch.weight != 0.0) {
             let (added, slope) = mirrored(touch.gap * touch.fineness);
             lanes.strain[touch.slot] += (added * touch.weight) as f32;

@@ -15,9 +15,9 @@ use pbd2d_core::{Id, Step, limits};
 use super::guard::{Guard, ROUNDING};
 use super::members::{Kind, Leaf, Members};
 use super::nodes::Nodes;
-use super::pairs::Setting;
 use super::sharing::{Picks, SHARE};
 use super::sweeps::Lane;
+use crate::contacts::Margins;
 
 /// The padding of a box, in steps of its part. More means rarer searches, but more pairs.
 const PADDING: f64 = 14.0;
@@ -192,10 +192,10 @@ impl BroadPhase {
     /// looks to the end of the frame, and a box that has grown far too large is fitted too.
     pub fn refit(
         &mut self,
-        Setting { members, nodes, margins }: Setting<'_>,
+        (members, nodes): (&Members, &Nodes),
         boxes: &mut [(Id, u32, [Vec2; 2])],
         marks: Option<&[bool]>,
-        step: &Step,
+        (step, margins): (&Step, &Margins),
     ) {
         let (time_left, looks_ahead) =
             (margins.dt * f64::from(step.substeps_left()), marks.is_none());

@@ -170,7 +170,7 @@ impl Touching {
                 let is_solved =
                     link.lane.is_some() || !link.is_steady && nodes.is_delegated(link.nodes);
                 if is_solved && (link.is_steady || pair.count > 0) {
-                    pair.origin = nodes.get(link.nodes[0]).0.pose.at;
+                    pair.origin = Some(nodes.get(link.nodes[0]).0.pose.at);
                 }
                 if !link.is_steady
                     && link.lane.is_some()

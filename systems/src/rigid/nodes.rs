@@ -42,6 +42,9 @@ impl Twist {
     }
 }
 
+/// The velocities of some neighbouring nodes, and the index of the first.
+pub type Span<'a> = (&'a mut [Twist], u32);
+
 /// As [`direction`], and quicker for the small angles of a substep.
 #[inline(always)]
 fn turn(angle: f64) -> DVec2 {

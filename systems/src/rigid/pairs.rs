@@ -254,7 +254,7 @@ pub fn renew(pair: &mut RigidPair, manifold: &Manifold, marks: [Pose; 2]) {
         pair.normal = manifold.normal;
     }
     (pair.count, pair.gap) = (manifold.touches.len() as u8, manifold.gap);
-    (pair.marks, pair.origin) = (marks, marks[0].at);
+    (pair.marks, pair.origin) = (marks, None);
 }
 
 /// For how many seconds an overlap that was put there may take to go. One that is blocked then pushes like any other.

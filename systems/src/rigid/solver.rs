@@ -14,11 +14,11 @@ use pbd2d_components::settings::Physics;
 use pbd2d_core::{Mark, Role, Sketch, Stage, Step, System, Work, World, check, params};
 
 use super::doubts::Scope;
-use super::nodes::Twist;
+use super::nodes::{Span, Twist};
 use super::pairs::Setting;
 use super::sharing::for_each_share;
 use super::soft::{Round, attach};
-use super::sweeps::{self, Cell, Softness, Span};
+use super::sweeps::{self, Cell, Softness};
 use super::workspace::{Progress, Workspace};
 use crate::body::Errors;
 use crate::contacts::{Margins, Ruling};

@@ -56,7 +56,7 @@ impl Touching {
     ) {
         let (Setting { members, nodes, margins }, is_all) = (setting, scope == Scope::All);
         let marks = (!is_all).then_some(&self.doubts.marks[..]);
-        self.broad_phase.refit(setting, &mut contacts.boxes, marks, step);
+        self.broad_phase.refit((members, nodes), &mut contacts.boxes, marks, (step, margins));
         let dresses = ruling.is_none() && (!self.is_dressed || self.broad_phase.is_stale);
         if is_all {
             self.is_dressed = ruling.is_none();

@@ -43,9 +43,14 @@ fn what_people_build_comes_to_rest_whole_or_says_that_it_is_overloaded() {
         let is_wrong = |own: &Verdict| {
             own.is_even || !own.has_warned || own.faults.iter().any(|fault| fault.is_grave())
         };
-        let remains = !verdict.faults.is_empty()
-            && !verdict.is_even
-            && !Verdict::of(&draft, "max_substeps: 128").faults.is_empty();
+        let mut remains = false;
+        if !verdict.faults.is_empty() && !verdict.is_even {
+            let faults = Verdict::of(&draft, "max_substeps: 128").faults;
+            remains = !faults.is_empty();
+            if remains {
+                println!("seed {seed} keeps {faults:?}:\n{}", draft.text("max_substeps: 128"));
+            }
+        }
         let is_failure = !verdict.faults.is_empty() && is_wrong(&verdict);
         let row = [true, !verdict.faults.is_empty(), is_failure, remains];
         counts[usize::from(verdict.is_even)]

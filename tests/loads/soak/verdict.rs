@@ -1,6 +1,8 @@
 //! What is wrong with a run, by positions and velocities alone.
 
-use pbd2d::{events::Overloaded, prelude::*};
+use std::collections::BTreeMap;
+
+use pbd2d::{contacts, events::Overloaded, prelude::*};
 
 use super::draft::Draft;
 use crate::common::*;
@@ -31,6 +33,15 @@ impl Fault {
     }
 }
 
+/// A body that should come to rest.
+#[derive(Default)]
+struct Watch {
+    /// The most in each second.
+    speeds: Vec<f64>,
+    /// Whether all that it has touched in the last seconds may move, as when a rope is caught on a peg and swings.
+    is_carried: Option<bool>,
+}
+
 #[derive(Default)]
 pub struct Verdict {
     /// The gravest first.
@@ -50,8 +61,8 @@ impl Verdict {
             is_even: masses.iter().all(|a| masses.iter().all(|b| *a <= 10.0 * b)),
             ..Self::default()
         };
-        let (first_energy, frames, mut speeds) =
-            (energy(&simulation), 60 * draft.seconds, vec![0.0_f64; draft.seconds as usize]);
+        let (first_energy, frames) = (energy(&simulation), 60 * draft.seconds);
+        let mut watched = BTreeMap::<Id, Watch>::new();
         let mut note = |is_so: bool, fault| verdict.faults.extend(is_so.then_some(fault));
         for frame in 1..=frames {
             if simulation.step().is_err() {
@@ -60,20 +71,31 @@ impl Verdict {
             }
             let world = simulation.world();
             verdict.has_warned |= !world.events::<Overloaded>().is_empty();
+            let is_thing = |id: Id, may_move: bool| {
+                let name = world.name(id).unwrap_or_default();
+                draft
+                    .things
+                    .iter()
+                    .any(|thing| thing.may_move == may_move && name.starts_with(thing.letter))
+            };
             let mut now = 0.0;
             for (id, body) in &mut world.ecs().query::<(&Id, &Points)>() {
                 note(!body.positions().iter().all(|at| (draft.holds)(*at)), Fault::Escape);
                 note(draft.is_gentle && body.velocity().length() > THROWN, Fault::Thrown);
                 let kinetic = body.kinetic_energy();
                 now += kinetic + body.mass() * GRAVITY * body.center().y;
-                let name = world.name(*id).unwrap_or_default();
-                if draft
-                    .things
-                    .iter()
-                    .any(|thing| !thing.may_move && name.starts_with(thing.letter))
-                {
+                if is_thing(*id, false) {
+                    let Watch { speeds, is_carried } = watched.entry(*id).or_default();
+                    speeds.resize(draft.seconds as usize, 0.0);
                     let speed = &mut speeds[(frame as usize - 1) / 60];
                     *speed = speed.max((2.0 * kinetic / body.mass()).sqrt());
+                    if frame > frames - 60 * LAST_SECONDS as u64 {
+                        let touched =
+                            contacts::of(world, *id).into_iter().flat_map(|own| own.entities());
+                        for other in touched.filter(|other| other != id) {
+                            *is_carried = Some(is_carried.unwrap_or(true) && is_thing(other, true));
+                        }
+                    }
                 }
             }
             note(now > 1.05 * first_energy && !draft.is_gentle, Fault::Energy);
@@ -96,6 +118,9 @@ impl Verdict {
             intrusions(&simulation).any(|(depth, size)| depth > (0.02 * size).max(0.005)),
             Fault::Intrusion,
         );
+        let resting = || watched.values().filter(|watch| watch.is_carried != Some(true));
+        let fastest = |second| resting().map(|watch| watch.speeds[second]).fold(0.0, f64::max);
+        let speeds = Vec::from_iter((0..draft.seconds as usize).map(fastest));
         let calm = RESTLESS.max(speeds[speeds.len() / 2 - 1] / 2.0);
         note(speeds.iter().rev().take(LAST_SECONDS).all(|speed| *speed > calm), Fault::Restless);
         verdict.faults.sort_unstable();

@@ -14,15 +14,12 @@ use super::datum::Datum;
 use super::joint::Joint;
 use crate::maths::chunks::for_each_chunk;
 use crate::maths::simd::LANES;
-use crate::rigid::nodes::{Nodes, Twist};
+use crate::rigid::nodes::{Nodes, Span, Twist};
 
 /// The colour of what no other is left for. Each of those has a batch to itself.
 const LAST_COLOR: usize = u32::BITS as usize;
 /// The colours of contacts with what cannot yield. That has the last word.
 const FIXED_COLORS: Range<usize> = LAST_COLOR * 3 / 4..LAST_COLOR;
-
-/// The velocities of some neighbouring nodes, and the index of the first.
-pub type Span<'a> = (&'a mut [Twist], u32);
 
 /// Where a manifold is solved.
 #[derive(Clone, Copy)]

@@ -14,8 +14,7 @@ use pbd2d_components::joints::{JointOutcome, Law, RigidJoint, Row};
 use pbd2d_core::Id;
 
 use super::Softness;
-use super::cells::Span;
-use crate::rigid::nodes::{Node, Twist};
+use crate::rigid::nodes::{Node, Span, Twist};
 
 /// Keeps rows that ask the same of a pinned node from being a singular block.
 const REGULARISER: f64 = 1e-7;

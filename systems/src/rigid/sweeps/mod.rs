@@ -7,7 +7,7 @@ mod joint;
 mod kernel;
 
 pub use batch::{Batch, Entry, Impulses, Spares};
-pub use cells::{Cell, Cells, Lane, Span};
+pub use cells::{Cell, Cells, Lane};
 pub use datum::Datum;
 pub use joint::{Joint, held_value};
 pub use kernel::{relax, solve, warm_start};
