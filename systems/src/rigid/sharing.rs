@@ -8,6 +8,7 @@ use crate::maths::chunks::for_each_chunk;
 /// The bodies, leaves or pairs in a share of a loop over them.
 pub const SHARE: usize = 1024;
 
+/// Calls `work` with each share, on several threads if the step has them.
 pub fn for_each_share<T: Send>(
     shares: impl Iterator<Item = T>,
     step: &Step,
